@@ -1,0 +1,52 @@
+# `make setup ROUTE=system|conda|passagemath` picks where Sage comes from; see docs/install.md.
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+NATIVE := $(shell find cython -type f ! -name '*.so' ! -name '*.pyi' ! -name '*.pyc')
+export PATH := $(BIN):$(PATH)
+
+# Asking for another route than the installed one makes the environment again.
+ifneq ($(filter-out $(shell cat $(VENV)/route 2>/dev/null),$(ROUTE)),)
+.PHONY: $(VENV)/route
+endif
+
+.PHONY: setup vectors test test-full lint clean
+
+setup: $(VENV)/built
+
+$(VENV)/route:
+	scripts/setup.sh $(VENV)
+
+$(VENV)/installed: $(VENV)/route pyproject.toml
+	$(BIN)/python -m pip install --quiet --editable \
+	  ".[dev,dask$$(grep -qx passagemath $(VENV)/route && echo ,passagemath)]"
+	touch $@ $(VENV)/built
+
+$(VENV)/built: setup.py $(NATIVE) | $(VENV)/installed
+	@test -e $@ -a -z "$$(find $^ -newer $@ 2>&1)" || $(BIN)/python setup.py --quiet build_ext --inplace
+	touch $@
+
+vectors: setup
+	$(BIN)/isokat generate --out vectors
+
+test: setup
+	$(BIN)/python -m pytest --numprocesses auto --dist worksteal
+
+test-full: setup
+	$(BIN)/python -m pytest --numprocesses auto --dist worksteal -m ""
+
+# mypy cannot follow the renamed folders, so it reads a copy under the installed names.
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint $(filter %.pyx %.pxi,$(NATIVE))
+	rm -rf build/typing/isokat && mkdir -p build/typing
+	cp -R sage build/typing/isokat
+	cp -R cython build/typing/isokat/native
+	cp -R vectors build/typing/isokat/vectors
+	touch build/typing/isokat/__init__.py
+	cd build/typing && $(BIN)/mypy --config-file ../../pyproject.toml -p isokat
+
+clean:
+	rm -rf build dist *.egg-info cython/*.so $(VENV)/installed $(VENV)/built
+
+include $(wildcard make/*.mk)

@@ -1,0 +1,1 @@
+"""Plain-Python groundwork for every layer: errors, integers, randomness, files, tables."""

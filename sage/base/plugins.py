@@ -1,0 +1,26 @@
+"""Find the modules of a package, so that a new scheme adds files and edits no list."""
+
+from importlib import import_module
+from pkgutil import iter_modules
+from types import ModuleType
+
+from isokat.base.errors import unknown
+
+
+def plugin_names(package: str) -> list[str]:
+    """Return the public modules and subpackages of `package`, sorted, without importing them."""
+    found = iter_modules(import_module(package).__path__)
+    return sorted(module.name for module in found if not module.name.startswith("_"))
+
+
+def plugin(package: str, name: str, kind: str) -> ModuleType:
+    """Import one of them. `kind` words the error for a name that is not there."""
+    names = plugin_names(package)
+    if name not in names:
+        raise unknown(kind, name, names)
+    return import_module(f"{package}.{name}")
+
+
+def plugins(package: str) -> list[ModuleType]:
+    """Import them all."""
+    return [import_module(f"{package}.{name}") for name in plugin_names(package)]

@@ -1,0 +1,55 @@
+"""Reproducible randomness: SHAKE256 over a label, the same on every machine and backend."""
+
+import secrets
+from hashlib import shake_256
+from typing import SupportsIndex
+
+from isokat.base.integers import as_integer
+
+Seed = str | bytes | SupportsIndex
+
+
+def _label_bytes(label: Seed) -> bytes:
+    if not isinstance(label, str | bytes):
+        label = str(as_integer(label, "a seed that is neither text nor bytes"))
+    data = label.encode("utf-8", "surrogatepass") if isinstance(label, str) else label
+    return len(data).to_bytes(8, "little") + data
+
+
+class Stream:
+    """A stream of random values that its labels determine.
+
+    Draw number k, from 0, is SHAKE256 of the length-prefixed labels and then k as 8 bytes.
+
+    >>> Stream("example", 1).below(1000) == Stream("example", 1).below(1000)
+    True
+    """
+
+    def __init__(self, *labels: Seed) -> None:
+        self._prefix = b"".join(map(_label_bytes, labels))
+        self._draws = 0
+
+    @classmethod
+    def seeded(cls, seed: Seed | None, *labels: Seed) -> "Stream":
+        """Return the stream for `seed`, or for the system's randomness if it is None."""
+        return cls(*labels, secrets.token_bytes(32) if seed is None else seed)
+
+    def take(self, length: int) -> bytes:
+        """Return `length` bytes."""
+        draw = self._draws.to_bytes(8, "little")
+        self._draws += 1
+        return shake_256(self._prefix + draw).digest(length)
+
+    def below(self, bound: int) -> int:
+        """Return a uniform integer in [0, bound), by rejection."""
+        if bound < 1:
+            raise ValueError(f"no integer lies in [0, {bound})")
+        bits = (bound - 1).bit_length()
+        while True:
+            candidate = int.from_bytes(self.take((bits + 7) // 8), "little") % (1 << bits)
+            if candidate < bound:
+                return candidate
+
+    def between(self, low: int, high: int) -> int:
+        """Return a uniform integer in [low, high]."""
+        return low + self.below(high - low + 1)

@@ -1,0 +1,1 @@
+"""The stored known-answer vectors and their schema. No logic lives here."""
