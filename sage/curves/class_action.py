@@ -1,0 +1,85 @@
+"""The variable-time class-group action of CSIDH: Heo et al. (2020), Algorithm 1.
+
+Exponent +1 at l is the ideal (l, pi - 1), whose kernel is rational; -1 takes it from the twist.
+The papers' variants differ only in their `Step`: how they reach the image curve.
+"""
+
+from collections.abc import Callable, Sequence
+from math import prod
+from typing import NamedTuple
+
+from isokat.curves.costello_hisil import evaluate, kernel_points
+from isokat.curves.image_curve import by_castryck, by_meyer_reith
+from isokat.curves.two_torsion import constants_from_two_torsion
+from isokat.curves.xline import (
+    DoublingConstants,
+    XPoint,
+    multiply,
+    to_coefficient,
+    to_doubling_constants,
+    y_squared,
+)
+from isokat.fields.ring import Element
+
+Point = XPoint[Element]
+
+
+class Position(NamedTuple):
+    """Where a walk stands: a curve and, for Heo's methods, its two-torsion point T."""
+
+    curve: DoublingConstants[Element]
+    T: Point | None = None
+
+
+Step = Callable[[Position, Sequence[Point]], Position]
+
+
+def castryck_step(position: Position, kernel: Sequence[Point]) -> Position:
+    """Reach the image curve by equation (6)."""
+    return Position(to_doubling_constants(by_castryck(to_coefficient(position.curve), kernel)))
+
+
+def meyer_reith_step(position: Position, kernel: Sequence[Point]) -> Position:
+    """Reach the image curve through its twisted Edwards form."""
+    return Position(by_meyer_reith(position.curve, kernel))
+
+
+def two_torsion_step(position: Position, kernel: Sequence[Point]) -> Position:
+    """Reach the image curve from the image of T."""
+    if position.T is None:
+        raise ValueError("the two-torsion method needs a position with a two-torsion point")
+    T = evaluate(position.T, kernel)
+    return Position(constants_from_two_torsion(T), T)
+
+
+def act(
+    position: Position,
+    exponents: Sequence[int],
+    *,
+    p: int,
+    primes: Sequence[int],
+    step: Step,
+    sample: Callable[[], Point],
+) -> Position:
+    """Apply the product of the ideals l_i^e_i to a supersingular curve.
+
+    `sample` returns a random point (x : 1); the result does not depend on it. Comments give the
+    algorithm's line numbers. Large primes go first, which shortens the later multiplications.
+    """
+    e = dict(zip(primes, exponents, strict=True))
+    while any(e.values()):  # 2
+        P = sample()  # 3
+        s = 1 if y_squared(P.X, position.curve.affine()).is_square() else -1  # 4, 5
+        S = [ell for ell in reversed(primes) if e[ell] * s > 0]  # 6
+        if not S:  # 7, 8
+            continue
+        k = prod(S)  # 10
+        Q = multiply((p + 1) // k, P, position.curve)  # 11
+        for ell in S:  # 12
+            k //= ell
+            R = multiply(k, Q, position.curve)  # 13
+            if not R.is_infinity():  # 14
+                kernel = kernel_points(R, ell, position.curve)  # 15
+                position, Q = step(position, kernel), evaluate(Q, kernel)  # 16
+                e[ell] -= s
+    return position

@@ -1,0 +1,196 @@
+"""A field that counts: run any function of ring elements and learn what it cost."""
+
+import operator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import astuple, dataclass
+from typing import Any
+
+from isokat.base.errors import InputError
+
+
+@dataclass(frozen=True, repr=False)
+class Cost:
+    """Operations in one field.
+
+    M counts products, S squarings (`x**2`), a additions, subtractions and negations, I inversions,
+    and c multiples by an integer (`6 * x`).
+
+    >>> Cost(M=4, S=2) + 2 * Cost(a=3)
+    4M + 2S + 6a
+    """
+
+    M: int = 0
+    S: int = 0
+    a: int = 0
+    I: int = 0
+    c: int = 0
+
+    def __add__(self, other: "Cost") -> "Cost":
+        return Cost(*map(operator.add, astuple(self), astuple(other)))
+
+    def __rmul__(self, times: int) -> "Cost":
+        return Cost(*(int(times) * number for number in astuple(self)))
+
+    def __repr__(self) -> str:
+        return " + ".join(f"{n}{unit}" for unit, n in vars(self).items() if n) or "0"
+
+    def in_products(self, *, S: float = 1.0, a: float = 0.0, I: float = 0.0) -> float:
+        """Return the cost in products, given the others' prices; c is priced as an addition."""
+        return self.M + S * self.S + a * (self.a + self.c) + I * self.I
+
+
+class Tally:
+    """The running count that some wrapped elements share.
+
+    >>> tally = Tally()
+    >>> x = tally.wrap(5)
+    >>> with tally.part("cube"):
+    ...     y = x**2 * x
+    >>> unwrap(y + x), tally.total, tally.parts
+    (130, 1M + 1S + 1a, {'cube': 1M + 1S})
+    """
+
+    def __init__(self) -> None:
+        self._counts: defaultdict[str | None, Counter[str]] = defaultdict(Counter)
+        self._part: str | None = None
+
+    def wrap(self, value: Any) -> Any:
+        """Wrap a ring element, or each one in nested tuples, lists and dicts."""
+        return _map_leaves(value, lambda x: x if isinstance(x, Counted) else Counted(x, self))
+
+    def record(self, unit: str, times: int = 1) -> None:
+        """Add operations of one kind."""
+        self._counts[self._part][unit] += times
+
+    @contextmanager
+    def part(self, name: str) -> Iterator[None]:
+        """Book the operations of a `with` block under `name`."""
+        outer, self._part = self._part, name
+        try:
+            yield
+        finally:
+            self._part = outer
+
+    @property
+    def parts(self) -> dict[str, Cost]:
+        """The cost of each named part."""
+        return {name: Cost(**n) for name, n in self._counts.items() if name is not None}
+
+    @property
+    def total(self) -> Cost:
+        """The cost of everything, inside a part or not."""
+        return sum((Cost(**n) for n in self._counts.values()), Cost())
+
+
+def _is_integer(value: Any) -> bool:
+    """Tell Python and Sage integers from residues, which also convert to indices."""
+    return isinstance(value, int) or type(value).__name__ == "Integer"
+
+
+class Counted:
+    """An immutable ring element that books each operation on its tally."""
+
+    __slots__ = ("_tally", "_value")
+
+    def __init__(self, value: Any, tally: Tally) -> None:
+        self._value = value
+        self._tally = tally
+
+    def _after(self, unit: str, value: Any, times: int = 1) -> "Counted":
+        self._tally.record(unit, times)
+        return Counted(value, self._tally)
+
+    def __add__(self, other: Any) -> "Counted":
+        return self._after("a", self._value + _plain(other))
+
+    def __sub__(self, other: Any) -> "Counted":
+        return self._after("a", self._value - _plain(other))
+
+    def __rsub__(self, other: Any) -> "Counted":
+        return self._after("a", other - self._value)
+
+    def __neg__(self) -> "Counted":
+        return self._after("a", -self._value)
+
+    def __mul__(self, other: Any) -> "Counted":
+        return self._after("c" if _is_integer(other) else "M", self._value * _plain(other))
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __invert__(self) -> "Counted":
+        return self._after("I", self._value**-1)
+
+    def __truediv__(self, other: Any) -> "Counted":
+        if isinstance(other, Counted):
+            return self * ~other
+        return self._after("M", self._value / other)  # a constant's inverse is precomputed
+
+    def __rtruediv__(self, other: Any) -> "Counted":
+        return ~self if _is_integer(other) and other == 1 else ~self * other
+
+    def __pow__(self, exponent: int) -> "Counted":
+        """Raise to an integer power, at the cost of left-to-right square-and-multiply."""
+        exponent = operator.index(exponent)
+        if exponent < 0:
+            return (~self) ** -exponent
+        self._tally.record("M", max(exponent.bit_count() - 1, 0))
+        return self._after("S", self._value**exponent, max(exponent.bit_length() - 1, 0))
+
+    def __eq__(self, other: object) -> bool:
+        return bool(self._value == _plain(other))
+
+    def __hash__(self) -> int:
+        return hash(self._value)
+
+    def __bool__(self) -> bool:
+        return bool(self._value)
+
+    def __repr__(self) -> str:
+        return f"Counted({self._value!r})"
+
+
+def _plain(value: Any) -> Any:
+    return value._value if isinstance(value, Counted) else value
+
+
+def _map_leaves(value: Any, change: Callable[[Any], Any]) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _map_leaves(item, change) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        items = [_map_leaves(item, change) for item in value]
+        return type(value)(*items) if hasattr(value, "_fields") else type(value)(items)
+    return change(value)
+
+
+def unwrap(value: Any) -> Any:
+    """Invert `Tally.wrap`."""
+    return _map_leaves(value, _plain)
+
+
+def count(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> Cost:
+    """Return what `function` costs on these arguments.
+
+    Sage ring elements are counted, also inside tuples, lists and dicts. Integers, such as a scalar
+    or a degree, and everything else are passed as they are.
+
+    >>> from isokat.fields import prime_field
+    >>> F = prime_field(419)
+    >>> count(lambda x, y: (x + y) ** 2 / (3 * x), F(2), F(5))
+    1M + 1S + 1a + 1I + 1c
+    """
+    tally, wrapped = Tally(), []
+
+    def wrap_element(value: Any) -> Any:
+        if not hasattr(value, "is_unit") or _is_integer(value):
+            return value
+        wrapped.append(value)
+        return Counted(value, tally)
+
+    arguments, keywords = _map_leaves((arguments, keywords), wrap_element)
+    if not wrapped:
+        raise InputError("nothing to count: pass field elements, such as prime_field(419)(2)")
+    function(*arguments, **keywords)
+    return tally.total

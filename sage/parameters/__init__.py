@@ -1,0 +1,6 @@
+"""Parameter sets: frozen objects, found by name or read from a TOML file."""
+
+from isokat.parameters.definition import ParameterSet
+from isokat.parameters.registry import built_in_sets, from_definition, lookup
+
+__all__ = ["ParameterSet", "built_in_sets", "from_definition", "lookup"]

@@ -1,0 +1,180 @@
+"""CSIDH sets, on the floor and on the surface."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import log2, prod
+from typing import Any, ClassVar
+
+from isokat import _sage
+from isokat.base.errors import InputError, LimitError, brief
+from isokat.base.integers import factor_smooth, odd_primes
+from isokat.parameters.definition import MAX_PRIME_BITS, Definition, ParameterSet, require_prime
+
+MAX_DEGREE = 2**16
+MAX_BOUND = 127
+
+
+@dataclass(frozen=True, repr=False)
+class CsidhParameters(ParameterSet):
+    """p = cofactor * prod(l^power) - 1, a start curve, and a bound on each exponent of a key.
+
+    The constructor trusts its arguments; `csidh_parameters` validates a user's.
+    """
+
+    family: ClassVar[str] = "csidh"
+    primes: tuple[int, ...]
+    powers: tuple[int, ...]
+    cofactor: int
+    start: int
+    bounds: tuple[int, ...]
+
+    @cached_property
+    def p(self) -> int:
+        return self.cofactor * prod(map(pow, self.primes, self.powers)) - 1
+
+    @cached_property
+    def order_factors(self) -> tuple[tuple[int, int], ...]:
+        """The factorisation of p + 1, as ascending pairs (prime, power)."""
+        powers = Counter(factor_smooth(self.cofactor))
+        powers.update(dict(zip(self.primes, self.powers, strict=True)))
+        return tuple(sorted(powers.items()))
+
+    @cached_property
+    def on_surface(self) -> bool:
+        """Whether the curves have three rational points of order 2."""
+        return self.p % 8 == 7 and _is_square(self.start**2 - 4, self.p)
+
+    def summary(self) -> str:
+        level = "surface" if self.on_surface else "floor"
+        key_bits = sum(log2(2 * bound + 1) for bound in self.bounds)
+        return f"CSIDH on the {level}, {len(self.primes)} primes, 2^{key_bits:.1f} keys"
+
+    def entries(self) -> dict[str, Any]:
+        return {
+            "p": hex(self.p),
+            "primes": list(self.primes),
+            "powers": list(self.powers),
+            "cofactor": hex(self.cofactor),
+            "start": hex(self.start),
+            "bounds": list(self.bounds),
+        }
+
+
+def _is_square(a: int, p: int) -> bool:
+    return pow(a, (p - 1) // 2, p) == 1
+
+
+def _floor_set(name: str, primes: tuple[int, ...], bound: int) -> CsidhParameters:
+    return CsidhParameters(name, primes, (1,) * len(primes), 4, 0, (bound,) * len(primes))
+
+
+# Heo et al. (2020), equations (8) and (9). They give no bound; 5 is that of CSIDH-512.
+_HEO_511 = CsidhParameters(
+    name="heo-511",
+    primes=odd_primes(373),
+    powers=tuple({3: 3, 11: 2}.get(ell, 1) for ell in odd_primes(373)),
+    cofactor=16,
+    start=int(
+        "2c36e679f542d63441367bc57efa26639fa0ee9ea65967f55f9d9baae672f82b"
+        "fb429bd324d738568ef225aaa1e9f32f8056b55b9833d048ee2d99131d655918",
+        16,
+    ),
+    bounds=(5,) * 73,
+)
+
+SETS = (
+    _floor_set("csidh-512", (*odd_primes(373), 587), bound=5),
+    _floor_set("csidh-1024", (*odd_primes(733), 983), bound=2),
+    _floor_set("ctidh-2048", (3, *odd_primes(1459)[2:], 3413), bound=1),
+    _floor_set("csidh-toy", (3, 5, 7), bound=2),
+    _HEO_511,
+    # The start curve follows the rule of heo-511: a = -3 * 2^((p + 1) / 4) / 2, with j = 1728.
+    CsidhParameters("heo-toy", (3, 5, 7), (1, 1, 1), 8, start=463, bounds=(2, 2, 2)),
+)
+
+
+def csidh_parameters(
+    name: str,
+    primes: Sequence[int],
+    *,
+    powers: Sequence[int] | int = 1,
+    cofactor: int = 4,
+    start: int = 0,
+    bounds: Sequence[int] | int = 5,
+) -> CsidhParameters:
+    """Validate and build a user's set. The arguments are the keys of its TOML file.
+
+    >>> csidh_parameters("tiny", [3, 5]).p
+    59
+    """
+    table = {"powers": powers, "cofactor": cofactor, "start": start, "bounds": bounds}
+    return from_definition(Definition({"name": name, "primes": list(primes), **table}))
+
+
+def from_definition(definition: Definition) -> CsidhParameters:
+    """Validate and build the set that a table describes."""
+    definition.allow(("p", "primes", "powers", "cofactor", "start", "bounds"))
+    primes = _read_primes(definition)
+    powers = _per_prime(definition, "powers", len(primes), 1, range(1, MAX_PRIME_BITS))
+    bounds = _per_prime(definition, "bounds", len(primes), 5, range(MAX_BOUND + 1))
+    cofactor = definition.integer("cofactor", 4)
+    if cofactor < 4 or cofactor % 4:
+        raise InputError(f"cofactor must be a positive multiple of 4, not {brief(cofactor)}")
+    if sum(e * log2(ell) for ell, e in zip(primes, powers, strict=True)) > MAX_PRIME_BITS:
+        raise LimitError(f"p has more than the limit of {MAX_PRIME_BITS} bits")
+    start = definition.integer("start", 0)
+    parameters = CsidhParameters(definition.name(), primes, powers, cofactor, start, bounds)
+    if definition.integer("p", parameters.p) != parameters.p:
+        raise InputError("p is not cofactor * prod(prime^power) - 1")
+    require_prime(parameters.p)
+    factor_smooth(cofactor)  # validation needs p + 1 factored
+    _require_start_curve(parameters)
+    return parameters
+
+
+def _read_primes(definition: Definition) -> tuple[int, ...]:
+    primes = definition.integers("primes")
+    if not primes:
+        raise InputError("primes is empty")
+    for ell, times in Counter(primes).items():
+        if times > 1:
+            raise InputError(f"the prime {brief(ell)} is repeated; give its power in powers")
+        if ell >= MAX_DEGREE:
+            raise LimitError(f"the prime {brief(ell)} is above the limit of {MAX_DEGREE}")
+        if ell < 3 or factor_smooth(ell) != {ell: 1}:
+            raise InputError(f"{brief(ell)} in primes is not an odd prime")
+    if list(primes) != sorted(primes):
+        raise InputError("primes must be in ascending order, as the exponents of a key are")
+    return primes
+
+
+def _per_prime(
+    definition: Definition, key: str, length: int, default: int, allowed: range
+) -> tuple[int, ...]:
+    """Read a list with an entry for each prime, or one number for them all."""
+    if key in definition and isinstance(definition.value(key), list | tuple):
+        values = definition.integers(key)
+    else:
+        values = (definition.integer(key, default),) * length
+    if len(values) != length:
+        raise InputError(f"{key} has {len(values)} entries for {length} primes")
+    if not all(value in allowed for value in values):
+        raise InputError(f"{key} must lie between {allowed[0]} and {allowed[-1]}")
+    return values
+
+
+def _require_start_curve(parameters: CsidhParameters) -> None:
+    p, A = parameters.p, parameters.start
+    if not 0 <= A < p:
+        raise InputError("the start curve is not reduced: start must lie in [0, p)")
+    if A in (2, p - 2):
+        raise InputError("the start curve is singular")
+    if not _sage.pari.ellinit([0, A, 0, 1, 0], p).ellissupersingular():
+        raise InputError("the start curve is ordinary, not supersingular")
+    if parameters.on_surface and _is_square(A + 2, p):
+        raise InputError(
+            "the start curve is in orbit 2 of the surface; A + 2 must be a non-square, "
+            f"as for its twist start = {hex(p - A)}"
+        )
