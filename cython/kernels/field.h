@@ -1,0 +1,92 @@
+/* The field interface that every native loop is written over.
+ *
+ * A `field` is F_p or F_p(i), with one element in each of `lanes` lanes. A kernel fills in the
+ * table and chooses the representation, so loops treat an element as `words` opaque words, aligned
+ * to 64 bytes if there are several lanes. All-zero words are zero. A result may overwrite any
+ * argument. A lane mask has bit k set for lane k.
+ */
+#ifndef ISOKAT_FIELD_H
+#define ISOKAT_FIELD_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define FIELD_MAX_LIMBS 64
+#define FIELD_MAX_DIGITS 80
+
+typedef uint64_t limb;
+typedef struct field field;
+typedef void field_binary(const field *F, limb *r, const limb *a, const limb *b);
+
+struct field {
+    size_t words;
+    unsigned lanes;
+
+    field_binary *mul, *add, *sub;
+    /* A loose sum may be left unreduced: it can only be a factor of `mul` or `sqr`. */
+    field_binary *add_loose, *sub_loose;
+    void (*sqr)(const field *F, limb *r, const limb *a);
+    /* The mask of the lanes that are zero. */
+    unsigned (*zero_lanes)(const field *F, const limb *a);
+    /* r = b in the lanes of the mask, and a elsewhere. */
+    void (*select)(const field *F, limb *r, const limb *a, const limb *b, unsigned mask);
+
+    /* F_p only. A plain value is a least residue in `limbs` little-endian words. */
+    void (*load)(const field *F, limb *r, const limb *plain);   /* one plain value a lane */
+    void (*store)(const field *F, limb *plain, const limb *a);
+    size_t limbs;
+
+    /* F_p(i) only: an element is its real part and then its imaginary part, each over `base`. */
+    const field *base;
+
+    /* The kernel's constants, in its own radix, for Montgomery's R = radix^digits. */
+    size_t digits;
+    limb p[FIELD_MAX_DIGITS], r_squared[FIELD_MAX_DIGITS];
+    limb p_negated_inverse;
+};
+
+/* The caller has set `limbs`, `digits` and the constants. */
+void field_init_portable(field *F);
+void field_init_quadratic(field *F, const field *base);
+
+/* Room for `count` elements until the calling function returns. Never call it in a loop. */
+#define scratch(F, count) \
+    ((limb *)(((uintptr_t)__builtin_alloca((F)->words * (count) * sizeof(limb) + 63) + 63) \
+              & ~(uintptr_t)63))
+
+#define FIELD_BINARY(name) \
+    static inline void field_##name(const field *F, limb *r, const limb *a, const limb *b) \
+    { \
+        F->name(F, r, a, b); \
+    }
+FIELD_BINARY(mul)
+FIELD_BINARY(add)
+FIELD_BINARY(sub)
+FIELD_BINARY(add_loose)
+FIELD_BINARY(sub_loose)
+
+static inline void field_sqr(const field *F, limb *r, const limb *a) { F->sqr(F, r, a); }
+
+static inline unsigned field_zero_lanes(const field *F, const limb *a)
+{
+    return F->zero_lanes(F, a);
+}
+
+static inline void field_select(const field *F, limb *r, const limb *a, const limb *b,
+                                unsigned mask)
+{
+    F->select(F, r, a, b, mask);
+}
+
+static inline void field_copy(const field *F, limb *r, const limb *a, size_t count)
+{
+    memmove(r, a, F->words * count * sizeof(limb));
+}
+
+static inline void field_clear(const field *F, limb *r, size_t count)
+{
+    memset(r, 0, F->words * count * sizeof(limb));
+}
+
+#endif

@@ -1,0 +1,93 @@
+"""The CSIDH action and supersingularity test on either backend."""
+
+from collections.abc import Callable, Sequence
+from types import MappingProxyType
+from typing import Protocol
+
+from isokat.backends import choose
+from isokat.curves import class_action
+from isokat.curves.point_order import Factors, is_supersingular
+from isokat.curves.xline import XPoint, montgomery_curve, x_point
+from isokat.fields.encoding import Pair
+from isokat.fields.finite import prime_field
+from isokat.native import core
+from isokat.parameters.families.csidh import CsidhParameters
+
+Sample = Callable[[], int]
+"""Returns a random residue. Given the same ones, both backends take the same steps."""
+
+STEPS = MappingProxyType(
+    {
+        "castryck": class_action.castryck_step,
+        "meyer-reith": class_action.meyer_reith_step,
+        "two-torsion": class_action.two_torsion_step,
+    }
+)
+
+
+class ClassAction(Protocol):
+    """The loops of CSIDH. An action on a curve that is not valid may never end."""
+
+    def act(
+        self,
+        A: int,
+        two_torsion: Pair | None,
+        exponents: Sequence[int],
+        step_name: str,
+        sample: Sample,
+    ) -> tuple[int, Pair | None]:
+        """Run Heo's Algorithm 1 with one of `STEPS`; return the curve and any two-torsion point."""
+
+    def act_fastest(
+        self, curves: Sequence[int], keys: Sequence[Sequence[int]], sample: Sample
+    ) -> list[int]:
+        """Apply each key to its curve, by whatever route is quickest."""
+
+    def is_supersingular(self, A: int) -> bool:
+        """Decide it for a reduced, non-singular A, with proof."""
+
+
+class ReferenceClassAction:
+    """`ClassAction` on Sage's field elements."""
+
+    def __init__(self, p: int, primes: Sequence[int], factors: Factors) -> None:
+        self.p, self.primes, self.factors = p, primes, factors
+        self.field = prime_field(p)
+
+    def act(
+        self,
+        A: int,
+        two_torsion: Pair | None,
+        exponents: Sequence[int],
+        step_name: str,
+        sample: Sample,
+    ) -> tuple[int, Pair | None]:
+        F = self.field
+        start = class_action.Position(
+            montgomery_curve(F, A), XPoint(*map(F, two_torsion)) if two_torsion else None
+        )
+        curve, T = class_action.act(
+            start,
+            exponents,
+            p=self.p,
+            primes=self.primes,
+            step=STEPS[step_name],
+            sample=lambda: x_point(F, sample()),
+        )
+        return int(curve.affine()), (int(T.X), int(T.Z)) if T else None
+
+    def act_fastest(
+        self, curves: Sequence[int], keys: Sequence[Sequence[int]], sample: Sample
+    ) -> list[int]:
+        pairs = zip(curves, keys, strict=True)
+        return [self.act(A, None, exponents, "meyer-reith", sample)[0] for A, exponents in pairs]
+
+    def is_supersingular(self, A: int) -> bool:
+        return is_supersingular(self.field, A, self.factors)
+
+
+def class_action_for(parameters: CsidhParameters, backend: str) -> ClassAction:
+    """Return the loops for a set."""
+    native: Callable[[int, Sequence[int], Factors], ClassAction] = core.ClassAction
+    make = choose(backend, native=native, reference=ReferenceClassAction)
+    return make(parameters.p, parameters.primes, parameters.order_factors)

@@ -1,0 +1,203 @@
+"""The CSIDH key exchange of Castryck, Lange, Martindale, Panny and Renes, and its variants."""
+
+from collections.abc import Iterable
+from functools import partial
+from types import MappingProxyType
+from typing import Any
+
+from isokat import _sage
+from isokat.backends.csidh import Sample, class_action_for
+from isokat.backends.line import prime_line
+from isokat.base.errors import InputError, InvalidCurveError, unknown
+from isokat.base.randomness import Seed, Stream
+from isokat.fields.finite import prime_field
+from isokat.parameters.families.csidh import CsidhParameters
+from isokat.parameters.registry import SetLike, lookup
+from isokat.protocols.csidh_keys import (
+    CurveWithTwoTorsion,
+    PublicKey,
+    Secret,
+    TwoTorsionKey,
+    read_coefficient,
+    read_exponents,
+    read_two_torsion,
+)
+
+_STEPS = MappingProxyType(
+    {
+        "castryck": "castryck",
+        "meyer-reith": "meyer-reith",
+        "heo-exchange": "two-torsion",
+        "heo-compute": "two-torsion",
+    }
+)
+ALGORITHMS = tuple(_STEPS)
+KEY_FORMS = ("curve", "curve-and-point", "point")
+
+
+class CSIDH:
+    """CSIDH on one parameter set. Not constant time, and not for real secrets.
+
+    `algorithm` names a paper's method, from `ALGORITHMS`; without it the fastest runs. All give
+    the same curves. A curve or public key may be an integer A, a field element, a Sage curve or
+    one of Heo's forms.
+
+    >>> csidh = CSIDH("csidh-toy")
+    >>> csidh.action(0, [1, 0, 0])
+    158
+    >>> alice, bob = csidh.random_secret(seed="alice"), csidh.random_secret(seed="bob")
+    >>> A, B = csidh.public_keys([alice, bob])
+    >>> csidh.shared_secret(alice, B) == csidh.shared_secret(bob, A)
+    True
+    """
+
+    def __init__(
+        self, parameters: SetLike, *, backend: str = "native", algorithm: str | None = None
+    ) -> None:
+        self.parameters = lookup(parameters, CsidhParameters)
+        self.backend = backend
+        self.algorithm = algorithm
+        if algorithm is not None and algorithm not in ALGORITHMS:
+            raise unknown("algorithm", algorithm, ALGORITHMS)
+        if algorithm in ("heo-exchange", "heo-compute"):
+            self._require_surface(f"the algorithm {algorithm}")
+        self._line = prime_line(self.parameters.p, backend)
+        self._loops = class_action_for(self.parameters, backend)
+
+    def __repr__(self) -> str:
+        name = self.parameters.name
+        return f"CSIDH({name!r}, backend={self.backend!r}, algorithm={self.algorithm!r})"
+
+    def random_secret(self, seed: Seed | None = None) -> Secret:
+        """Draw a key uniformly from the key space; the same seed gives the same key."""
+        stream = Stream.seeded(seed, "csidh secret")
+        return tuple(stream.between(-bound, bound) for bound in self.parameters.bounds)
+
+    def public_key(self, secret: Any, *, form: str | None = None) -> PublicKey:
+        """Apply a secret to the start curve.
+
+        On the surface, `form` picks among the three of Heo et al., section 4.2: "curve" (A),
+        "curve-and-point" (the default for heo-exchange) and "point".
+        """
+        form = form or ("curve-and-point" if self.algorithm == "heo-exchange" else "curve")
+        if form not in KEY_FORMS:
+            raise unknown("key form", form, KEY_FORMS)
+        if form == "curve":
+            return self.action(self.parameters.start, secret)
+        self._require_surface(f"the key form {form!r}")
+        key = self.action_with_two_torsion(self.parameters.start, secret)
+        if form == "point":
+            alpha = self._line.multiply(key.X, self._line.invert(key.Z))
+            return TwoTorsionKey(alpha, self.parameters.p)
+        return key
+
+    def public_keys(self, secrets: Iterable[Any]) -> list[PublicKey]:
+        """Return the public key of each secret; a batch can be faster than one at a time."""
+        if self.algorithm is not None:
+            return [self.public_key(secret) for secret in secrets]
+        return list(self.actions((self.parameters.start, secret) for secret in secrets))
+
+    def shared_secret(self, secret: Any, public: Any) -> int:
+        """Validate the other party's key, and return the shared curve's A, unhashed."""
+        return self.action(public, secret)
+
+    def action(self, curve: Any, exponents: Any, *, seed: Seed = "") -> int:
+        """Apply any exponents to any valid curve, and return the image's A.
+
+        `seed` chooses the random points of the walk, on which the result does not depend.
+        """
+        return self.actions([(curve, exponents)], seed=seed)[0]
+
+    def actions(self, pairs: Iterable[tuple[Any, Any]], *, seed: Seed = "") -> list[int]:
+        """Return `action(curve, exponents)` for each pair."""
+        pairs = list(pairs)
+        keys = [read_exponents(exponents, self.parameters) for _, exponents in pairs]
+        curves = [read_coefficient(curve, self.parameters.p) for curve, _ in pairs]
+        for A in dict.fromkeys(curves):
+            self.require_valid(A)
+        sample = self._sampler(seed)
+        if self.algorithm is None:
+            return self._loops.act_fastest(curves, keys, sample)
+        step = _STEPS[self.algorithm]
+        points = [
+            self._two_torsion(given, A) if step == "two-torsion" else None
+            for (given, _), A in zip(pairs, curves, strict=True)
+        ]
+        walks = zip(curves, points, keys, strict=True)
+        return [self._loops.act(A, T, exponents, step, sample)[0] for A, T, exponents in walks]
+
+    def action_with_two_torsion(self, curve: Any, exponents: Any) -> CurveWithTwoTorsion:
+        """Act by Heo's method, and return the image of the two-torsion point too.
+
+        The point is the one that `curve` carries, or else `two_torsion(curve)`.
+        """
+        self._require_surface("the two-torsion method")
+        key, A = read_exponents(exponents, self.parameters), self.require_valid(curve)
+        T = self._two_torsion(curve, A)
+        image, pushed = self._loops.act(A, T, key, "two-torsion", self._sampler(""))
+        return CurveWithTwoTorsion(image, *(pushed or T))
+
+    def two_torsion(self, curve: Any) -> int:
+        """Return alpha = (-A + sqrt(A^2 - 4)) / 2 of a valid curve, with the even square root."""
+        self._require_surface("two_torsion")
+        return self._two_torsion(None, self.require_valid(curve))[0]
+
+    def validate(self, curve: Any) -> bool:
+        """Tell whether a curve is a valid public key; `require_valid` says why not."""
+        try:
+            self.require_valid(curve)
+        except InvalidCurveError:
+            return False
+        return True
+
+    def require_valid(self, curve: Any) -> int:
+        """Return the A of a valid public key, or raise `InvalidCurveError` with the reason.
+
+        Valid means reduced, non-singular, supersingular, and on the level and in the orbit of the
+        start curve. The verdict is proved, given that p is prime.
+        """
+        p, is_square = self.parameters.p, self._line.is_square
+        A = read_coefficient(curve, p)
+        if self.parameters.start == A:
+            return A
+        if not 0 <= A < p:
+            raise InvalidCurveError("unreduced coefficient: A must lie in [0, p)")
+        if A in (2, p - 2):
+            raise InvalidCurveError("singular curve: A^2 = 4")
+        if not self._loops.is_supersingular(A):
+            raise InvalidCurveError("ordinary curve: it is not supersingular")
+        if p % 8 == 3:  # every supersingular Montgomery curve lies on the floor
+            return A
+        on_surface = is_square((A * A - 4) % p)
+        if on_surface != self.parameters.on_surface:
+            found, wanted = ("surface", "floor") if on_surface else ("floor", "surface")
+            raise InvalidCurveError(f"wrong level: the curve is on the {found}, not the {wanted}")
+        if on_surface and is_square((A + 2) % p):
+            raise InvalidCurveError("wrong orbit: A + 2 and A - 2 must both be non-squares")
+        return A
+
+    def curve(self, public: Any) -> Any:
+        """Return a valid public key as a Sage `EllipticCurve`."""
+        A = self.require_valid(public)
+        with _sage.without_primality_proofs():
+            return _sage.EllipticCurve(prime_field(self.parameters.p), [0, A, 0, 1, 0])
+
+    def _sampler(self, seed: Seed) -> Sample:
+        return partial(Stream("csidh walk", seed).below, self.parameters.p)
+
+    def _two_torsion(self, given: Any, A: int) -> tuple[int, int]:
+        """Return the point that a key carries, or compute one: line 1 of Heo's Algorithm 1."""
+        p = self.parameters.p
+        if carried := read_two_torsion(given, p):
+            return carried
+        root = self._line.square_root((A * A - 4) % p)
+        if root is None:
+            raise InvalidCurveError("the curve has no rational two-torsion point other than (0, 0)")
+        return (root - A) * (p + 1) // 2 % p, 1
+
+    def _require_surface(self, what: str) -> None:
+        if not self.parameters.on_surface:
+            raise InputError(
+                f"{what} needs a rational two-torsion point other than (0, 0), and the curves of "
+                f"{self.parameters.name} have none; use a set on the surface, such as heo-511"
+            )

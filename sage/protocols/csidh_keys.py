@@ -1,0 +1,108 @@
+"""What users may pass as a CSIDH curve or secret, and Heo et al.'s two further public-key forms."""
+
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, field
+from typing import Any
+
+from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError, LimitError, brief
+from isokat.base.integers import as_integer
+from isokat.parameters.families.csidh import CsidhParameters
+
+MAX_WALK_LENGTH = 2**16
+
+Secret = tuple[int, ...]
+"""An exponent for each prime, smallest prime first."""
+
+
+@dataclass(frozen=True)
+class CurveWithTwoTorsion:
+    """A curve with a projective two-torsion point (X : Z): Heo et al., section 4.2.2.
+
+    `int()` gives A, and keys with the same A are equal.
+    """
+
+    A: int
+    X: int = field(compare=False)
+    Z: int = field(compare=False)
+
+    def __int__(self) -> int:
+        return self.A
+
+
+@dataclass(frozen=True)
+class TwoTorsionKey:
+    """The affine two-torsion point (alpha, 0) alone: the end of section 4.2.3.
+
+    `int()` gives the A that it determines over F_p, which is public and not part of the key.
+    """
+
+    alpha: int
+    p: int = field(repr=False)
+
+    def __int__(self) -> int:
+        if not 0 < self.alpha < self.p:
+            raise InvalidCurveError("the two-torsion point is not reduced: 0 < alpha < p must hold")
+        return -(self.alpha + pow(self.alpha, -1, self.p)) % self.p
+
+
+PublicKey = int | CurveWithTwoTorsion | TwoTorsionKey
+
+
+def read_residue(value: Any, p: int, name: str) -> int:
+    """Return an integer as it is, unreduced, or the least residue of an element of F_p."""
+    if hasattr(value, "parent") and hasattr(value.parent(), "characteristic"):
+        characteristic = value.parent().characteristic()
+        if characteristic == p and value**p == value:
+            return int(value)
+        if characteristic:
+            raise InvalidCurveError(f"{name} lies in another field than the set's F_p")
+    return as_integer(value, name)
+
+
+def read_coefficient(curve: Any, p: int) -> int:
+    """Return the A of an integer, a field element, a Sage curve or a public key of any form."""
+    if hasattr(curve, "a_invariants"):
+        a1, A, a3, a4, a6 = curve.a_invariants()
+        if (a1, a3, a4, a6) != (0, 0, 1, 0):
+            raise InvalidCurveError("the curve is not in the form y^2 = x^3 + A x^2 + x")
+        if curve.base_ring().characteristic() != p:
+            raise InvalidCurveError("the curve lies over another field than the set's F_p")
+        return read_residue(A, p, "A")
+    if isinstance(curve, TwoTorsionKey):
+        if curve.p != p:
+            raise InvalidCurveError("the two-torsion point belongs to another parameter set")
+        return int(TwoTorsionKey(read_residue(curve.alpha, p, "alpha"), p))
+    if isinstance(curve, CurveWithTwoTorsion):
+        A, X, Z = (read_residue(value, p, name) for name, value in vars(curve).items())
+        if not (0 < X < p and 0 < Z < p) or (X * X + A * X * Z + Z * Z) % p:
+            raise InvalidCurveError("(X : Z) is not a reduced root of x^2 + A x + 1")
+        return A
+    return read_residue(curve, p, "A")
+
+
+def read_two_torsion(curve: Any, p: int) -> tuple[int, int] | None:
+    """Return the (X, Z) that a key carries, if it does."""
+    if isinstance(curve, CurveWithTwoTorsion):
+        return read_residue(curve.X, p, "X"), read_residue(curve.Z, p, "Z")
+    if isinstance(curve, TwoTorsionKey):
+        return read_residue(curve.alpha, p, "alpha"), 1
+    return None
+
+
+def read_exponents(secret: Any, parameters: CsidhParameters) -> Secret:
+    """Return a list, tuple or Sage vector of exponents, refusing a wrong length or a long walk."""
+    if isinstance(secret, str | bytes | bytearray | Mapping | Set) or not hasattr(
+        secret, "__len__"
+    ):
+        raise InputError(f"a secret is a list of exponents, not {brief(secret)}")
+    if len(secret) != len(parameters.primes):
+        raise InvalidKeyError(
+            f"wrong key length: {len(secret)} exponents, "
+            f"but {parameters.name} has {len(parameters.primes)} primes"
+        )
+    exponents = tuple(as_integer(e, "each exponent") for e in secret)
+    if (length := sum(map(abs, exponents))) > MAX_WALK_LENGTH:
+        raise LimitError(
+            f"the walk is too long: {brief(length)} isogenies, and the limit is {MAX_WALK_LENGTH}"
+        )
+    return exponents
