@@ -1,0 +1,61 @@
+"""The `isokat` command: find the subcommand, run it, and turn errors into exit statuses."""
+
+import os
+import signal
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from isokat.base.errors import IsokatError
+from isokat.base.plugins import plugins
+
+_EPILOG = (
+    "Exit status: 0 all holds; 1 a check or a comparison failed; 2 the call or the input could not "
+    "be understood, or nothing was checked. Nothing here protects real secrets."
+)
+
+
+def build_parser() -> ArgumentParser:
+    """Return the parser, with a subcommand for each module of `isokat.commands`."""
+    parser = ArgumentParser(
+        prog="isokat",
+        description="Known answers for isogeny-based and x-only cryptography.",
+        epilog=_EPILOG,
+    )
+    parser.add_argument("--version", action="version", version=f"isokat {version('isokat')}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in plugins("isokat.commands"):
+        name, description = module.__name__.rpartition(".")[2], module.__doc__ or ""
+        subparser = subparsers.add_parser(
+            name, help=description.partition("\n")[0], description=description, epilog=_EPILOG
+        )
+        module.add_arguments(subparser)
+        subparser.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line, and return its exit status."""
+    arguments = build_parser().parse_args(argv)
+    # Being terminated unwinds like Ctrl-C, so that drafts and workers are cleaned up.
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
+    except (IsokatError, OSError) as error:
+        sys.stderr.write(f"isokat: {error}\n")
+        return 2
+    except KeyboardInterrupt:
+        sys.stderr.write("isokat: interrupted\n")
+        return 128 + signal.SIGINT
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,89 @@
+"""Run each family's contests."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import median
+from typing import Any, NamedTuple
+
+from isokat.base.errors import LimitError
+from isokat.base.plugins import plugin, plugin_names
+from isokat.base.progress import Progress, silent
+from isokat.base.tables import Table, Tabular
+from isokat.base.timing import Ratio, interleave, processor_name, ratio
+
+MAX_ROUNDS = 1000
+
+_FAMILIES = "isokat.benchmarks.families"
+
+
+class Contest(NamedTuple):
+    """Two ways to the same answer. Each takes the round's number, which chooses the input."""
+
+    work: str
+    ours: Callable[[int], object]
+    baseline_name: str
+    baseline: Callable[[int], object]
+
+
+class Timing(NamedTuple):
+    """The median times of one contest, in milliseconds, and ours over the baseline's."""
+
+    work: str
+    ours_ms: float
+    baseline: str
+    baseline_ms: float
+    ratio: Ratio
+
+
+@dataclass(frozen=True, repr=False)
+class Benchmark(Tabular):
+    """The timings of one run."""
+
+    processor: str
+    rounds: int
+    timings: Sequence[Timing]
+
+    def tables(self) -> Sequence[Table]:
+        rows = [
+            (t.work, f"{t.ours_ms:.4g}", t.baseline, f"{t.baseline_ms:.4g}", t.ratio)
+            for t in self.timings
+        ]
+        title = f"CPU time, medians of {self.rounds} interleaved rounds, on {self.processor}"
+        return [Table(title, ("work", "ms", "baseline", "ms", "ours / baseline (interval)"), rows)]
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the report that `--json` prints."""
+        timings = [t._asdict() | {"ratio": t.ratio._asdict()} for t in self.timings]
+        return {"processor": self.processor, "rounds": self.rounds, "timings": timings}
+
+
+def _time(contest: Contest, rounds: int, progress: Progress) -> Timing:
+    if contest.ours(0) != contest.baseline(0):  # also warms both up
+        raise RuntimeError(f"{contest.work}: our answer differs from {contest.baseline_name}")
+    contenders = {"ours": contest.ours, "baseline": contest.baseline}
+    ours, baseline = interleave(contenders, rounds, progress=progress).values()
+    return Timing(
+        contest.work,
+        1000 * median(ours),
+        contest.baseline_name,
+        1000 * median(baseline),
+        ratio(ours, baseline),
+    )
+
+
+def bench(
+    families: Sequence[str] = (), *, rounds: int = 6, progress: Progress = silent
+) -> Benchmark:
+    """Time the named families, or all."""
+    if not 1 <= rounds <= MAX_ROUNDS:
+        raise LimitError(f"rounds must lie between 1 and {MAX_ROUNDS}")
+    modules = [plugin(_FAMILIES, name, "family") for name in families or plugin_names(_FAMILIES)]
+    contests = [contest for module in modules for contest in module.contests()]
+    timings: list[Timing] = []
+
+    def report(done: int, _: int) -> None:
+        progress(len(timings) * rounds + done, len(contests) * rounds)
+
+    for contest in contests:
+        timings.append(_time(contest, rounds, report))
+    return Benchmark(processor_name(), rounds, timings)

@@ -1,0 +1,71 @@
+"""The result of a check."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from typing import Any
+
+from isokat.base.tables import Table, Tabular
+
+
+class Standing(StrEnum):
+    """How far a verdict can be trusted."""
+
+    PROVED = "proved"
+    CONDITIONAL = "conditional"
+    PROBABLE = "probable"
+
+
+@dataclass(frozen=True)
+class Check:
+    """One named verdict, true if it passed. A conditional one says on what, such as "GRH"."""
+
+    name: str
+    passed: bool
+    standing: Standing
+    method: str
+    evidence: str
+    condition: str = ""
+
+    def __post_init__(self) -> None:
+        if (self.standing is Standing.CONDITIONAL) != bool(self.condition):
+            raise ValueError("a check names a condition exactly when it is conditional")
+        object.__setattr__(self, "passed", bool(self.passed))
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+
+@dataclass(frozen=True, repr=False)
+class CheckReport(Tabular):
+    """The checks of one subject. It is true if there are some and all passed."""
+
+    subject: str
+    checks: Sequence[Check]
+
+    @property
+    def passed(self) -> bool:
+        """Whether there are checks and all passed."""
+        return bool(self.checks) and all(self.checks)
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def tables(self) -> Sequence[Table]:
+        rows = [
+            (
+                "pass" if c.passed else "FAIL",
+                c.name,
+                f"conditional on {c.condition}" if c.condition else c.standing,
+                f"{c.method}: {c.evidence}",
+            )
+            for c in self.checks
+        ]
+        verdict = f"{sum(map(bool, self.checks))} of {len(self.checks)} checks passed"
+        headings = ("verdict", "check", "standing", "method and evidence")
+        return [Table(self.subject, headings, rows, [verdict])]
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the report that `--json` prints."""
+        checks = [asdict(c) for c in self.checks]
+        return {"subject": self.subject, "passed": self.passed, "checks": checks}

@@ -1,0 +1,70 @@
+"""The options and the output that several commands share."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from isokat.backends import BACKENDS
+from isokat.base.progress import Progress
+from isokat.kat.workers import Workers, available_cores
+
+
+def add_json(parser: ArgumentParser) -> None:
+    """Add `--json`."""
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def add_backend(parser: ArgumentParser) -> None:
+    """Add `--backend`."""
+    parser.add_argument(
+        "--backend",
+        choices=BACKENDS,
+        default="native",
+        help="the Cython loops (default) or the readable Sage code",
+    )
+
+
+def add_workers(parser: ArgumentParser) -> None:
+    """Add the options that `workers` reads."""
+    parser.add_argument(
+        "--jobs",
+        type=int,
+        default=available_cores(),
+        metavar="N",
+        help="cores to use (default: all); the result does not depend on it",
+    )
+
+
+def workers(arguments: Namespace) -> Workers:
+    """Return where the work should run."""
+    return Workers(arguments.jobs)
+
+
+def show(result: Any, arguments: Namespace) -> None:
+    """Print a result as text, or its `to_json()` under `--json`."""
+    print(json.dumps(result.to_json(), indent=2) if arguments.json else result, flush=True)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Progress]:
+    """Show progress on standard error once work has taken a while; seldom, if it is a log."""
+    from tqdm import tqdm
+
+    interactive = sys.stderr.isatty()
+    with tqdm(
+        desc=label,
+        leave=not interactive,
+        delay=0.5 if interactive else 3,
+        mininterval=0.1 if interactive else 5,
+        miniters=0,
+        bar_format="{l_bar}{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}]",
+    ) as bar:
+
+        def report(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        yield report

@@ -1,0 +1,94 @@
+"""From a family's groups of cases to numbered vectors with their answers."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import count as numbers
+from typing import NamedTuple
+
+from isokat.base.progress import Progress, silent
+from isokat.base.randomness import Stream
+from isokat.kat.answers import answer_all, result_of
+from isokat.kat.compare import differences
+from isokat.kat.format import Vector
+from isokat.kat.table import Case, Group, Operation, RandomGroup, family_of, scheme_for
+from isokat.kat.wire import Json, write_fields
+from isokat.kat.workers import Workers
+from isokat.parameters import ParameterSet
+
+DEFAULT_SEED = "isokat"
+
+
+class _Task(NamedTuple):
+    """A whole `Group`, or some of the cases of a `RandomGroup`."""
+
+    group: int
+    indices: range = range(0)
+
+
+def _groups(parameters: ParameterSet, backend: str) -> Sequence[Group | RandomGroup]:
+    return family_of(parameters).groups(scheme_for(parameters, backend))
+
+
+def _tasks(
+    groups: Sequence[Group | RandomGroup], count: int | None, random_only: bool
+) -> Iterator[_Task]:
+    for number, group in enumerate(groups):
+        if isinstance(group, RandomGroup):
+            indices = range(group.count if count is None else count)
+            for start in indices[:: group.chunk]:
+                yield _Task(number, indices[start : start + group.chunk])
+        elif not random_only:
+            yield _Task(number)
+
+
+def _run(parameters: ParameterSet, seed: str, backend: str, task: _Task) -> list[Vector]:
+    group = _groups(parameters, backend)[task.group]
+    labels = (seed, parameters.name, group.op, group.comment)
+    if isinstance(group, RandomGroup):
+        cases = list(group.cases([Stream(*labels, index) for index in task.indices]))
+    else:
+        cases = list(group.cases(Stream(*labels)))
+    operation = family_of(parameters).operation(group.op)
+    inputs = [write_fields(c.inputs, {**operation.inputs, **operation.optional}) for c in cases]
+    replies = answer_all(scheme_for(parameters, backend), operation, inputs)
+    heading = {"op": group.op, "comment": group.comment, "source": group.source}
+    vectors = []
+    for case, given, reply in zip(cases, inputs, replies, strict=True):
+        _require_as_stated(operation, case, reply)
+        test = {"comment": case.comment, "flags": list(case.flags), "result": result_of(reply)}
+        vectors.append(Vector(heading, test | {"input": given} | reply))
+    return vectors
+
+
+def _require_as_stated(operation: Operation, case: Case, reply: Json) -> None:
+    pinned = {"output": write_fields(case.pinned, operation.outputs)}
+    as_pinned = not case.pinned or not differences(operation, pinned, reply)
+    if not as_pinned or (result_of(reply) == "valid") != case.valid:
+        raise RuntimeError(
+            f"isokat contradicts itself on the {operation.name} case {case.comment!r}, so no "
+            f"vector is written: it computed {reply}, and expected valid={case.valid}, {pinned}"
+        )
+
+
+def build_vectors(
+    parameters: ParameterSet,
+    *,
+    seed: str = DEFAULT_SEED,
+    count: int | None = None,
+    random_only: bool = False,
+    backend: str = "native",
+    workers: Workers | None = None,
+    progress: Progress = silent,
+) -> Iterator[Vector]:
+    """Yield a set's vectors, numbered from 1, with `count` cases in each random group.
+
+    They depend on the set, the seed and the count, and not on the backend or the workers.
+    """
+    tasks = partial(_tasks, _groups(parameters, backend), count, random_only)
+    total = sum(1 for _ in tasks())
+    results = (workers or Workers()).map(partial(_run, parameters, seed, backend), tasks())
+    case_numbers = numbers(1)
+    for done, vectors in enumerate(results, start=1):
+        for group, test in vectors:
+            yield Vector(group, {"tcId": next(case_numbers)} | test)
+        progress(done, total)

@@ -1,0 +1,1 @@
+"""Other projects' byte formats for keys, a module for each family."""

@@ -1,0 +1,42 @@
+"""Keys and curves that CSIDH's case builders share."""
+
+from isokat.base.randomness import Stream
+from isokat.protocols.csidh import CSIDH
+
+# Sets with a smaller p are covered exhaustively.
+TOY_LIMIT = 1000
+
+
+def is_toy(csidh: CSIDH) -> bool:
+    """Tell whether the set is small enough to list every curve."""
+    return csidh.parameters.p < TOY_LIMIT
+
+
+def single(csidh: CSIDH, index: int, exponent: int) -> list[int]:
+    """Return the key with one nonzero exponent."""
+    key = [0] * len(csidh.parameters.primes)
+    key[index] = exponent
+    return key
+
+
+def sparse_key(csidh: CSIDH, stream: Stream) -> list[int]:
+    """Return a cheap key, with up to four exponents of 1 or -1."""
+    key = single(csidh, 0, 0)
+    for _ in range(4):
+        key[stream.below(len(key))] = 2 * stream.below(2) - 1
+    return key
+
+
+def random_key(csidh: CSIDH, stream: Stream) -> list[int]:
+    """Return a uniform key."""
+    return list(csidh.random_secret(seed=stream.take(32)))
+
+
+def some_curve(csidh: CSIDH, stream: Stream) -> int:
+    """Return a valid curve a few steps from the start."""
+    return csidh.action(csidh.parameters.start, sparse_key(csidh, stream))
+
+
+def valid_curves(csidh: CSIDH) -> list[int]:
+    """Return every valid curve of a toy set."""
+    return [A for A in range(csidh.parameters.p) if csidh.validate(A)]

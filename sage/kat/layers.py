@@ -1,0 +1,168 @@
+"""The layers that families share, over F_p or F_p^2: field, ladder and one odd isogeny.
+
+Each function takes `line_of`, which returns a scheme's `isokat.backends.line.Line`.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from types import MappingProxyType
+from typing import Any
+
+from isokat.backends.line import Line
+from isokat.base.errors import InvalidCurveError, LimitError, RefusedError
+from isokat.base.integers import factor_smooth
+from isokat.base.randomness import Stream
+from isokat.fields.encoding import Value, coordinates, require_reduced
+from isokat.kat.table import Case, Group, Operation, Values
+from isokat.kat.wire import INTEGER, SMALL_INTEGER, Codec, list_of, nullable
+
+MAX_DEGREE = 2**16
+MAX_POINTS = 256
+
+LineOf = Callable[[Any], Line[Any]]
+
+FIELD_FLAGS = MappingProxyType(
+    {
+        "Carry": "Operands at which a carry, a final subtraction or a comparison can go wrong.",
+        "ZeroInverse": "The inverse of 0 is defined as 0, which is what Fermat's power gives.",
+        "NonSquare": "The element has no square root, and must be refused.",
+    }
+)
+
+
+def _require_all_reduced(scheme: Any, **values: Value | None) -> None:
+    for name, value in values.items():
+        if value is not None:
+            require_reduced(value, scheme.parameters.p, name)
+
+
+def field_operations(element: Codec, line_of: LineOf) -> list[Operation]:
+    """Return `field_add` to `field_sqrt`. The scheme must have `parameters`."""
+
+    def compute(method: str, scheme: Any, **operands: Value) -> Values:
+        _require_all_reduced(scheme, **operands)
+        result = getattr(line_of(scheme), method)(*(operands[name] for name in sorted(operands)))
+        if result is None:
+            raise RefusedError("a is not a square")
+        return {"c": result}
+
+    def row(name: str, method: str, operands: str) -> Operation:
+        inputs = dict.fromkeys(operands, element)
+        return Operation(f"field_{name}", inputs, {"c": element}, partial(compute, method))
+
+    return [
+        row("add", "add", "ab"),
+        row("sub", "subtract", "ab"),
+        row("mul", "multiply", "ab"),
+        row("square", "square", "a"),
+        row("invert", "invert", "a"),
+        row("sqrt", "square_root", "a"),
+    ]
+
+
+def _require_curve(scheme: Any, A: Value) -> None:
+    p = scheme.parameters.p
+    require_reduced(A, p, "A")
+    real, *imaginary = coordinates(A)
+    if real in (2, p - 2) and not any(imaginary):
+        raise InvalidCurveError("singular curve: A^2 = 4")
+
+
+def ladder_operation(element: Codec, line_of: LineOf) -> Operation:
+    """Return `ladder`: x([m]P) on any non-singular curve or its twist."""
+
+    def ladder(scheme: Any, A: Value, m: int, x: Value | None) -> Values:
+        _require_curve(scheme, A)
+        _require_all_reduced(scheme, x=x)
+        return {"x": line_of(scheme).ladder(A, m, x)}
+
+    x = nullable(element)
+    return Operation("ladder", {"A": element, "m": INTEGER, "x": x}, {"x": x}, ladder)
+
+
+def odd_isogeny(
+    line_of: LineOf, scheme: Any, A: Value, degree: int, kernel: Value, points: list[Value | None]
+) -> Values:
+    """Validate and compute one isogeny of odd degree, from the x of a kernel generator."""
+    line = line_of(scheme)
+    if degree >= MAX_DEGREE or len(points) > MAX_POINTS:
+        raise LimitError(f"the limits are a degree below {MAX_DEGREE} and {MAX_POINTS} points")
+    if degree < 3 or degree % 2 == 0:
+        raise RefusedError("the degree must be odd and at least 3")
+    _require_curve(scheme, A)
+    _require_all_reduced(scheme, kernel=kernel)
+    for x in points:
+        _require_all_reduced(scheme, point=x)
+    if line.ladder(A, degree, kernel) is not None or any(
+        line.ladder(A, degree // q, kernel) is None for q in factor_smooth(degree)
+    ):
+        raise RefusedError(f"the kernel point does not have order {degree}")
+    image, images = line.odd_isogeny(A, degree, kernel, points)
+    return {"A": image, "points": images}
+
+
+def isogeny_operation(element: Codec, function: Callable[..., Values]) -> Operation:
+    """Return `isogeny`, computed by `odd_isogeny` or by a family's extension of it."""
+    points = list_of(nullable(element))
+    inputs = {"A": element, "degree": SMALL_INTEGER, "kernel": element, "points": points}
+    return Operation("isogeny", inputs, {"A": element, "points": points}, function)
+
+
+def _edge_residues(p: int) -> dict[str, int]:
+    """Return residues by name: those of the integers, and those of Montgomery's representation."""
+    top = p.bit_length() - 1
+    R_inverse = pow(2, -64 * (top // 64 + 1), p)
+    return {
+        "0": 0,
+        "1": 1,
+        "p - 1": p - 1,
+        "(p + 1) / 2": (p + 1) // 2,
+        "all ones": 2**top - 1,
+        "the top bit": 2**top,
+        "one full word": (2**64 - 1) % p,
+        "all ones / R": (2**top - 1) * R_inverse % p,
+        "-1 / R": -R_inverse % p,
+    }
+
+
+def field_groups(p: int, degree: int, line: Line[Any]) -> list[Group]:
+    """Return the groups for `field_operations`."""
+
+    def operands(stream: Stream) -> list[tuple[str, Value, list[str]]]:
+        edges = list(_edge_residues(p).items())
+        named: list[tuple[str, Value, list[str]]] = [
+            (name, a, ["Carry"]) if degree == 1 else (f"({name}, {other})", (a, b), ["Carry"])
+            for (name, a), (other, b) in zip(edges, [edges[0], *edges[:0:-1]], strict=True)
+        ]
+        for _ in range(3):
+            real, imaginary = stream.below(p), stream.below(p)
+            named.append(("random", real if degree == 1 else (real, imaginary), []))
+        return named
+
+    def binary(stream: Stream) -> Iterator[Case]:
+        named = operands(stream)
+        for i, (name, a, flags) in enumerate(named):
+            for j in sorted({i, 2, (i + 1) % len(named)}):
+                yield Case(f"{name} and {named[j][0]}", {"a": a, "b": named[j][1]}, flags)
+
+    def unary(stream: Stream) -> Iterator[Case]:
+        return (Case(name, {"a": a}, flags) for name, a, flags in operands(stream))
+
+    def inverses(stream: Stream) -> Iterator[Case]:
+        for name, a, flags in operands(stream):
+            yield Case(name, {"a": a}, flags if any(coordinates(a)) else ["ZeroInverse"])
+
+    def roots(stream: Stream) -> Iterator[Case]:
+        for name, a, _ in operands(stream):
+            yield Case(f"the square of {name}", {"a": line.square(a)})
+            if not line.is_square(a):
+                yield Case(name, {"a": a}, ["NonSquare"], valid=False)
+
+    return [
+        Group("field_add", "a + b", binary),
+        Group("field_sub", "a - b", binary),
+        Group("field_mul", "a * b", binary),
+        Group("field_square", "a^2", unary),
+        Group("field_invert", "1 / a", inverses),
+        Group("field_sqrt", "the square root whose first nonzero coordinate is even", roots),
+    ]

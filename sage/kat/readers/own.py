@@ -1,0 +1,63 @@
+"""Verify a file in our own format."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import groupby
+from typing import IO, Any
+
+from isokat.base.errors import InputError
+from isokat.kat.answers import answer, answer_all, result_of
+from isokat.kat.compare import Difference, differences
+from isokat.kat.format import FORMAT, Vector, VectorFile
+from isokat.kat.readers import Finding, Reading
+from isokat.kat.table import Operation, family_of
+from isokat.kat.wire import Json
+from isokat.parameters import ParameterSet
+
+DESCRIPTION = "isokat vectors"
+
+
+def recognises(head: str) -> bool:
+    """Look for either of two names, since a tool may have reordered the keys."""
+    return head.lstrip().startswith("{") and (f'"{FORMAT}"' in head or '"testGroups"' in head)
+
+
+def read(text: IO[str], parameters: ParameterSet | None) -> Reading:
+    """Take the set from the file itself."""
+    file = VectorFile(text)
+    if parameters is not None and parameters != file.parameters:
+        raise InputError(f"the file is for the set {file.parameters.name}, not {parameters.name}")
+    return Reading(file.parameters, file.total, file, partial(_judge, file.parameters))
+
+
+def _judge(parameters: ParameterSet, scheme: Any, vectors: Sequence[Vector]) -> list[Finding]:
+    findings: list[Finding] = []
+    for op, members in groupby(vectors, key=lambda vector: vector.group["op"]):
+        operation = family_of(parameters).operation(op)
+        tests = [vector.test for vector in members]
+        replies = _recompute(scheme, operation, tests)
+        findings += map(partial(_finding, operation), tests, replies)
+    return findings
+
+
+def _recompute(scheme: Any, operation: Operation, tests: Sequence[Json]) -> Iterator[Json]:
+    try:
+        yield from answer_all(scheme, operation, [test["input"] for test in tests])
+    except InputError:
+        for test in tests:  # again one by one, to name the case
+            try:
+                yield answer(scheme, operation, test["input"])
+            except InputError as error:
+                raise InputError(f"tcId {test['tcId']}: {error}") from None
+
+
+def _finding(operation: Operation, test: Json, reply: Json) -> Finding:
+    wrong = differences(operation, reply, test)
+    if "output" in reply:
+        surplus = [name for name in test.get("output", ()) if name not in reply["output"]]
+        wrong += [Difference(ascii(name), "no such output", "a value") for name in surplus]
+    if not wrong and test["result"] != result_of(reply):
+        wrong = [Difference("result", result_of(reply), test["result"])]
+    comment = test.get("comment", "")
+    label = f": {comment if comment.isprintable() else ascii(comment)}" if comment else ""
+    return Finding(f"tcId {test['tcId']} ({operation.name}{label})", operation.name, wrong)
