@@ -33,11 +33,16 @@ def _top_level() -> ModuleType:
     )
 
 
+def load(module: str) -> Any:
+    """Import one of Sage's modules, for a name that is not at the top level."""
+    _top_level()
+    return import_module(module)
+
+
 def __getattr__(name: str) -> Any:
     if name.startswith("_"):
         raise AttributeError(name)
-    top_level = _top_level()
-    return getattr(import_module(_HOMES[name]) if name in _HOMES else top_level, name)
+    return getattr(load(_HOMES[name]) if name in _HOMES else _top_level(), name)
 
 
 def without_primality_proofs() -> AbstractContextManager[None]:
