@@ -1,0 +1,1 @@
+"""Checking another implementation against our vectors, and saying what is wrong with it."""
