@@ -1,5 +1,7 @@
 """Map the three source folders to their installed names, and declare the one extension."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -17,11 +19,20 @@ def native_files(*patterns: str) -> list[str]:
     return sorted(str(path) for pattern in patterns for path in Path("cython").rglob(pattern))
 
 
+def generated_kernels() -> str:
+    """Write the MULX kernels, and return the folder that holds them."""
+    header = Path("build/generated/mulx_generated.h")
+    header.parent.mkdir(parents=True, exist_ok=True)
+    generator = [sys.executable, "-I", "cython/kernels/generate_mulx.py"]
+    header.write_bytes(subprocess.check_output(generator))
+    return str(header.parent)
+
+
 core = Extension(
     "isokat.native.core",
     ["cython/core.pyx", *native_files("*.c")],
-    depends=native_files("*.h", "*.pxi"),
-    include_dirs=["cython"],
+    depends=native_files("*.h", "*.pxi", "*.py"),
+    include_dirs=["cython", generated_kernels()],
     extra_compile_args=["-O2", "-g0"],
 )
 

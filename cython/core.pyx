@@ -5,6 +5,7 @@ Loops release the GIL, and look for signals between steps, so that Ctrl-C interr
 """
 
 include "field.pxi"
+include "kernel_choice.pxi"
 include "xline.pxi"
 include "isogeny.pxi"
 include "line.pxi"

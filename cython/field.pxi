@@ -21,10 +21,16 @@ cdef extern from "kernels/field.h" nogil:
         const field *base
         size_t digits
         limb *p
+        limb *p_plus_one
+        limb *twice_p
         limb *r_squared
         limb p_negated_inverse
 
+    size_t field_mulx_digits(size_t bits)
+    size_t field_ifma_digits(size_t bits)
     void field_init_portable(field *F)
+    void field_init_mulx(field *F)
+    void field_init_ifma(field *F)
     void field_init_quadratic(field *F, const field *base)
 
     limb *scratch(const field *F, size_t count)
@@ -37,6 +43,13 @@ cdef extern from "kernels/field.h" nogil:
     unsigned zero_lanes "field_zero_lanes" (const field *F, const limb *a)
     void select "field_select" (
         const field *F, limb *r, const limb *a, const limb *b, unsigned mask
+    )
+    void shuffle "field_shuffle" (
+        const field *F, limb *r, const limb *a, const limb *b, const char *map
+    )
+    void combine "field_combine" (
+        const field *F, limb *r, const limb *a, const limb *b,
+        const char *first, const char *second, unsigned plus, unsigned minus
     )
     void copy "field_copy" (const field *F, limb *r, const limb *a, size_t count)
     void clear "field_clear" (const field *F, limb *r, size_t count)
@@ -263,21 +276,3 @@ cdef class Field:
             mul(self.F, quotient.data, quotient.data, pair)
         values = self.store_lanes(quotient.data)
         return [None if infinite >> lane & 1 else x for lane, x in enumerate(values)]
-
-
-cdef str init_kernel(field *F, p, bint batch):
-    F.limbs = F.digits = (p.bit_length() + 63) // 64
-    set_constants(F, p, 64)
-    field_init_portable(F)
-    return "portable"
-
-
-cdef int set_constants(field *F, p, digit_bits) except -1:
-    cdef size_t i
-    radix = 1 << digit_bits
-    r_squared = pow(radix, 2 * F.digits, p)
-    for i in range(F.digits):
-        F.p[i] = (p >> digit_bits * i) % radix
-        F.r_squared[i] = (r_squared >> digit_bits * i) % radix
-    F.p_negated_inverse = pow(-p, -1, radix)
-    return 0

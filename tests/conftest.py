@@ -1,6 +1,9 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from isokat.kat.table import scheme_for
+from isokat.native import core
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -15,3 +18,14 @@ settings.load_profile("seeded")
 @pytest.fixture(params=["native", "reference"])
 def backend(request):
     return request.param
+
+
+@pytest.fixture(params=core.KERNELS)
+def kernel(request, monkeypatch):
+    """Force each native kernel in turn, for objects made inside the test."""
+    if request.param not in core.available_kernels():
+        pytest.skip(f"this CPU cannot run the {request.param} kernel")
+    monkeypatch.setenv("ISOKAT_KERNEL", request.param)
+    scheme_for.cache_clear()
+    yield request.param
+    scheme_for.cache_clear()

@@ -17,38 +17,70 @@
 
 typedef uint64_t limb;
 typedef struct field field;
+typedef void field_unary(const field *F, limb *r, const limb *a);
 typedef void field_binary(const field *F, limb *r, const limb *a, const limb *b);
 
+/* Eight characters, naming the lane that each lane reads: '0' to '7' in the first element, and
+ * 'h' to 'o' in the second. The low four bits of each are its index. */
+typedef const char *lane_map;
+
 struct field {
+    /* The kernel's constants, in its own radix, for Montgomery's R = radix^digits. The generated
+     * assembly knows where the first four lie. */
+    limb p[FIELD_MAX_DIGITS], p_plus_one[FIELD_MAX_DIGITS], twice_p[FIELD_MAX_DIGITS];
+    limb p_negated_inverse;
+    limb r_squared[FIELD_MAX_DIGITS];
+    size_t digits;
+
     size_t words;
     unsigned lanes;
 
     field_binary *mul, *add, *sub;
     /* A loose sum may be left unreduced: it can only be a factor of `mul` or `sqr`. */
     field_binary *add_loose, *sub_loose;
-    void (*sqr)(const field *F, limb *r, const limb *a);
+    field_unary *sqr;
     /* The mask of the lanes that are zero. */
     unsigned (*zero_lanes)(const field *F, const limb *a);
     /* r = b in the lanes of the mask, and a elsewhere. */
     void (*select)(const field *F, limb *r, const limb *a, const limb *b, unsigned mask);
 
-    /* F_p only. A plain value is a least residue in `limbs` little-endian words. */
+    /* F_p only. A plain value is a least residue in `limbs` little-endian words. An element with
+     * one lane is itself a plain value: the one it stands for, times R. */
     void (*load)(const field *F, limb *r, const limb *plain);   /* one plain value a lane */
     void (*store)(const field *F, limb *plain, const limb *a);
     size_t limbs;
 
+    /* F_p with eight lanes only. `combine` is the loose sum of two shuffles of (a, b), in which
+     * the second is added in the lanes of `plus`, subtracted in those of `minus`, or else unused. */
+    void (*shuffle)(const field *F, limb *r, const limb *a, const limb *b, lane_map map);
+    void (*combine)(const field *F, limb *r, const limb *a, const limb *b, lane_map first,
+                    lane_map second, unsigned plus, unsigned minus);
+
+    /* What F_p may offer to F_p(i). With `sub_wide`, which is `sub_loose` for loose arguments,
+     * `add_loose` takes them too. `quadratic_mul` is a whole product in F_p(i). */
+    field_binary *sub_wide, *quadratic_mul;
+
     /* F_p(i) only: an element is its real part and then its imaginary part, each over `base`. */
     const field *base;
-
-    /* The kernel's constants, in its own radix, for Montgomery's R = radix^digits. */
-    size_t digits;
-    limb p[FIELD_MAX_DIGITS], r_squared[FIELD_MAX_DIGITS];
-    limb p_negated_inverse;
 };
 
-/* The caller has set `limbs`, `digits` and the constants. */
+/* Each kernel says how many digits it takes for p, or 0 if it cannot run, here or at this size.
+ * The caller zeroes F, sets `limbs`, `digits` and the constants, and calls its `init`. */
+size_t field_mulx_digits(size_t bits);
+size_t field_ifma_digits(size_t bits);
 void field_init_portable(field *F);
+void field_init_mulx(field *F);
+void field_init_ifma(field *F);
 void field_init_quadratic(field *F, const field *base);
+
+/* The number of low digits of p + 1 that are zero. Reduction can skip them. */
+static inline size_t field_zero_digits(const field *F)
+{
+    size_t zeros = 0;
+    while (zeros < F->digits && F->p_plus_one[zeros] == 0)
+        zeros++;
+    return zeros;
+}
 
 /* Room for `count` elements until the calling function returns. Never call it in a loop. */
 #define scratch(F, count) \
@@ -77,6 +109,19 @@ static inline void field_select(const field *F, limb *r, const limb *a, const li
                                 unsigned mask)
 {
     F->select(F, r, a, b, mask);
+}
+
+static inline void field_shuffle(const field *F, limb *r, const limb *a, const limb *b,
+                                 lane_map map)
+{
+    F->shuffle(F, r, a, b, map);
+}
+
+static inline void field_combine(const field *F, limb *r, const limb *a, const limb *b,
+                                 lane_map first, lane_map second, unsigned plus,
+                                 unsigned minus)
+{
+    F->combine(F, r, a, b, first, second, plus, minus);
 }
 
 static inline void field_copy(const field *F, limb *r, const limb *a, size_t count)

@@ -110,5 +110,4 @@ void field_init_portable(field *F)
     F->select = select_lane;
     F->load = load;
     F->store = store;
-    F->base = NULL;
 }

@@ -17,12 +17,17 @@ static void mul(const field *F, limb *r, const limb *a, const limb *b)
     field_sub(B, IMAGINARY(r), cross, imaginary);
 }
 
+static void kernel_mul(const field *F, limb *r, const limb *a, const limb *b)
+{
+    F->base->quadratic_mul(F->base, r, a, b);
+}
+
 static void sqr(const field *F, limb *r, const limb *a)
 {
     const field *B = F->base;
     limb *sum = scratch(B, 1), *difference = scratch(B, 1), *twice = scratch(B, 1);
     field_add_loose(B, sum, a, IMAGINARY(a));
-    field_sub_loose(B, difference, a, IMAGINARY(a));
+    (B->sub_wide ? B->sub_wide : B->sub_loose)(B, difference, a, IMAGINARY(a));
     field_add_loose(B, twice, a, a);
     field_mul(B, IMAGINARY(r), twice, IMAGINARY(a));
     field_mul(B, r, sum, difference);
@@ -37,6 +42,8 @@ static void sqr(const field *F, limb *r, const limb *a)
     }
 PART_BY_PART(add)
 PART_BY_PART(sub)
+PART_BY_PART(add_loose)
+PART_BY_PART(sub_loose)
 
 static unsigned zero_lanes(const field *F, const limb *a)
 {
@@ -55,10 +62,12 @@ void field_init_quadratic(field *F, const field *base)
 {
     F->words = 2 * base->words;
     F->lanes = base->lanes;
-    F->mul = mul;
+    F->mul = base->quadratic_mul ? kernel_mul : mul;
     F->sqr = sqr;
-    F->add = F->add_loose = add;
-    F->sub = F->sub_loose = sub;
+    F->add = add;
+    F->sub = sub;
+    F->add_loose = base->sub_wide ? add_loose : add;
+    F->sub_loose = base->sub_wide ? sub_loose : sub;
     F->zero_lanes = zero_lanes;
     F->select = select_lanes;
     F->base = base;
