@@ -1,0 +1,231 @@
+"""Independent tests of whether y^2 = x^3 + A x^2 + x is supersingular.
+
+A is an element of `prime_field(p)` or `quadratic_field(p)`, with p = 3 mod 4 and p > 7. Each check
+passes for a supersingular curve, and its standing takes p to be prime.
+"""
+
+from math import log2, prod
+from typing import NamedTuple
+
+from isokat import _sage
+from isokat.base.errors import InputError, InvalidCurveError, LimitError, brief
+from isokat.base.randomness import Stream
+from isokat.checks.primality import given_prime, smooth_part
+from isokat.checks.results import Check, Standing
+from isokat.curves.point_order import order_parts
+from isokat.curves.xline import montgomery_curve, x_point, y_squared
+from isokat.fields.encoding import to_value
+from isokat.fields.finite import from_value, quadratic_field
+from isokat.fields.ring import Element
+
+MAX_COUNTED_FIELD = 2**20
+ERROR_BITS = 128
+
+_COUNTED_BY_DEFAULT = 2**16
+
+
+@given_prime()
+def supersingularity_checks(A: Element, subject: str = "the curve") -> list[Check]:
+    """Run every test that applies to the field of A. All must agree.
+
+    >>> from isokat.fields import prime_field
+    >>> F = prime_field(419)
+    >>> [c.passed for c in supersingularity_checks(F(158))]
+    [True, True, True, True, True]
+    >>> any(supersingularity_checks(F(407)))
+    False
+    """
+    p = _characteristic(A)
+    tests = [by_isogeny_walk, by_division_polynomial, by_pari]
+    if A.parent().degree() == 1 and prod(q**e for q, e in smooth_part(p + 1)) == p + 1:
+        tests.insert(0, by_point_order)
+    if A.parent().order() <= _COUNTED_BY_DEFAULT:
+        tests.append(by_counting)
+    return [test(A, subject) for test in tests]
+
+
+def _characteristic(A: Element) -> int:
+    """Return p, once A is known to give a curve that these tests cover."""
+    F = A.parent() if hasattr(A, "parent") else None
+    if F is None or not (F.is_field() and F.is_finite() and F.degree() <= 2):
+        raise InputError(f"A must be an element of F_p or F_p^2, not {brief(A)}")
+    p = int(F.characteristic())
+    if p <= 7 or p % 4 != 3 or (F.degree() == 2 and F.gen() ** 2 != -1):
+        raise InputError("the field must be F_p or F_p(i), with p = 3 mod 4 and p > 7")
+    if A**2 == 4:
+        raise InvalidCurveError("singular curve: A^2 = 4")
+    return p
+
+
+def _verdict(subject: str, test: str, passed: bool, method: str, evidence: str) -> Check:
+    return Check(f"{subject} is supersingular ({test})", passed, Standing.PROVED, method, evidence)
+
+
+class OrderWitness(NamedTuple):
+    """A point of the curve or its twist. Its order is None if p + 1 does not kill it."""
+
+    x: int
+    order: int | None
+
+
+def order_margin(p: int) -> int:
+    """Return the m for which an order above m sqrt(p) is asked: 4, the Hasse interval's width.
+
+    Below 64 a curve may have no such point. There 2 serves, as p + 1 is the interval's centre.
+    """
+    return 4 if p > 64 else 2
+
+
+@given_prime()
+def order_witness(A: Element) -> OrderWitness | None:
+    """Return the least x >= 2 that decides whether a curve over F_p has p + 1 points.
+
+    A supersingular curve has one, so None, which only a tiny p can give, shows an ordinary curve.
+    """
+    p, F = _characteristic(A), A.parent()
+    factors, curve = smooth_part(p + 1), montgomery_curve(F, A)
+    if F.degree() != 1 or prod(q**e for q, e in factors) != p + 1:
+        raise InputError("the order test needs a curve over F_p, and p + 1 with factors below 2^20")
+    for x in range(2, p):
+        order = 1
+        for part in order_parts(x_point(F, x), factors, curve):
+            if part is None:
+                return OrderWitness(x, None)
+            order *= part
+        if order**2 > order_margin(p) ** 2 * p:
+            return OrderWitness(x, order)
+    return None
+
+
+def by_point_order(A: Element, subject: str = "the curve") -> Check:
+    """Over F_p: a large order that divides p + 1 leaves no other size in the Hasse interval."""
+    witness, p = order_witness(A), _characteristic(A)
+    bound = f"{order_margin(p)} sqrt(p)"
+    if witness is None:
+        evidence = f"no point has an order above {bound}"
+    elif witness.order is None:
+        evidence = f"ordinary, as p + 1 does not kill the witness x = {witness.x}"
+    else:
+        index = (p + 1) // witness.order
+        order = "p + 1" if index == 1 else f"(p + 1) / {index}"
+        evidence = f"the witness x = {witness.x} has order {order} > {bound}"
+    passed = witness is not None and witness.order is not None
+    return _verdict(subject, "point order", passed, "product tree", evidence)
+
+
+@given_prime()
+def by_isogeny_walk(A: Element, subject: str = "the curve") -> Check:
+    """Sutherland, "Identifying supersingular elliptic curves": walk the 2-isogeny graph.
+
+    Over F_p^2 a supersingular j has three neighbours. An ordinary one lies in a volcano of depth at
+    most log2(p) + 1, and one of three paths that never turn back descends to a dead end. If j is in
+    F_p, with trace t, a path that leaves F_p is descending, and ends within v_2(t) more steps.
+    """
+    p = _characteristic(A)
+    a = from_value(quadratic_field(p), to_value(A))
+    j = 256 * (a**2 - 3) ** 3 / (a**2 - 4)
+    first = 16 * (a**2 + 12) ** 3 / (a**2 - 4) ** 2  # the quotient by (0, 0)
+    method = "Sutherland's 2-isogeny walk"
+    others = _onwards(first, j)
+    paths = [(j, neighbour) for neighbour in (first, *others)]
+    steps, limit, alive = 0, p.bit_length() + 1, bool(others)
+    while alive and steps < limit:
+        if len(paths) > 1 and _is_rational(j):
+            descending = [path for path in paths if not _is_rational(path[1])]
+            if descending:
+                paths, limit = descending[:1], steps + p.bit_length() // 2 + 1
+        choices = [(current, _onwards(previous, current)) for previous, current in paths]
+        paths = [(current, onwards[0]) for current, onwards in choices if onwards]
+        steps, alive = steps + 1, len(paths) == len(choices)
+    evidence = f"no dead end in {steps} steps" if alive else f"a dead end at distance {steps}"
+    return _verdict(subject, "isogeny walk", alive, method, evidence)
+
+
+def _is_rational(j: Element) -> bool:
+    return not j.polynomial()[1]
+
+
+def _onwards(previous: Element, j: Element) -> tuple[Element, ...]:
+    """Return the two roots in F_p^2 of Phi_2(j, Y) / (Y - previous), or none."""
+    c2 = -(j**2) + 1488 * j - 162000
+    c1 = 1488 * j**2 + 40773375 * j + 8748000000
+    b = c2 + previous
+    root = _square_root(b**2 - 4 * (c1 + b * previous))
+    return () if root is None else ((root - b) / 2, (-root - b) / 2)
+
+
+def _square_root(z: Element) -> Element | None:
+    """Return a root in F_p(i), if any, by two powers in F_p: far quicker than Sage's `sqrt`."""
+    if not z:
+        return z
+    F, parts = z.parent(), z.polynomial()
+    real, imaginary, exponent = parts[0], parts[1], (F.characteristic() + 1) // 4
+    modulus = (real**2 + imaginary**2) ** exponent if imaginary else real
+    if modulus**2 != real**2 + imaginary**2:
+        return None
+    half_sum = (real + modulus) / 2
+    r = half_sum**exponent
+    s = imaginary / (2 * r)
+    return F(r) + F(s) * F.gen() if r**2 == half_sum else F(s) + F(r) * F.gen()
+
+
+def division_polynomial(n: int, A: Element, x: Element) -> Element:
+    """Return psi_n(x) for odd n > 0, and psi_n(x) / 2y for even n, in O(log n) operations."""
+    y4 = (4 * y_squared(x, A)) ** 2  # (2y)^4
+    f = {
+        0: 0 * x,
+        1: x**0,
+        2: x**0,
+        3: 3 * x**4 + 4 * A * x**3 + 6 * x**2 - 1,
+        4: 2 * (x**2 - 1) * (x**4 + 2 * A * x**3 + 6 * x**2 + 2 * A * x + 1),
+    }
+    for shift in reversed(range(n.bit_length())):
+        for k in range(max(5, (n >> shift) - 3), (n >> shift) + 5):
+            m = k // 2
+            if k % 2 == 0:
+                f[k] = f[m] * (f[m + 2] * f[m - 1] ** 2 - f[m - 2] * f[m + 1] ** 2)
+            else:
+                left, right = f[m + 2] * f[m] ** 3, f[m - 1] * f[m + 1] ** 3
+                f[k] = left - y4 * right if m % 2 else y4 * left - right
+    return f[n]
+
+
+@given_prime()
+def by_division_polynomial(A: Element, subject: str = "the curve") -> Check:
+    """Doliskani's test: psi_p is the constant -1 exactly if the curve is supersingular.
+
+    Otherwise it is a polynomial of degree (p - 1) / 2 in x^p, and a random x in F_p^2 passes with
+    probability below 1 / 2p. So a pass is probable, and a failure is proved.
+    """
+    p = _characteristic(A)
+    F, stream = quadratic_field(p), Stream("division polynomial", str(to_value(A)))
+    a, rounds = from_value(F, to_value(A)), -(-ERROR_BITS // p.bit_length())
+    name, method = f"{subject} is supersingular (division polynomial)", "psi_p at random points"
+    for _ in range(rounds):
+        x = (stream.below(p), stream.below(p))
+        if division_polynomial(p, a, from_value(F, x)) != -1:
+            return Check(name, False, Standing.PROVED, method, "psi_p is not constant")
+    bits = int(rounds * log2(2 * p))
+    evidence = f"always -1; an ordinary curve passes with probability < 2^-{bits}"
+    return Check(name, True, Standing.PROBABLE, method, evidence)
+
+
+@given_prime()
+def by_pari(A: Element, subject: str = "the curve") -> Check:
+    """Ask PARI, which shares no code with us."""
+    _characteristic(A)
+    answer = bool(_sage.pari.ellinit([0 * A, A, 0 * A, A**0, 0 * A]).ellissupersingular())
+    return _verdict(subject, "PARI", answer, "ellissupersingular", f"returns {int(answer)}")
+
+
+def by_counting(A: Element, subject: str = "the curve") -> Check:
+    """Count the points one x at a time: supersingular means that p divides the trace."""
+    p, F = _characteristic(A), A.parent()
+    if F.order() > MAX_COUNTED_FIELD:
+        raise LimitError(f"counting is limited to fields of {MAX_COUNTED_FIELD} elements")
+    squares = {y**2 for y in F}
+    values = (y_squared(x, A) for x in F)
+    points = 1 + sum(2 if value else 1 for value in values if value in squares)
+    trace = int(F.order()) + 1 - points
+    evidence = f"{points} points, trace {trace}"
+    return _verdict(subject, "counting", trace % p == 0, "every x", evidence)
