@@ -41,6 +41,46 @@ def to_montgomery_curve(curve: EdwardsCurve[R]) -> DoublingConstants[R]:
     return DoublingConstants(curve.a, curve.a - curve.d)
 
 
+def y_double(P: YPoint[R], curve: EdwardsCurve[R]) -> YPoint[R]:
+    """Return y([2]P), for every P: the yDBL of the eSIDH slides. Cost: 4M + 2S + 5a."""
+    a, d = curve
+    YY, ZZ = P.Y**2, P.Z**2
+    difference, scaled = ZZ - YY, (a - d) * YY
+    X, Z = scaled * ZZ, difference * (scaled + a * difference)
+    return YPoint(X - Z, X + Z)
+
+
+def y_add(P: YPoint[R], Q: YPoint[R], difference: YPoint[R]) -> YPoint[R]:
+    """Return y(P + Q), given y(P - Q), which must not be 1 or -1: yADD. Cost: 4M + 2S + 6a."""
+    U, V = P.Y * Q.Z, P.Z * Q.Y
+    X = (difference.Z - difference.Y) * (U + V) ** 2
+    Z = (difference.Z + difference.Y) * (U - V) ** 2
+    return YPoint(X - Z, X + Z)
+
+
+def y_kernel_points(K: YPoint[R], ell: int, curve: EdwardsCurve[R]) -> list[YPoint[R]]:
+    """Return y(K), ..., y([d]K) for K of odd order l = 2d + 1, never leaving the Edwards model.
+
+    Nothing is computed for l = 3. Otherwise, Cost: (4d - 4)M + (2d - 2)S + (6d - 7)a.
+    """
+    kernel = [K] if ell == 3 else [K, y_double(K, curve)]
+    while len(kernel) < ell // 2:
+        kernel.append(y_add(kernel[-1], K, kernel[-2]))
+    return kernel
+
+
+def y_evaluate(P: YPoint[R], kernel: Sequence[YPoint[R]]) -> YPoint[R]:
+    """Return the image of any P under the isogeny of `moody_shumow`, in YZ coordinates alone.
+
+    It is the slides' evaluation with X = Z + Y and Z - Y for its leading factors.
+    Cost: (4d)M + 2S + (2d + 4)a.
+    """
+    terms = [(P.Y * K.Z, P.Z * K.Y) for K in kernel]
+    X = (P.Z + P.Y) * product(u + v for u, v in terms) ** 2
+    Z = (P.Z - P.Y) * product(u - v for u, v in terms) ** 2
+    return YPoint(X - Z, X + Z)
+
+
 def moody_shumow(curve: EdwardsCurve[R], kernel: Sequence[YPoint[R]]) -> EdwardsCurve[R]:
     """Return the image curve (a^l B_z^8 : d^l B_y^8), given the d = (l - 1) / 2 kernel points.
 

@@ -1,0 +1,153 @@
+# A chain of isogenies along a strategy, as in sage/curves/chains.py, in every lane at once.
+
+cdef extern from "sidh_team.h" nogil:
+    ctypedef void (*team_task)(void *context, unsigned share, unsigned shares) noexcept nogil
+    ctypedef struct team:
+        pass
+    void team_start(team *T, unsigned size)
+    void team_run(team *T, team_task task, void *context, size_t limit)
+    void team_stop(team *T)
+
+# Points times squared words that are worked through between two looks for a signal.
+cdef size_t CHAIN_SLICE = 1 << 25
+
+ctypedef struct chain_state:
+    const field *F
+    limb degree
+    limb *curve
+    limb *points  # those to push, and above them the stack of multiples of the generator
+    size_t count
+    limb *heights  # the number of steps that each point of the stack still spans
+    const limb *splits
+    limb *kernel
+    limb *sums
+    limb *constants  # degree 4: (a, d) of the domain, and 4 Z^2
+    unsigned over_origin, negative  # degree 4: the lanes whose kernel has x = 1 or -1, and -1
+
+
+cdef void evaluate_share(void *context, unsigned share, unsigned shares) noexcept nogil:
+    cdef const chain_state *s = <chain_state *>context
+    cdef const field *F = s.F
+    cdef size_t i = share, w = F.words
+    cdef limb *other = scratch(F, 2)
+    cdef limb *P
+    while i < s.count:
+        P = s.points + 2 * i * w
+        i += shares
+        if s.degree == 2:
+            evaluate_degree_2(F, P, s.sums)
+        elif s.degree != 4:
+            evaluate_odd(F, P, s.sums, s.degree // 2)
+        elif not s.over_origin:
+            evaluate_degree_4(F, P, s.sums, s.constants + 2 * w)
+        else:
+            copy(F, other, P, 2)
+            evaluate_over_origin(F, other, s.constants, s.negative)
+            evaluate_degree_4(F, P, s.sums, s.constants + 2 * w)
+            swap(F, P, other, 2, s.over_origin)
+
+
+cdef void take_step(chain_state *s, const limb *K) noexcept nogil:
+    """Replace the curve by its quotient, and keep what `evaluate_share` needs."""
+    cdef const field *F = s.F
+    cdef size_t w = F.words
+    if s.degree > 4:
+        kernel_points(F, s.kernel, s.sums, K, s.degree // 2, s.curve)
+        image_by_meyer_reith(F, s.curve, s.sums, s.degree // 2)
+        return
+    point_sums(F, s.sums, K)
+    if s.degree == 2:
+        image_of_degree_2(F, s.curve, K)
+    elif s.degree == 3:
+        image_of_degree_3(F, s.curve, K, s.sums)
+    else:
+        image_of_degree_4(F, s.curve, s.constants + 2 * w, K)
+    if s.over_origin:
+        select(F, s.curve, s.curve, s.constants, s.over_origin)
+        select(F, s.curve + w, s.curve + w, s.constants + w, s.over_origin)
+
+
+cdef unsigned inspect_first_kernel(chain_state *s, const limb *K) noexcept nogil:
+    """Return the lanes to refuse, and note those that need the 4-isogeny over (0, 0).
+
+    No later kernel of a cyclic chain contains (0, 0), which lies in the dual's kernel.
+    """
+    cdef const field *F = s.F
+    cdef size_t w = F.words
+    cdef limb prime = 2 if s.degree == 4 else s.degree
+    cdef limb *T = scratch(F, 2)
+    cdef unsigned refused = zero_lanes(F, s.curve) | zero_lanes(F, s.curve + w)
+    copy(F, s.constants, s.curve, 1)
+    sub(F, s.constants + w, s.curve, s.curve + w)
+    refused |= zero_lanes(F, s.constants + w)
+    add(F, T, K, K + w)
+    s.negative = zero_lanes(F, T)
+    copy(F, T, K, 2)
+    if s.degree == 4:
+        x_double(F, T, T, s.curve)
+        s.over_origin = zero_lanes(F, T)
+        swap(F, s.constants, s.constants + w, 1, s.negative)
+    else:
+        refused |= zero_lanes(F, T)
+    refused |= zero_lanes(F, T + w)
+    x_multiply_repeatedly(F, T, small_scalar(&prime), 1, s.curve)
+    return refused | ~zero_lanes(F, T + w)
+
+
+cdef size_t descend(chain_state *s) noexcept nogil:
+    """Stack multiples of the top point until one generates a kernel; return the work done."""
+    cdef size_t size = 2 * s.F.words, work = s.heights[s.count - 1]
+    cdef limb *top
+    while s.heights[s.count - 1] > 1:
+        top = s.points + s.count * size
+        copy(s.F, top, top - size, 2)
+        x_multiply_repeatedly(s.F, top, small_scalar(&s.degree), s.splits[0], s.curve)
+        s.heights[s.count] = s.heights[s.count - 1] - s.splits[0]
+        s.heights[s.count - 1] = s.splits[0]
+        s.splits += 1
+        s.count += 1
+    return work
+
+
+cdef long walk_chain(chain_state *s, size_t steps, unsigned jobs) except -1:
+    """Take all the steps, and return the mask of the refused lanes."""
+    cdef size_t work, step = 0, w = s.F.words
+    cdef unsigned refused = 0
+    cdef team helpers
+    team_start(&helpers, jobs)
+    try:
+        while step < steps:
+            work = 0
+            with nogil:
+                while step < steps and work * w * w * s.degree < CHAIN_SLICE:
+                    work += descend(s) + s.count
+                    s.count -= 1
+                    if step == 0:
+                        refused = inspect_first_kernel(s, s.points + 2 * w * s.count)
+                    take_step(s, s.points + 2 * w * s.count)
+                    team_run(&helpers, evaluate_share, s, s.count)
+                    s.over_origin = 0
+                    step += 1
+            PyErr_CheckSignals()
+    finally:
+        with nogil:
+            team_stop(&helpers)
+    return refused & ((1 << s.F.lanes) - 1)
+
+
+cdef tuple checked_strategy(splits):
+    """Return the splits as words, and the stack's depth; refuse a list that is no strategy."""
+    cdef Elements words = Elements.__new__(Elements, 1, len(splits))
+    cdef Elements heights = Elements.__new__(Elements, 1, len(splits) + 1)
+    cdef size_t split, i = 0, top = 0, depth = 1
+    heights.data[0] = len(splits) + 1
+    for split in splits:
+        while heights.data[top] == 1:
+            top -= 1
+        if not 0 < split < heights.data[top]:
+            raise ValueError("the splits are not those of a strategy")
+        heights.data[top + 1] = heights.data[top] - split
+        heights.data[top] = words.data[i] = split
+        i, top = i + 1, top + 1
+        depth = max(depth, top + 1)
+    return words, depth

@@ -1,0 +1,141 @@
+"""Isogenies of prime-power degree over F_p(i), many at a time, on either backend."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+from isokat.backends import choose
+from isokat.backends.sidh_loops import Curves, Fractions, ReferenceSidhLoops, SidhLoops
+from isokat.curves.strategy import Strategy, optimal_strategy
+from isokat.fields.encoding import Pair
+from isokat.native import core
+
+T = TypeVar("T")
+
+Planner = Callable[[int, int, int], Strategy]
+"""Returns the strategy for (the degree of a step, the steps, the points that are pushed)."""
+
+# Fewer values than this are quicker one at a time than in lanes.
+_LEAST_BATCH = 2
+
+
+class Combination(NamedTuple):
+    """The point P + [n]Q, for n >= 0 and a basis x(P), x(Q), x(P - Q)."""
+
+    basis: Sequence[Pair]
+    n: int
+
+
+class Walk(NamedTuple):
+    """A curve, its kernel's generator as an x or a `Combination`, and points to push."""
+
+    A: Pair
+    kernel: Pair | Combination
+    points: Sequence[Pair | None] = ()
+
+
+class Image(NamedTuple):
+    """The end of a walk. Each value is a pair or None, or on request (numerator, denominator)."""
+
+    A: Any
+    j: Any
+    points: list[Any]
+
+
+def step_prices(degree: int) -> tuple[int, int]:
+    """Return the F_p products of a multiplication by the degree and of an evaluation.
+
+    They follow the formulas' documented costs, with M = 3 and S = 2.
+    """
+    ladder = 32 * degree.bit_length() - 16
+    multiply = {2: 16, 3: 31, 4: 32, 5: 48}.get(degree, ladder)
+    return multiply, {2: 12, 4: 22}.get(degree, 12 * (degree // 2) + 4)
+
+
+class Isogenies:
+    """Quotients over one field. `jobs` native threads share the work of each.
+
+    `planner` replaces the strategy that is optimal for `step_prices` and that many cores.
+    """
+
+    def __init__(
+        self, p: int, backend: str, *, jobs: int = 1, planner: Planner | None = None
+    ) -> None:
+        native: Callable[[int], SidhLoops] = core.SidhLoops
+        self.p, self.backend, self.jobs = p, backend, jobs
+        self.single = choose(backend, native=native, reference=ReferenceSidhLoops)(p)
+        self.planner = planner or self._optimal
+
+    @cached_property
+    def _wide(self) -> SidhLoops:
+        return core.SidhLoops(self.p, batch=True) if self.backend == "native" else self.single
+
+    def _optimal(self, degree: int, steps: int, pushed: int) -> Strategy:
+        return optimal_strategy(steps, *step_prices(degree), self.jobs, pushed)
+
+    def batches(self, items: Sequence[T]) -> Iterator[tuple[SidhLoops, Sequence[T]]]:
+        """Split items, in order, into batches that fit the lanes of the loops beside them."""
+        start = 0
+        while start < len(items):
+            loops = self._wide if len(items) - start >= _LEAST_BATCH else self.single
+            yield loops, items[start : start + loops.lanes]
+            start += loops.lanes
+
+    def quotient(
+        self,
+        loops: SidhLoops,
+        curve: Curves,
+        K: Fractions,
+        ell: int,
+        e: int,
+        points: Sequence[Fractions] = (),
+    ) -> tuple[Curves, list[Fractions], int]:
+        """Divide by K, of order l^e; return the curve, the images and a mask of refused lanes.
+
+        Powers of 2 go by 4-isogenies, after one 2-isogeny if e is odd. A lane is refused if its
+        curve is singular, if K has another order, or if that 2-isogeny's kernel is (0, 0).
+        """
+        refused = 0
+        if ell == 2 and e % 2:
+            T = loops.multiply(curve, K, 2, e - 1)
+            curve, (K, *points), refused = loops.chain(curve, T, 2, (), [K, *points])
+        degree, steps = (4, e // 2) if ell == 2 else (ell, e)
+        if steps == 0:
+            return curve, list(points), refused
+        splits = self.planner(degree, steps, len(points)).splits
+        curve, images, more = loops.chain(curve, K, degree, splits, points, self.jobs)
+        return curve, images, refused | more
+
+    def walks(
+        self, walks: Sequence[Walk], ell: int, e: int, *, projective: bool = False
+    ) -> list[Image | None]:
+        """Return the end of each walk of degree l^e, or None where `quotient` refuses it.
+
+        All have the same kind of kernel and the same number of points.
+
+        >>> Isogenies(419, "native").walks([Walk((0, 0), (178, 0), [(1, 0)])], 3, 1)
+        [Image(A=(158, 0), j=(356, 0), points=[(1, 0)])]
+        """
+        images: list[Image | None] = []
+        for loops, batch in self.batches(walks):
+            curve = loops.curves([walk.A for walk in batch])
+            K = _generators(loops, curve, [walk.kernel for walk in batch])
+            points = load_columns(loops, [walk.points for walk in batch])
+            curve, points, refused = self.quotient(loops, curve, K, ell, e, points)
+            fractions = [loops.coefficient(curve), loops.j_invariant(curve), *points]
+            columns = map(loops.projective, fractions) if projective else loops.affine(fractions)
+            for lane, (_, A, j, *xs) in enumerate(zip(batch, *columns, strict=False)):
+                images.append(None if refused >> lane & 1 else Image(A, j, xs))
+        return images
+
+
+def load_columns(loops: SidhLoops, rows: Sequence[Sequence[Pair | None]]) -> list[Fractions]:
+    """Load the first x of every row, one row a lane, then the second, and so on."""
+    return [loops.points(column) for column in zip(*rows, strict=True)]
+
+
+def _generators(loops: SidhLoops, curve: Curves, kernels: Sequence[Any]) -> Fractions:
+    if not isinstance(kernels[0], Combination):
+        return loops.points(kernels)
+    basis = loops.basis(curve, *load_columns(loops, [kernel.basis for kernel in kernels]))
+    return loops.combine([(basis, [kernel.n for kernel in kernels], 1, 0)])[0]

@@ -1,0 +1,140 @@
+"""The loops of SIDH over F_p(i) on either backend, on one value in each of several lanes."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from isokat.backends.line import ReferenceLine
+from isokat.base.errors import RefusedError
+from isokat.curves.basis import j_invariant, three_point_ladder
+from isokat.curves.chains import chain, multiply_repeatedly
+from isokat.curves.image_curve import coefficient_from_differential
+from isokat.curves.strategy import Strategy
+from isokat.curves.xline import (
+    XPoint,
+    montgomery_curve,
+    to_coefficient,
+    to_doubling_constants,
+    y_squared,
+)
+from isokat.fields.encoding import Pair
+
+Curves = Any
+Fractions = Any
+"""A backend's own projective curve, or point or other fraction, in each lane. Immutable."""
+
+Ladder = tuple[Any, Sequence[int], int, int]
+"""(basis, a scalar n for each lane, m, times), which stands for [m^times](P + [n]Q)."""
+
+
+class SidhLoops(Protocol):
+    """A list of values holds from 1 to `lanes` of them; the last one fills the spare lanes."""
+
+    lanes: int
+
+    def points(self, xs: Sequence[Pair | None]) -> Fractions:
+        """Load x-coordinates; None is infinity."""
+
+    def curves(self, coefficients: Sequence[Pair]) -> Curves:
+        """Load Montgomery coefficients."""
+
+    def curve_through(self, P: Fractions, Q: Fractions, D: Fractions) -> Curves:
+        """Return the curve on which D = P - Q. Its coefficient is infinite if an x is 0."""
+
+    def coefficient(self, curve: Curves) -> Fractions:
+        """Return A."""
+
+    def j_invariant(self, curve: Curves) -> Fractions:
+        """Return j, which is infinite for a singular curve."""
+
+    def on_curve(self, curve: Curves, xs: Sequence[Pair]) -> list[bool]:
+        """Tell whether each x has a y in F_p^2."""
+
+    def multiply(self, curve: Curves, P: Fractions, m: int, times: int = 1) -> Fractions:
+        """Return [m^times]P, for m >= 1 and every P."""
+
+    def basis(self, curve: Curves, P: Fractions, Q: Fractions, D: Fractions, bits: int = 0) -> Any:
+        """Prepare P, Q and D = P - Q for `combine`. Give the scalars' `bits` to use it often."""
+
+    def combine(self, parts: Sequence[Ladder], jobs: int = 1) -> list[Fractions]:
+        """Run up to eight three-point ladders, side by side on `jobs` native threads."""
+
+    def chain(
+        self,
+        curve: Curves,
+        generator: Fractions,
+        degree: int,
+        splits: Sequence[int],
+        points: Sequence[Fractions],
+        jobs: int = 1,
+    ) -> tuple[Curves, list[Fractions], int]:
+        """Run `curves.chains.chain`; return the curve, the images and a mask of refused lanes.
+
+        `jobs` native threads share out the evaluations.
+        """
+
+    def affine(self, fractions: Sequence[Fractions]) -> list[list[Pair | None]]:
+        """Return each fraction's value in each lane, or None. Natively it takes one inversion."""
+
+    def projective(self, fraction: Fractions) -> list[tuple[Pair, Pair]]:
+        """Return (numerator, denominator) in each lane. Their scale depends on the backend."""
+
+
+class ReferenceSidhLoops:
+    """`SidhLoops` in one lane and on one thread, by the formulas of `isokat.curves`."""
+
+    lanes = 1
+
+    def __init__(self, p: int) -> None:
+        self._line: ReferenceLine[Pair] = ReferenceLine(p, 2)
+
+    def points(self, xs: Sequence[Pair | None]) -> Fractions:
+        [x] = xs
+        return self._line.point(x)
+
+    def curves(self, coefficients: Sequence[Pair]) -> Curves:
+        [A] = coefficients
+        return montgomery_curve(self._line.field, self._line.element(A))
+
+    def curve_through(self, P: Fractions, Q: Fractions, D: Fractions) -> Curves:
+        return to_doubling_constants(coefficient_from_differential(P, Q, D))
+
+    def coefficient(self, curve: Curves) -> Fractions:
+        return XPoint(*to_coefficient(curve))
+
+    def j_invariant(self, curve: Curves) -> Fractions:
+        return j_invariant(curve)
+
+    def on_curve(self, curve: Curves, xs: Sequence[Pair]) -> list[bool]:
+        return [bool(y_squared(self._line.element(x), curve.affine()).is_square()) for x in xs]
+
+    def multiply(self, curve: Curves, P: Fractions, m: int, times: int = 1) -> Fractions:
+        return multiply_repeatedly(m, times, P, curve)
+
+    def basis(self, curve: Curves, P: Fractions, Q: Fractions, D: Fractions, bits: int = 0) -> Any:
+        return curve, P, Q, D
+
+    def combine(self, parts: Sequence[Ladder], jobs: int = 1) -> list[Fractions]:
+        return [
+            multiply_repeatedly(m, times, three_point_ladder(n, P, Q, D, curve), curve)
+            for (curve, P, Q, D), [n], m, times in parts
+        ]
+
+    def chain(
+        self,
+        curve: Curves,
+        generator: Fractions,
+        degree: int,
+        splits: Sequence[int],
+        points: Sequence[Fractions],
+        jobs: int = 1,
+    ) -> tuple[Curves, list[Fractions], int]:
+        try:
+            return *chain(curve, generator, degree, Strategy(tuple(splits)), points), 0
+        except RefusedError:
+            return curve, list(points), 1
+
+    def affine(self, fractions: Sequence[Fractions]) -> list[list[Pair | None]]:
+        return [[self._line.affine(fraction)] for fraction in fractions]
+
+    def projective(self, fraction: Fractions) -> list[tuple[Pair, Pair]]:
+        return [(self._line.value(fraction.X), self._line.value(fraction.Z))]

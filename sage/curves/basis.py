@@ -1,0 +1,110 @@
+"""A torsion basis on the x-line: x(P), x(Q) and x(P - Q); and the j-invariant of its curve.
+
+`image_curve.coefficient_from_differential` reads the curve off the three.
+"""
+
+from collections.abc import Sequence
+from math import prod
+
+from isokat.base.errors import InputError
+from isokat.curves.weierstrass import Point, WeierstrassCurve
+from isokat.curves.xline import DoublingConstants, XPoint, x_add, x_double
+from isokat.fields.finite import Field, square_root
+from isokat.fields.ring import Element, R
+
+MAX_OFFSET = 500
+
+
+def three_point_ladder(
+    n: int, P: XPoint[R], Q: XPoint[R], D: XPoint[R], curve: DoublingConstants[R]
+) -> XPoint[R]:
+    """Return x(P + [n]Q) for n >= 0, given D = P - Q, reading n from its lowest bit.
+
+    After i bits, P has become P + [n mod 2^i]Q, Q has become [2^i]Q, and D is still their
+    difference. If P or D is ever (0, 0) or infinity, which a basis of order above 2 rules out, the
+    result may be (0 : 0). For n of t bits, Cost: (8t)M + (4t)S + (10t)a.
+    """
+    if n < 0:
+        raise InputError("the three-point ladder needs n >= 0")
+    for i in range(int(n).bit_length()):
+        if n >> i & 1:
+            P = x_add(P, Q, D)
+        else:
+            D = x_add(D, Q, P)  # D - Q, since D + Q = P
+        Q = x_double(Q, curve)
+    return P
+
+
+def j_invariant(curve: DoublingConstants[R]) -> XPoint[R]:
+    """Return j = 256 (a^2 - 3)^3 / (a^2 - 4) as a fraction. Cost: 3M + 3S + 2a + 2c.
+
+    >>> from isokat.curves.xline import montgomery_curve
+    >>> from isokat.fields import prime_field
+    >>> j_invariant(montgomery_curve(prime_field(10799), 0)).affine()
+    1728
+    """
+    A24, C24 = curve
+    ad, CC = A24 * (A24 - C24), C24**2
+    return XPoint(16 * (CC + 16 * ad) ** 3, ad * CC**2)
+
+
+def torsion_basis(F: Field, a: int, powers: Sequence[tuple[int, int]]) -> tuple[Element, ...]:
+    """Return x(P), x(Q) and x(P - Q) for the torsion of order prod(l^e), by SIKE's rule.
+
+    F is F_p(i), and the curve has (p + 1)^2 points. For several primes, P and Q are the sums of
+    each prime's generators.
+
+    >>> from isokat.fields import quadratic_field
+    >>> torsion_basis(quadratic_field(431), 6, [(3, 3)])
+    (81, 286, 3*i + 152)
+    """
+    E = WeierstrassCurve(F(a), F(1), F(0))
+    P: Point = None
+    Q: Point = None
+    for ell, e in powers:
+        P = E.add(P, _generator(E, ell, e, second=False))
+        Q = E.add(Q, _generator(E, ell, e, second=True))
+    return tuple(T[0] for T in (P, Q, E.add(P, E.multiply(-1, Q))) if T)
+
+
+def _generator(E: WeierstrassCurve, ell: int, e: int, *, second: bool) -> Point:
+    """Return a multiple of order l^e of the first point, with our square root, that has one.
+
+    For l = 2 the points tried have x = c + i, and Q alone lies over (0, 0). Otherwise x = c, and
+    y lies in F_p for P and outside it for Q; the multiplier is halved.
+    """
+    F = E.a2.parent()
+    p = int(F.characteristic())
+    multiplier = (p + 1) // (2**e if ell == 2 else 2 * ell**e)
+    for c in range(min(p, MAX_OFFSET)):
+        x = c + F.gen() if ell == 2 else F(c)
+        if not E.y_squared(x).is_square():
+            continue
+        y = square_root(E.y_squared(x))
+        if ell != 2 and (y**p != y) != second:
+            continue
+        G = E.multiply(multiplier, (x, y))
+        T = E.multiply(ell ** (e - 1), G)
+        if T and E.multiply(ell, T) is None and (ell != 2 or (T[0] == 0) == second):
+            return G
+    raise InputError(f"the rule finds no basis of order {ell}^{e} on this curve; give the bases")
+
+
+def is_basis(F: Field, a: int, xs: Sequence[Element], powers: Sequence[tuple[int, int]]) -> bool:
+    """Tell whether xs are x(P), x(Q) and x(P - Q) for a basis of the torsion of order prod(l^e).
+
+    For an even order, Q must also lie over (0, 0).
+    """
+    E, N = WeierstrassCurve(F(a), F(1), F(0)), prod(ell**e for ell, e in powers)
+    if not all(E.y_squared(x).is_square() for x in xs):
+        return False
+    P, Q = ((x, square_root(E.y_squared(x))) for x in xs[:2])
+    if xs[2] not in [T[0] for sign in (1, -1) if (T := E.add(P, E.multiply(sign, Q)))]:
+        return False
+    for ell, _ in powers:
+        U, V = E.multiply(N // ell, P), E.multiply(N // ell, Q)
+        if not U or not V or E.multiply(ell, U) or E.multiply(ell, V) or (ell == 2 and V[0]):
+            return False
+        if any(E.multiply(k, U) == V for k in range(1, ell)):
+            return False
+    return True

@@ -1,0 +1,195 @@
+"""SIDH sets, and what those of SIKE and eSIDH share with them."""
+
+import json
+from dataclasses import dataclass
+from functools import cache, cached_property
+from math import log2, prod
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
+
+from isokat import _sage
+from isokat.base.errors import InputError, LimitError, brief, unknown
+from isokat.base.integers import factor_smooth, parse_integer
+from isokat.curves.basis import is_basis, torsion_basis
+from isokat.fields.encoding import Pair, byte_length, coordinates
+from isokat.fields.finite import from_value, quadratic_field
+from isokat.parameters.definition import MAX_PRIME_BITS, Definition, ParameterSet, require_prime
+
+SIDES = ("a", "b")
+KEYS = ("p", "e2", "e3", "cofactor", "start", "basis_a", "basis_b")
+
+Basis = tuple[Pair, ...]
+"""x(P), x(Q) and x(P - Q)."""
+
+Powers = tuple[tuple[int, int], ...]
+
+
+class Side(NamedTuple):
+    """One party: the pairs (l, e) of its degree, and its basis on the start curve."""
+
+    powers: Powers
+    basis: Basis
+
+    @property
+    def orders(self) -> tuple[int, ...]:
+        """Each l^e. A secret has one scalar below each."""
+        return tuple(ell**e for ell, e in self.powers)
+
+    @property
+    def order(self) -> int:
+        """The degree of the party's isogeny, and the order of its basis."""
+        return prod(self.orders)
+
+
+@dataclass(frozen=True, repr=False)
+class SidhParameters(ParameterSet):
+    """p = cofactor * 2^e2 * 3^e3 - 1, a start curve over F_p, and a basis for each side.
+
+    The constructor trusts its arguments; `isokat.parameters.from_definition` validates a user's.
+    """
+
+    family: ClassVar[str] = "sidh"
+    scheme: ClassVar[str] = "SIDH"
+    e2: int
+    e3: int
+    cofactor: int
+    start: int
+    basis_a: Basis
+    basis_b: Basis
+
+    @property
+    def odd_powers(self) -> Powers:
+        """The pairs (l, e) of side b."""
+        return ((3, self.e3),)
+
+    def side(self, name: object) -> Side:
+        """Return side "a", of degree 2^e2, or side "b"."""
+        if name not in SIDES:
+            raise unknown("side", name, SIDES)
+        if name == "a":
+            return Side(((2, self.e2),), self.basis_a)
+        return Side(self.odd_powers, self.basis_b)
+
+    @cached_property
+    def p(self) -> int:
+        return self.cofactor * self.side("a").order * self.side("b").order - 1
+
+    @cached_property
+    def order_factors(self) -> Powers:
+        """The factorisation of p + 1, as ascending pairs (prime, power)."""
+        return tuple(factor_smooth(self.p + 1).items())
+
+    @cached_property
+    def field_bytes(self) -> int:
+        """The length of an encoded element of F_p."""
+        return byte_length(self.p)
+
+    def summary(self) -> str:
+        product = " * ".join(f"{q}^{e}" if e > 1 else str(q) for q, e in self.order_factors)
+        return f"{self.scheme} (broken), p = {product} - 1"
+
+    def entries(self) -> dict[str, Any]:
+        return {
+            "p": hex(self.p),
+            "e2": self.e2,
+            **{f"e{ell}": e for ell, e in self.odd_powers},
+            "cofactor": hex(self.cofactor),
+            "start": hex(self.start),
+            **{f"basis_{s}": [list(map(hex, x)) for x in self.side(s).basis] for s in SIDES},
+        }
+
+
+def _read_basis(given: Any, key: str) -> Basis:
+    def is_list(value: Any, length: int) -> bool:
+        return isinstance(value, list | tuple) and len(value) == length
+
+    if not is_list(given, 3) or not all(is_list(x, 2) for x in given):
+        raise InputError(f"{key} must be x(P), x(Q) and x(P - Q), each as [real, imaginary]")
+    return tuple((parse_integer(a, key), parse_integer(b, key)) for a, b in given)
+
+
+@cache
+def _stored() -> Any:
+    return json.loads(Path(__file__).with_name("sidh_bases.json").read_text())["bases"]
+
+
+def stored_bases(name: str) -> tuple[Basis, Basis]:
+    """Return the two bases of a built-in set. `isokat check` derives or checks them afresh."""
+    entry = _stored()[name]
+    return _read_basis(entry["basis_a"], name), _read_basis(entry["basis_b"], name)
+
+
+SETS = tuple(
+    SidhParameters(name, e2, e3, 1, 6, *stored_bases(name))
+    for name, e2, e3 in (
+        ("sidh-p434", 216, 137),
+        ("sidh-p503", 250, 159),
+        ("sidh-p546", 273, 172),
+        ("sidh-p610", 305, 192),
+        ("sidh-p751", 372, 239),
+        ("sidh-p964", 486, 301),
+        ("sidh-toy", 4, 3),
+    )
+)
+
+
+def basis_by_rule(p: int, start: int, powers: Powers) -> Basis:
+    """Return the basis that `curves.basis.torsion_basis` finds."""
+    xs = map(coordinates, torsion_basis(quadratic_field(p), start, powers))
+    return tuple((real, imaginary) for real, imaginary in xs)
+
+
+def read_shared_keys(definition: Definition, odd_primes: tuple[int, ...]) -> dict[str, Any]:
+    """Validate `KEYS` and each prime's exponent, and return them as a constructor's arguments."""
+    name, exponents = definition.name(), {q: definition.integer(f"e{q}") for q in (2, *odd_primes)}
+    for q, e in exponents.items():
+        least = 1 if q > 2 and len(odd_primes) > 1 else 2
+        if not least <= e <= MAX_PRIME_BITS:
+            raise InputError(f"e{q} must lie between {least} and {MAX_PRIME_BITS}, not {brief(e)}")
+    cofactor = definition.integer("cofactor", 1)
+    if cofactor < 1:
+        raise InputError(f"cofactor must be positive, not {brief(cofactor)}")
+    if log2(cofactor) + sum(e * log2(q) for q, e in exponents.items()) > MAX_PRIME_BITS:
+        raise LimitError(f"p has more than the limit of {MAX_PRIME_BITS} bits")
+    p = cofactor * prod(q**e for q, e in exponents.items()) - 1
+    if definition.integer("p", p) != p:
+        raise InputError(f"p is not cofactor * {' * '.join(f'{q}^e{q}' for q in exponents)} - 1")
+    require_prime(p)
+    factor_smooth(cofactor)  # validation needs p + 1 factored
+    start, powers = _read_start(definition, p), tuple(exponents.items())
+    return {
+        "name": name,
+        **{f"e{q}": e for q, e in powers},
+        "cofactor": cofactor,
+        "start": start,
+        "basis_a": _basis(definition, "basis_a", p, start, powers[:1]),
+        "basis_b": _basis(definition, "basis_b", p, start, powers[1:]),
+    }
+
+
+def _read_start(definition: Definition, p: int) -> int:
+    A = definition.integer("start", 6)
+    if not 0 <= A < p:
+        raise InputError("the start curve is not reduced: start must lie in [0, p)")
+    if A in (2, p - 2) or not _sage.pari.ellinit([0, A, 0, 1, 0], p).ellissupersingular():
+        raise InputError("the start curve is singular or ordinary, not supersingular")
+    return A
+
+
+def _basis(definition: Definition, key: str, p: int, start: int, powers: Powers) -> Basis:
+    if key not in definition:
+        return basis_by_rule(p, start, powers)
+    basis, F = _read_basis(definition.value(key), key), quadratic_field(p)
+    if not all(0 <= c < p for x in basis for c in x):
+        raise InputError(f"{key} is not reduced: each coordinate must lie in [0, p)")
+    if not is_basis(F, start, [from_value(F, x) for x in basis], powers):
+        order = " * ".join(f"{ell}^{e}" for ell, e in powers)
+        origin = ", with Q over (0, 0)" if key == "basis_a" else ""
+        raise InputError(f"{key} is not x(P), x(Q), x(P - Q) for a basis of order {order}{origin}")
+    return basis
+
+
+def from_definition(definition: Definition) -> SidhParameters:
+    """Validate and build the set that a table describes. Missing bases follow SIKE's rule."""
+    definition.allow(KEYS)
+    return SidhParameters(**read_shared_keys(definition, (3,)))

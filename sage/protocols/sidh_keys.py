@@ -1,0 +1,50 @@
+"""SIDH's keys as users give them and as bytes."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from isokat.base.errors import InputError, InvalidKeyError, brief
+from isokat.base.integers import as_integer
+from isokat.fields.encoding import Pair, encode
+from isokat.parameters.families.sidh import Basis, Side, SidhParameters
+
+Secret = tuple[int, ...]
+"""A scalar n for each prime power l^e of the side, with 0 <= n < l^e."""
+
+
+def read_secret(given: Any, side: Side) -> Secret:
+    """Accept a list of scalars, or a lone scalar where the side has one prime."""
+    listed = isinstance(given, Sequence) and not isinstance(given, str | bytes | bytearray)
+    secret = tuple(as_integer(n, "a secret scalar") for n in (given if listed else [given]))
+    if len(secret) != len(side.powers):
+        form = ", ".join(f"n{ell}" for ell, _ in side.powers)
+        raise InvalidKeyError(f"wrong length: this side's secret is [{form}], not {brief(given)}")
+    for n, (ell, e) in zip(secret, side.powers, strict=True):
+        if not 0 <= n < ell**e:
+            raise InvalidKeyError(f"secret out of range: n{ell} must lie in [0, {ell}^{e})")
+    return secret
+
+
+def read_bytes(given: Any, name: str, length: int) -> bytes:
+    """Accept bytes of exactly that length."""
+    if not isinstance(given, bytes | bytearray | memoryview):
+        raise InputError(f"{name} must be bytes, not {brief(given)}")
+    data = bytes(given)
+    if len(data) != length:
+        raise InvalidKeyError(f"wrong length: {name} has {len(data)} bytes, expected {length}")
+    return data
+
+
+def encode_elements(values: Iterable[Pair], parameters: SidhParameters) -> bytes:
+    """Write elements of F_p^2 little-endian, each real part first."""
+    return b"".join(encode(value, parameters.field_bytes) for value in values)
+
+
+def decode_public(given: Any, parameters: SidhParameters) -> Basis:
+    """Return a public key's three x-coordinates, refusing a wrong length or range."""
+    size = parameters.field_bytes
+    data = read_bytes(given, "the public key", 6 * size)
+    parts = [int.from_bytes(data[k : k + size], "little") for k in range(0, len(data), size)]
+    if max(parts) >= parameters.p:
+        raise InvalidKeyError("unreduced coordinate: each must lie in [0, p)")
+    return tuple(zip(parts[::2], parts[1::2], strict=True))
