@@ -1,0 +1,45 @@
+"""Elligator 2 in both directions, on B y^2 = x^3 + A x^2 + x over F_p^2.
+
+The map of Bernstein, Hamburg, Krasnova and Lange that Costello, Hisil and Smith name on slide 24.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from isokat.curves.xline import y_squared
+from isokat.fields.ring import Element
+
+
+class ElligatorTwo(NamedTuple):
+    """The map for a non-square n, where `square_root` makes a fixed choice of root."""
+
+    A: Element
+    B: Element
+    n: Element
+    square_root: Callable[[Element], Element]
+
+    def point(self, r: Element) -> tuple[Element, Element]:
+        """Return the point for any r; -r gives the same one.
+
+        1 + n r^2 is never 0, since -1 is a square. One of v and -A - v lies on the curve, and the
+        sign of y records which.
+        """
+        v = -self.A / (1 + self.n * r**2)
+        if (y_squared(v, self.A) / self.B).is_square():
+            return v, -self.y(v)
+        return -self.A - v, self.y(-self.A - v)
+
+    def y(self, x: Element) -> Element:
+        """Return the chosen y above an x of the curve."""
+        return self.square_root(y_squared(x, self.A) / self.B)
+
+    def representative(self, x: Element, y: Element) -> Element | None:
+        """Return the chosen r that gives this point of the curve, or None; about half have one."""
+        numerator, denominator = (x, x + self.A) if y == self.y(x) else (x + self.A, x)
+        if not denominator:
+            return None
+        r_squared = -numerator / (self.n * denominator)
+        if not r_squared.is_square():
+            return None
+        r = self.square_root(r_squared)
+        return r if self.point(r) == (x, y) else None

@@ -1,0 +1,121 @@
+"""Smith's endomorphism in Montgomery form: Costello, Hisil and Smith (2014), slides 19 to 21, 35.
+
+E is y^2 = f(x) = x (x^2 + A x + 1) over F_p^2 with 8 / A^2 = 1 + s sqrt(Delta), and E' is
+B y^2 = f(x) with B = 12 / A. A name that ends in `_bar` is a conjugate: a p-th power.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from isokat.curves.weierstrass import Point
+from isokat.curves.xline import DoublingConstants, XPoint, x_double, y_squared
+from isokat.fields.ring import Element, R
+
+
+def psi_x(P_bar: XPoint[R], A_bar: R, c: R) -> XPoint[R]:
+    """Return x(psi(P)) for every P, from its conjugate and c = -A / (2 A_bar).
+
+    Slide 35, with A and A^p exchanged. Cost: 3M + 2S + 2a.
+    """
+    X, Z = P_bar
+    XZ = X * Z
+    return XPoint(c * (X**2 + A_bar * XZ + Z**2), XZ)
+
+
+def psi_y(x_bar: Element, y_bar: Element, kappa: Element) -> Element:
+    """Return y(psi(P)) for x != 0: slide 21, with its constants gathered in kappa.
+
+    Cost: 2M + 1S + 1a + 1I.
+    """
+    return kappa * y_bar * (1 - 1 / x_bar**2)
+
+
+def psi_neighbours(x: R, Q: XPoint[R], G: R, A: R) -> tuple[XPoint[R], XPoint[R]]:
+    """Return x(Q - P) and x(Q + P), for Q = `psi_x` of (x : 1): slides 34 and 35.
+
+    G = K (x_bar^2 - 1) f(x)^((p + 1) / 2) stands for 2 y_P y_Q Z^2. Cost: 5M + 1S + 7a.
+    """
+    X, Z = Q
+    xX, xZ = x * X, x * Z
+    cross = A * (xX * Z)
+    F = (xX + Z) * (xZ + X) + cross + cross
+    denominator = (xZ - X) ** 2
+    return XPoint(F + G, denominator), XPoint(F - G, denominator)
+
+
+@dataclass(frozen=True)
+class SmithCurve:
+    """E and E' with their endomorphisms, given rho^2 = -2.
+
+    E' is the quadratic twist if A is a non-square. The maps on the x-line serve every x.
+
+    >>> from isokat.fields import quadratic_field
+    >>> i = quadratic_field(31).gen()
+    >>> E = SmithCurve(7 + 29 * i, rho=8 * i, p=31)
+    >>> P = XPoint(2 + i, i**4)
+    >>> E.psi_x(E.psi_x(P)).affine() == x_double(P, E.doubling_constants).affine()
+    True
+    """
+
+    A: Element
+    rho: Element
+    p: int
+
+    @cached_property
+    def one(self) -> Element:
+        """1 in the curve's field."""
+        return self.A**0
+
+    @cached_property
+    def doubling_constants(self) -> DoublingConstants[Element]:
+        """(A + 2 : 4)."""
+        return DoublingConstants(self.A + 2, 4 * self.one)
+
+    @cached_property
+    def B(self) -> Element:
+        """The coefficient of y^2 on E'."""
+        return 12 / self.A
+
+    @cached_property
+    def c(self) -> Element:
+        """The constant of psi's x-coordinate."""
+        return -self.A / (2 * self.A.conjugate())
+
+    @cached_property
+    def kappa(self) -> Element:
+        """The constant of psi's y-coordinate, a square root of c^3."""
+        return -(self.B ** ((self.p - 1) // 2)) * self.c / self.rho
+
+    @cached_property
+    def kappa_twist(self) -> Element:
+        """The constant of the y-coordinate of psi'."""
+        return self.kappa * self.B ** ((self.p - 1) // 2)
+
+    @cached_property
+    def K(self) -> Element:
+        """The constant of the starting difference."""
+        return 2 * self.kappa
+
+    def psi(self, P: Point, *, twist: bool = False) -> Point:
+        """Return psi(P) on E, or psi'(P) on E': slide 21."""
+        if P is None or not P[0]:
+            return None
+        x, y = P
+        kappa = self.kappa_twist if twist else self.kappa
+        return self.psi_x(XPoint(x, self.one)).affine(), psi_y(x.conjugate(), y.conjugate(), kappa)
+
+    def psi_x(self, P: XPoint[Element]) -> XPoint[Element]:
+        """Return x(psi(P))."""
+        return psi_x(XPoint(P.X.conjugate(), P.Z.conjugate()), self.A.conjugate(), self.c)
+
+    def images(self, x: Element) -> tuple[XPoint[Element], XPoint[Element], XPoint[Element]]:
+        """Return psi, psi - 1 and psi + 1 of the points above x, on either curve."""
+        P = XPoint(x, self.one)
+        Q = self.psi_x(P)
+        G = self.K * (x.conjugate() ** 2 - 1) * y_squared(x, self.A) ** ((self.p + 1) // 2)
+        # If Q = P or -P, which needs a point of order 3, one of the two is (0 : 0) for [2]P.
+        minus, plus = (
+            image if any(image) else x_double(P, self.doubling_constants)
+            for image in psi_neighbours(x, Q, G, self.A)
+        )
+        return Q, minus, plus

@@ -1,0 +1,88 @@
+"""What users may pass as a coordinate, a secret or a public key on the x-line."""
+
+from typing import Any
+
+from isokat.base.errors import InputError, InvalidKeyError, LimitError, RefusedError, brief
+from isokat.base.integers import as_integer
+from isokat.fields.encoding import Pair, coordinates
+
+MAX_SUBSCALAR_BITS = 128
+
+Secret = bytes | int | Pair
+"""A scalar m, as little-endian bytes or an integer, or the two scalars (a, b)."""
+
+
+def read_element(value: Any, p: int, name: str) -> Pair:
+    """Return a pair (real, imaginary), an integer or a Sage element of F_p(i) as a reduced pair."""
+    if isinstance(value, tuple | list):
+        if len(value) != 2:
+            raise InputError(f"{name} must be (real, imaginary), not {brief(value)}")
+        real, imaginary = _read_coordinate(value[0], p, name), _read_coordinate(value[1], p, name)
+    elif _is_in_extension(value):
+        F = value.parent()
+        if F.characteristic() != p or F.degree() != 2 or F.gen() ** 2 != -1:
+            raise InputError(f"{name} lies in another field than the set's F_p(i) with i^2 = -1")
+        real, imaginary = coordinates(value)
+    else:
+        real, imaginary = _read_coordinate(value, p, name), 0
+    if not (0 <= real < p and 0 <= imaginary < p):
+        raise RefusedError(f"{name} is not reduced: each coordinate must lie in [0, p)")
+    return real, imaginary
+
+
+def _characteristic(value: Any) -> int:
+    parent: Any = value.parent() if hasattr(value, "parent") else None
+    return int(parent.characteristic()) if hasattr(parent, "characteristic") else 0
+
+
+def _is_in_extension(value: Any) -> bool:
+    if not _characteristic(value) or not hasattr(value, "polynomial"):
+        return False
+    return bool(value.parent().is_field() and value.parent().degree() > 1)
+
+
+def _read_coordinate(value: Any, p: int, name: str) -> int:
+    if type(value) is int:
+        return value
+    if _characteristic(value) not in (0, p):
+        raise InputError(f"{name} lies in another field than the set's F_p(i)")
+    return as_integer(value, name)
+
+
+def read_x(value: Any, p: int, name: str = "x") -> Pair | None:
+    """Return what `read_element` does, None for infinity, or the x of a Sage point."""
+    if hasattr(value, "curve"):
+        value = value[0] if value else None
+    return None if value is None else read_element(value, p, name)
+
+
+def read_subscalars(a: Any, b: Any) -> Pair:
+    """Return two integers of either sign, refusing long ones."""
+    a, b = as_integer(a, "a"), as_integer(b, "b")
+    if max(a.bit_length(), b.bit_length()) > MAX_SUBSCALAR_BITS:
+        raise LimitError(f"a and b may have at most {MAX_SUBSCALAR_BITS} bits; decompose them")
+    return a, b
+
+
+def read_secret(secret: Any, length: int) -> int | Pair:
+    """Return m or (a, b)."""
+    if isinstance(secret, bytes | bytearray):
+        if len(secret) != length:
+            raise InvalidKeyError(f"wrong length: the secret has {len(secret)} bytes, not {length}")
+        return int.from_bytes(secret, "little")
+    if isinstance(secret, tuple | list) and len(secret) == 2:
+        return read_subscalars(*secret)
+    return as_integer(secret, "a secret that is neither bytes nor a pair (a, b)")
+
+
+def read_public(public: Any, p: int, length: int) -> Pair | None:
+    """Return the x of a public key: `length` bytes, or anything that `read_x` takes."""
+    if not isinstance(public, bytes | bytearray):
+        return read_x(public, p, "the public key")
+    if len(public) != length:
+        raise InvalidKeyError(f"wrong length: the public key has {len(public)} bytes, not {length}")
+    real = int.from_bytes(public[: length // 2], "little")
+    imaginary = int.from_bytes(public[length // 2 :], "little")
+    if real >= p or imaginary >= p:
+        raise InvalidKeyError("the public key is not reduced: each coordinate must lie in [0, p)")
+    return real, imaginary
