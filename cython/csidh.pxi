@@ -1,6 +1,12 @@
-# The papers' variable-time actions and validation: sage/curves/class_action.py and point_order.py.
+# CSIDH's entry points, and the papers' variable-time actions: sage/curves/class_action.py.
 
 from math import prod
+
+include "walker.pxi"
+include "square_root_velu.pxi"
+include "walker_single.pxi"
+include "walker_packed.pxi"
+include "fastest_action.pxi"
 
 cdef enum Step:
     CASTRYCK
@@ -10,31 +16,16 @@ cdef enum Step:
 STEPS = {"castryck": CASTRYCK, "meyer-reith": MEYER_REITH, "two-torsion": TWO_TORSION}
 
 
-cdef unsigned twist_lanes(Field K, const limb *x, const limb *curve) noexcept nogil:
-    """Return the lanes in which the affine x lies on the twist: C (C x^3 + A x^2 + C x) decides."""
-    cdef const field *F = K.F
-    cdef limb *A = scratch(F, 3)
-    cdef limb *C = A + F.words
-    cdef limb *value = A + 2 * F.words
-    to_coefficient(F, A, curve)
-    mul(F, value, C, x)
-    add(F, value, value, A)
-    mul(F, value, value, x)
-    add(F, value, value, C)
-    mul(F, value, value, x)
-    mul(F, value, value, C)
-    return K.nonsquare_lanes(value)
-
-
 cdef class ClassAction:
     """The action and validation for one p, given its primes and p + 1 as (prime, power) pairs."""
 
-    cdef Field K
-    cdef tuple primes, factors
+    cdef Field K, wide
+    cdef tuple primes
+    cdef PrimeList torsion
 
     def __cinit__(self, p, primes, factors):
-        self.K = Field(p)
-        self.primes, self.factors = tuple(primes), tuple(factors)
+        self.K, self.wide = Field(p), Field(p, batch=True)
+        self.primes, self.torsion = tuple(primes), factor_list(factors)
 
     def act(self, A, two_torsion, exponents, step_name, sample):
         cdef Field K = self.K
@@ -77,39 +68,15 @@ cdef class ClassAction:
         return store_curves(K, curve.data)[0], image
 
     def act_fastest(self, curves, keys, sample):
-        return [
-            self.act(A, None, exponents, "meyer-reith", sample)[0]
-            for A, exponents in zip(curves, keys, strict=True)
-        ]
+        cdef Walker walker = new_walker(self.wide)
+        images = []
+        for A, exponents in zip(curves, keys, strict=True):
+            walker.start_at(A)
+            walk(walker, self.torsion, dict(zip(self.primes, exponents, strict=True)), sample)
+            images.append(walker.coefficient())
+        return images
 
     def is_supersingular(self, A):
-        cdef Elements curve = self.K.new(2), P = self.K.new(2)
-        load_curve(self.K, curve.data, A)
-        for x in range(2, min(self.K.p, 1 << 62)):
-            load_point(self.K, P.data, x)
-            order = self.extend_order(1, P, self.factors, curve)
-            if order == 0 or order * order > 4 * self.K.p:
-                return order != 0
-        return False
-
-    cdef object extend_order(self, order, Elements P, tuple factors, Elements curve):
-        """Multiply `order` by P's, stopping once it is enough; 0 if the factors do not kill P."""
-        cdef Field K = self.K
-        cdef Elements Q = K.new(2)
-        if zero_lanes(K.F, P.at(1)):
-            return order
-        if len(factors) == 1:
-            [(q, e)] = factors
-            for _ in range(e):
-                multiply_point(K, P.data, q, P.data, curve.data)
-                order *= q
-                if zero_lanes(K.F, P.at(1)):
-                    return order
-            return 0
-        low, high = factors[:len(factors) // 2], factors[len(factors) // 2:]
-        for kept, cleared in (high, low), (low, high):
-            multiply_point(K, Q.data, prod([q**e for q, e in cleared]), P.data, curve.data)
-            order = self.extend_order(order, Q, kept, curve)
-            if order == 0 or order * order > 4 * K.p:
-                break
-        return order
+        cdef Walker walker = new_walker(self.wide)
+        walker.start_at(A)
+        return has_large_order(walker, self.torsion)

@@ -108,6 +108,22 @@ cdef void to_coefficient(const field *F, limb *r, const limb *curve) noexcept no
     copy(F, r + F.words, curve + F.words, 1)
 
 
+cdef unsigned twist_lanes(Field K, const limb *x, const limb *curve) noexcept nogil:
+    """Return the lanes in which the affine x lies on the twist: C (C x^3 + A x^2 + C x) decides."""
+    cdef const field *F = K.F
+    cdef limb *A = scratch(F, 3)
+    cdef limb *C = A + F.words
+    cdef limb *value = A + 2 * F.words
+    to_coefficient(F, A, curve)
+    mul(F, value, C, x)
+    add(F, value, value, A)
+    mul(F, value, value, x)
+    add(F, value, value, C)
+    mul(F, value, value, x)
+    mul(F, value, value, C)
+    return K.nonsquare_lanes(value)
+
+
 cdef int load_point(Field K, limb *r, x) except -1:
     """r = (x : 1), or (1 : 0) for None, in every lane."""
     K.load(r, 1 if x is None else x)

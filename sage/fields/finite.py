@@ -36,7 +36,9 @@ def quadratic_field(p: int) -> Field:
         raise InputError(f"F_p(i) is a field only if p = 3 mod 4, and p = {brief(p)} is not")
     with _sage.without_primality_proofs():
         modulus = _sage.PolynomialRing(F, "x")([1, 0, 1])
-        return _sage.GF((p, 2), name="i", modulus=modulus)
+        extension = _sage.GF((p, 2), name="i", modulus=modulus)
+        extension.gen().polynomial()  # caches the prime subfield, whose p Sage would prove later
+        return extension
 
 
 def from_value(F: Field, value: Value) -> Element:
