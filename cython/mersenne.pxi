@@ -84,7 +84,7 @@ cdef class SmithLine:
 
     cdef void complete(self, chain_start *start) noexcept nogil:
         """Fill in psi(P), psi(P) - P and psi(P) + P for a finite P, as curves/smith.py does."""
-        cdef const field *F = self.line.F
+        cdef fq_field F = self.line.F
         cdef const fq *x = &start.P.X
         cdef fq_point *Q = &start.Q
         cdef fq x_squared, n, G, xX, xZ, even_part, term
@@ -122,7 +122,7 @@ cdef class SmithLine:
 
     cdef void make_affine(self, chain_start *start) noexcept nogil:
         """Scale the completed points to Z = 1 with one inversion, unless psi(P) is infinity."""
-        cdef const field *F = self.line.F
+        cdef fq_field F = self.line.F
         cdef fq inverse, scale
         if fq_is_zero(F, &start.Q.Z):
             return

@@ -9,7 +9,7 @@ ctypedef struct fq_sums:  # a point as X + Z and X - Z, which doubling and addit
     fq minus
 
 ctypedef struct fq_line:
-    const field *F
+    fq_field F
     fq one
     fq A24  # (A + 2) / 4
 
@@ -37,7 +37,7 @@ cdef inline void to_sums(const fq_line *L, fq_sums *R, const fq_point *P) noexce
 
 cdef void double_sums(const fq_line *L, fq_point *R, const fq_sums *P) noexcept nogil:
     """R = [2]P, with 3M + 2S."""
-    cdef const field *F = L.F
+    cdef fq_field F = L.F
     cdef fq plus_squared, minus_squared, XZ4, factor
     fq_sqr(F, &plus_squared, &P.plus)
     fq_sqr(F, &minus_squared, &P.minus)
@@ -53,7 +53,7 @@ cdef void add_sums(
     bint affine
 ) noexcept nogil:
     """R = the other of P + Q and P - Q, for every D; R is not D. 4M + 2S, less 1M if Z_D = 1."""
-    cdef const field *F = L.F
+    cdef fq_field F = L.F
     cdef fq U, V
     if not affine and fq_is_zero(F, &D.Z):
         double_sums(L, R, P)

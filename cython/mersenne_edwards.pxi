@@ -42,7 +42,7 @@ cdef class EdwardsTable:
     cdef void add_points(
         self, extended_point *R, const extended_point *P, const extended_point *Q
     ) noexcept nogil:
-        cdef const field *F = self.arithmetic.F
+        cdef fq_field F = self.arithmetic.F
         cdef fq XX, YY, dTT, ZZ, E, H, minus, plus
         fq_mul(F, &XX, &P.X, &Q.X)
         fq_mul(F, &YY, &P.Y, &Q.Y)

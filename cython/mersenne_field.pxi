@@ -1,5 +1,5 @@
-# F_p(i) for p < 2^127. A null field F selects the semi-reduced arithmetic modulo 2^127 - 1;
-# any other prime goes through the general kernels, so small curves run the same loops.
+# F_p(i) for p < 2^127. The prime 2^127 - 1 has its own semi-reduced arithmetic. Any other goes
+# through the general kernels, so that small curves run the same loops.
 
 cimport cython
 from cpython.long cimport PyLong_AsUnsignedLongLongMask
@@ -25,6 +25,16 @@ cdef extern from "kernels/mersenne.h" nogil:
     void m127_fq_mul(fq *r, const fq *a, const fq *b)
     void m127_fq_sqr(fq *r, const fq *a)
     void m127_fq_invert(fq *r, const fq *a)
+
+cdef extern from "kernels/mersenne_mulx.h" nogil:
+    void m127x_fq_add(fq *r, const fq *a, const fq *b)
+    void m127x_fq_sub(fq *r, const fq *a, const fq *b)
+    void m127x_fq_mul(fq *r, const fq *a, const fq *b)
+    void m127x_fq_sqr(fq *r, const fq *a)
+
+ctypedef struct fq_field:
+    const field *general  # null for 2^127 - 1
+    bint mulx  # 2^127 - 1 with MULX
 
 
 cdef inline u128 to_u128(value) except? 0:
@@ -53,44 +63,52 @@ def semi_mul(a, b):
     return from_u128(m127_mul(to_u128(a), to_u128(b)))
 
 
-cdef inline void fq_add(const field *F, fq *r, const fq *a, const fq *b) noexcept nogil:
-    if F == NULL:
+cdef inline void fq_add(fq_field F, fq *r, const fq *a, const fq *b) noexcept nogil:
+    if F.mulx:
+        m127x_fq_add(r, a, b)
+    elif F.general == NULL:
         m127_fq_add(r, a, b)
     else:
-        add(F, r.w, a.w, b.w)
+        add(F.general, r.w, a.w, b.w)
 
 
-cdef inline void fq_sub(const field *F, fq *r, const fq *a, const fq *b) noexcept nogil:
-    if F == NULL:
+cdef inline void fq_sub(fq_field F, fq *r, const fq *a, const fq *b) noexcept nogil:
+    if F.mulx:
+        m127x_fq_sub(r, a, b)
+    elif F.general == NULL:
         m127_fq_sub(r, a, b)
     else:
-        sub(F, r.w, a.w, b.w)
+        sub(F.general, r.w, a.w, b.w)
 
 
-cdef inline void fq_mul(const field *F, fq *r, const fq *a, const fq *b) noexcept nogil:
-    if F == NULL:
+cdef inline void fq_mul(fq_field F, fq *r, const fq *a, const fq *b) noexcept nogil:
+    if F.mulx:
+        m127x_fq_mul(r, a, b)
+    elif F.general == NULL:
         m127_fq_mul(r, a, b)
     else:
-        mul(F, r.w, a.w, b.w)
+        mul(F.general, r.w, a.w, b.w)
 
 
-cdef inline void fq_sqr(const field *F, fq *r, const fq *a) noexcept nogil:
-    if F == NULL:
+cdef inline void fq_sqr(fq_field F, fq *r, const fq *a) noexcept nogil:
+    if F.mulx:
+        m127x_fq_sqr(r, a)
+    elif F.general == NULL:
         m127_fq_sqr(r, a)
     else:
-        sqr(F, r.w, a.w)
+        sqr(F.general, r.w, a.w)
 
 
-cdef inline bint fq_is_zero(const field *F, const fq *a) noexcept nogil:
-    return m127_fq_is_zero(a) if F == NULL else zero_lanes(F, a.w)
+cdef inline bint fq_is_zero(fq_field F, const fq *a) noexcept nogil:
+    return m127_fq_is_zero(a) if F.general == NULL else zero_lanes(F.general, a.w)
 
 
-cdef void fq_conjugate(const field *F, fq *r, const fq *a) noexcept nogil:
-    if F == NULL:
+cdef void fq_conjugate(fq_field F, fq *r, const fq *a) noexcept nogil:
+    if F.general == NULL:
         m127_fq_conjugate(r, a)
     else:
         r[0] = a[0]
-        negate(F.base, &r.w[F.base.words], &r.w[F.base.words])
+        negate(F.general.base, &r.w[F.general.base.words], &r.w[F.general.base.words])
 
 
 @cython.final
@@ -100,44 +118,45 @@ cdef class QuadraticArithmetic:
     Modulo 2^127 - 1 a coordinate may be semi-reduced. Results are least residues.
     """
 
-    cdef const field *F
+    cdef fq_field F
     cdef Field general
     cdef Scalar half_p_plus_1
 
     def __cinit__(self, p):
         if p == from_u128(M127_P):
+            self.F.mulx = best_kernel() != "portable"
             return
         self.general = Field(p, 2)
-        self.F = self.general.F
+        self.F.general = self.general.F
         self.half_p_plus_1 = Scalar((p + 1) // 2)
-        if p.bit_length() > 127 or self.F.words > 4:
+        if p.bit_length() > 127 or self.general.F.words > 4:
             raise ValueError("the native x-line needs p < 2^127")
 
     cdef int load(self, fq *r, value) except -1:
-        if self.F != NULL:
+        if self.F.general != NULL:
             return self.general.load(r.w, value)
         real, imaginary = value
         m127_fq_set(r, to_u128(real), to_u128(imaginary))
         return 0
 
     cdef object store(self, const fq *a):
-        if self.F != NULL:
+        if self.F.general != NULL:
             return self.general.store(a.w)
         return least_residue(m127_real(a)), least_residue(m127_imaginary(a))
 
     cdef void invert_in_place(self, fq *a) noexcept nogil:
-        if self.F == NULL:
+        if self.F.general == NULL:
             m127_fq_invert(a, a)
         else:
             self.general.invert(a.w, a.w)
 
     cdef void raise_to_half_p_plus_1(self, fq *a) noexcept nogil:
         cdef int _
-        if self.F == NULL:
+        if self.F.general == NULL:
             for _ in range(126):
-                m127_fq_sqr(a, a)
+                fq_sqr(self.F, a, a)
         else:
-            power(self.F, a.w, a.w, self.half_p_plus_1.value)
+            power(self.F.general, a.w, a.w, self.half_p_plus_1.value)
 
     cdef object quotient(self, const fq *X, const fq *Z):
         """Return X / Z, or None if Z = 0."""

@@ -88,16 +88,17 @@ M127_INLINE void m127_fq_set(fq *r, u128 real, u128 imaginary) {
 }
 
 M127_INLINE int m127_fq_is_zero(const fq *a) {
+    if (a->w[0] + 1 > 1) return 0; /* the low word of 0 or p is all zeros or all ones */
     u128 a0 = m127_real(a), a1 = m127_imaginary(a);
     return (a0 == 0 || a0 == M127_P) && (a1 == 0 || a1 == M127_P);
 }
 
-M127_INLINE void m127_fq_add(fq *r, const fq *a, const fq *b) {
+static void m127_fq_add(fq *r, const fq *a, const fq *b) {
     u128_write(r->w, m127_add(m127_real(a), m127_real(b)));
     u128_write(r->w + 2, m127_add(m127_imaginary(a), m127_imaginary(b)));
 }
 
-M127_INLINE void m127_fq_sub(fq *r, const fq *a, const fq *b) {
+static void m127_fq_sub(fq *r, const fq *a, const fq *b) {
     u128_write(r->w, m127_sub(m127_real(a), m127_real(b)));
     u128_write(r->w + 2, m127_sub(m127_imaginary(a), m127_imaginary(b)));
 }
