@@ -132,6 +132,11 @@ cdef class SidhLoops:
         cdef unsigned twisted = twist_lanes(self.K, P.data, self.pair(curve))
         return [not twisted >> lane & 1 for lane in range(len(xs))]
 
+    def choose(self, first, second, unsigned mask):
+        cdef Elements chosen = self.copied(self.pair(first)), rest = self.copied(self.pair(second))
+        swap(self.K.F, chosen.data, rest.data, 2, mask)
+        return chosen
+
     def multiply(self, curve, P, m, size_t times=1):
         cdef Elements R = self.copied(self.pair(P))
         cdef const limb *constants = self.pair(curve)

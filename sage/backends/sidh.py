@@ -92,19 +92,30 @@ class Isogenies:
     ) -> tuple[Curves, list[Fractions], int]:
         """Divide by K, of order l^e; return the curve, the images and a mask of refused lanes.
 
-        Powers of 2 go by 4-isogenies, after one 2-isogeny if e is odd. A lane is refused if its
-        curve is singular, if K has another order, or if that 2-isogeny's kernel is (0, 0).
+        Powers of 2 go by 4-isogenies. For an odd e one 2-isogeny comes first, or second if K lies
+        over (0, 0). A lane is refused if its curve is singular, if K has another order, or if K is
+        (0, 0) itself.
         """
-        refused = 0
-        if ell == 2 and e % 2:
-            T = loops.multiply(curve, K, 2, e - 1)
-            curve, (K, *points), refused = loops.chain(curve, T, 2, (), [K, *points])
-        degree, steps = (4, e // 2) if ell == 2 else (ell, e)
-        if steps == 0:
-            return curve, list(points), refused
-        splits = self.planner(degree, steps, len(points)).splits
-        curve, images, more = loops.chain(curve, K, degree, splits, points, self.jobs)
-        return curve, images, refused | more
+        if ell != 2 or e % 2 == 0:
+            degree, steps = (4, e // 2) if ell == 2 else (ell, e)
+            splits = self.planner(degree, steps, len(points)).splits
+            return loops.chain(curve, K, degree, splits, points, self.jobs)
+        if e == 1:
+            return loops.chain(curve, K, 2, (), points)
+        image, images, irregular = _first_step(loops, curve, [K, *points], 2, e)
+        image, images, refused = self.quotient(loops, image, images[0], 2, e - 1, images[1:])
+        if not irregular:
+            return image, images, refused
+        curve, others, failed = _first_step(loops, curve, [K, *points], 4, e)
+        curve, others, more = _first_step(loops, curve, others, 2, e - 2)
+        failed, others, K = failed | more, others[1:], others[0]
+        if e > 3:
+            curve, others, more = self.quotient(loops, curve, K, 2, e - 3, others)
+        return (
+            loops.choose(image, curve, irregular),
+            [loops.choose(P, R, irregular) for P, R in zip(images, others, strict=True)],
+            refused & ~irregular | (failed | more) & irregular,
+        )
 
     def walks(
         self, walks: Sequence[Walk], ell: int, e: int, *, projective: bool = False
@@ -132,6 +143,14 @@ class Isogenies:
 def load_columns(loops: SidhLoops, rows: Sequence[Sequence[Pair | None]]) -> list[Fractions]:
     """Load the first x of every row, one row a lane, then the second, and so on."""
     return [loops.points(column) for column in zip(*rows, strict=True)]
+
+
+def _first_step(
+    loops: SidhLoops, curve: Curves, points: Sequence[Fractions], degree: int, e: int
+) -> tuple[Curves, list[Fractions], int]:
+    """Take a step of degree 2 or 4 along the first point, of order 2^e, and push all the points."""
+    T = loops.multiply(curve, points[0], 2, e - degree // 2)
+    return loops.chain(curve, T, degree, (), points)
 
 
 def _generators(loops: SidhLoops, curve: Curves, kernels: Sequence[Any]) -> Fractions:

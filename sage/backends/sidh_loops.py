@@ -49,6 +49,9 @@ class SidhLoops(Protocol):
     def on_curve(self, curve: Curves, xs: Sequence[Pair]) -> list[bool]:
         """Tell whether each x has a y in F_p^2."""
 
+    def choose(self, first: Any, second: Any, mask: int) -> Any:
+        """Return the second curve or fraction in the lanes of the mask, and the first elsewhere."""
+
     def multiply(self, curve: Curves, P: Fractions, m: int, times: int = 1) -> Fractions:
         """Return [m^times]P, for m >= 1 and every P."""
 
@@ -106,6 +109,9 @@ class ReferenceSidhLoops:
 
     def on_curve(self, curve: Curves, xs: Sequence[Pair]) -> list[bool]:
         return [bool(y_squared(self._line.element(x), curve.affine()).is_square()) for x in xs]
+
+    def choose(self, first: Any, second: Any, mask: int) -> Any:
+        return second if mask else first
 
     def multiply(self, curve: Curves, P: Fractions, m: int, times: int = 1) -> Fractions:
         return multiply_repeatedly(m, times, P, curve)

@@ -91,10 +91,7 @@ def _generator(E: WeierstrassCurve, ell: int, e: int, *, second: bool) -> Point:
 
 
 def is_basis(F: Field, a: int, xs: Sequence[Element], powers: Sequence[tuple[int, int]]) -> bool:
-    """Tell whether xs are x(P), x(Q) and x(P - Q) for a basis of the torsion of order prod(l^e).
-
-    For an even order, Q must also lie over (0, 0).
-    """
+    """Tell whether xs are x(P), x(Q) and x(P - Q) for a basis of order prod(l^e)."""
     E, N = WeierstrassCurve(F(a), F(1), F(0)), prod(ell**e for ell, e in powers)
     if not all(E.y_squared(x).is_square() for x in xs):
         return False
@@ -103,7 +100,7 @@ def is_basis(F: Field, a: int, xs: Sequence[Element], powers: Sequence[tuple[int
         return False
     for ell, _ in powers:
         U, V = E.multiply(N // ell, P), E.multiply(N // ell, Q)
-        if not U or not V or E.multiply(ell, U) or E.multiply(ell, V) or (ell == 2 and V[0]):
+        if not U or not V or E.multiply(ell, U) or E.multiply(ell, V):
             return False
         if any(E.multiply(k, U) == V for k in range(1, ell)):
             return False

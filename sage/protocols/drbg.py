@@ -3,6 +3,8 @@
 from isokat.protocols.sidh_keys import read_bytes
 
 SEED_BYTES = 48
+NIST_SEED = bytes(range(SEED_BYTES))
+"""Its generator gives the seed of each record of a published file."""
 
 _BLOCK_BYTES = 16
 
@@ -10,7 +12,7 @@ _BLOCK_BYTES = 16
 class NistGenerator:
     """NIST SP 800-90A's generator as `randombytes` runs it. Two calls differ from one long call.
 
-    >>> NistGenerator(bytes(range(48))).take(8).hex()
+    >>> NistGenerator(NIST_SEED).take(8).hex()
     '061550234d158c5e'
     """
 

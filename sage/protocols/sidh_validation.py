@@ -85,8 +85,6 @@ def _torsion_fault(side: Side, ell: int, row: Sequence[Pair | None]) -> Fault:
         return InvalidKeyError(f"wrong order: P and Q must both have order {order}")
     if V in multiples_of_U:
         return InvalidKeyError(f"dependent points: P and Q do not span the {ell}-torsion")
-    if ell == 2 and V != (0, 0):
-        return InvalidKeyError("misplaced basis: Q must lie over (0, 0), as on the start curve")
     return None
 
 

@@ -76,6 +76,10 @@ class SIKE:
             for (s, scalar, _), pk in zip(drawn, publics, strict=True)
         ]
 
+    def public_key(self, sk: Any) -> bytes:
+        """Compute the public key from a secret key's scalar, ignoring the copy that sk holds."""
+        return self.sidh.public_key("b", self._read_secret_key(sk).scalar)
+
     def encapsulate(self, pk: Any, m: Any = None) -> Encapsulation:
         """Validate a public key and encapsulate the message m, or a random one."""
         message = token_bytes(self.parameters.message_bytes) if m is None else m
@@ -108,6 +112,10 @@ class SIKE:
             if read[index][1].startswith(c0):  # re-encryption also proves that c0 is valid
                 prefixes[index] = m
         return [self._hash(prefix + ct) for prefix, (_, ct) in zip(prefixes, read, strict=True)]
+
+    def rejection_secret(self, sk: Any, ct: Any) -> bytes:
+        """Return H(s || ct), which is what `decapsulate` gives if the ciphertext fails."""
+        return self._hash(self._read_secret_key(sk).s + self._read(ct, "ct"))
 
     def _decrypt(self, pairs: Sequence[tuple[_SecretKey, bytes]]) -> dict[int, bytes]:
         """Return the message of each ciphertext that has one, by its index."""

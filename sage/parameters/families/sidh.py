@@ -184,8 +184,7 @@ def _basis(definition: Definition, key: str, p: int, start: int, powers: Powers)
         raise InputError(f"{key} is not reduced: each coordinate must lie in [0, p)")
     if not is_basis(F, start, [from_value(F, x) for x in basis], powers):
         order = " * ".join(f"{ell}^{e}" for ell, e in powers)
-        origin = ", with Q over (0, 0)" if key == "basis_a" else ""
-        raise InputError(f"{key} is not x(P), x(Q), x(P - Q) for a basis of order {order}{origin}")
+        raise InputError(f"{key} is not x(P), x(Q), x(P - Q) for a basis of order {order}")
     return basis
 
 

@@ -1,0 +1,16 @@
+"""SIDH's rows of the table, which serve eSIDH as they are."""
+
+from isokat.kat.families.sidh import exchanges, layers, validation
+from isokat.kat.families.sidh.flags import FLAGS
+from isokat.kat.families.sidh.operations import OPERATIONS
+from isokat.kat.table import Family, Group, RandomGroup
+from isokat.protocols.sidh import SIDH
+
+
+def _groups(sidh: SIDH) -> list[Group | RandomGroup]:
+    return [*layers.groups(sidh), *exchanges.groups(sidh), *validation.groups(sidh)]
+
+
+FAMILY = Family(
+    lambda parameters, backend: SIDH(parameters, backend=backend), OPERATIONS, _groups, FLAGS
+)

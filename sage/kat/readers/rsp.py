@@ -1,0 +1,141 @@
+"""Verify a NIST known-answer file for a key encapsulation, however it was saved."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import IO, cast
+
+from isokat.base.errors import InputError, LimitError, brief, unknown
+from isokat.base.files import MAX_LINE_LENGTH, read_lines
+from isokat.kat.kems import FIELDS, Kem, Record, kem_of
+from isokat.kat.readers import Reading
+from isokat.parameters import ParameterSet, built_in_sets
+from isokat.parameters.registry import canonical_name
+from isokat.protocols.drbg import SEED_BYTES
+
+DESCRIPTION = "NIST KEM records (.rsp)"
+
+_KEYS = ("count", "seed", *FIELDS)
+_FIELD_LINE = re.compile(rf"^[^\S\n]*({'|'.join(_KEYS)})[^\S\n]*=", re.IGNORECASE | re.MULTILINE)
+_COMMENT = re.compile(r"#|//|;")
+_HEX = re.compile(r"[0-9a-fA-F]*")
+_SEPARATORS = re.compile(r"[\s:]+")
+
+_Entries = dict[str, tuple[int, str]]
+"""A record's text by key, each with the number of its line."""
+
+
+def recognises(head: str) -> bool:
+    """Look for a line that sets one of the fields."""
+    return not head.lstrip().startswith("{") and _FIELD_LINE.search(head) is not None
+
+
+def read(text: IO[str], parameters: ParameterSet | None) -> Reading:
+    """Take the set from `--set`, else from the title line, else from the lengths of the fields."""
+    if parameters is not None and kem_of(parameters) is None:
+        raise InputError(f"{parameters.name} is no key encapsulation, so it has no .rsp files")
+    known = {s: kem.lengths(s) for s in (*built_in_sets(), parameters) if s and (kem := kem_of(s))}
+    titled = _titled(text, known)
+    total, first = 0, None
+    fitting: dict[ParameterSet, None] = {}
+    for record in _records(text):  # a first pass, so that a damaged file fails before any work
+        lengths = {key: len(value) for key, value in record.fields.items()}
+        fitting |= {s: None for s in known if known[s] == lengths}
+        total, first = total + 1, first or lengths
+    if first is None:
+        raise InputError("the file holds no records, so nothing was checked")
+    chosen = _choose(parameters, titled, list(fitting), known, first)
+    return Reading(chosen, total, _records(text), cast(Kem, kem_of(chosen)).judge, chunk=16)
+
+
+def _choose(
+    named: ParameterSet | None,
+    titled: ParameterSet | None,
+    fitting: list[ParameterSet],
+    known: Mapping[ParameterSet, Mapping[str, int]],
+    first: Mapping[str, int],
+) -> ParameterSet:
+    names = " and ".join(s.name for s in fitting)
+    if any(known[s] != known[fitting[0]] for s in fitting):
+        raise InputError(f"the file mixes records with the lengths of {names}; split it")
+    if named and titled and named != titled and named in built_in_sets():
+        raise InputError(f"the title line says {titled.name}, but the set given is {named.name}")
+    if stated := named or titled:
+        if fitting and stated not in fitting:
+            source = "the set given is" if named else "the title line says"
+            raise InputError(f"{source} {stated.name}, but the lengths are those of {names}")
+        return stated
+    if len(fitting) != 1:
+        lengths = ", ".join(f"{key} {length}" for key, length in first.items())
+        raise InputError(
+            f"no title line names a known set, and the lengths in bytes ({lengths}) fit "
+            f"{names or 'none'}; name the set with --set"
+        )
+    return fitting[0]
+
+
+def _titled(text: IO[str], sets: Mapping[ParameterSet, object]) -> ParameterSet | None:
+    """Return the set whose name is a whole comment before the first record."""
+    by_name = {canonical_name(parameters.name): parameters for parameters in sets}
+    text.seek(0)
+    for _, line in read_lines(text):
+        if _FIELD_LINE.match(line):
+            break
+        if found := by_name.get(canonical_name(re.sub(r"[#/;\s]", "", line))):
+            return found
+    return None
+
+
+def _entries(text: IO[str]) -> Iterator[_Entries]:
+    """Group the lines. `count`, or any key that comes again, begins the next record."""
+    text.seek(0)
+    entries: _Entries = {}
+    key = ""
+    for number, whole in read_lines(text):
+        line = _COMMENT.split(whole, maxsplit=1)[0].strip("\ufeff\x1a").strip()
+        name, equals, value = line.partition("=")
+        if equals:
+            key = name.strip().lower()
+            if key not in _KEYS:
+                raise InputError(f"line {number}: {unknown('field', name.strip(), _KEYS)}")
+            if key in entries or (key == "count" and entries):
+                yield entries
+                entries = {}
+            entries[key] = number, value.strip()
+        elif line and key not in ("", "count") and _HEX.fullmatch(_SEPARATORS.sub("", line)):
+            start, before = entries[key]  # a wrapped value goes on
+            if len(before) > MAX_LINE_LENGTH // 16:
+                raise LimitError(f"line {start}: {key} goes on for too many lines")
+            entries[key] = start, before + line
+        elif line:
+            raise InputError(f"line {number}: expected 'name = value', not {brief(line)}")
+    if entries:
+        yield entries
+
+
+def _records(text: IO[str]) -> Iterator[Record]:
+    for position, entries in enumerate(_entries(text)):
+        start = min(number for number, _ in entries.values())
+        count = entries.pop("count", (0, None))[1]
+        if count is not None and not re.fullmatch(r"[0-9]{1,20}", count):
+            raise InputError(f"line {start}: count must be a decimal number, not {brief(count)}")
+        label = f"record {position}" if count is None else f"count = {count}"
+        name = f"{label} (line {start})"
+        values = {key: _read_hex(key, *entry) for key, entry in entries.items()}
+        if missing := [key for key in FIELDS if not values.get(key)]:
+            raise InputError(
+                f"{name} has no {' or '.join(missing)}: the file is truncated, or is a request "
+                "(.req) without answers"
+            )
+        seed = values.get("seed")
+        if seed is not None and len(seed) != SEED_BYTES:
+            raise InputError(f"{name}: the seed has {len(seed)} bytes, expected {SEED_BYTES}")
+        yield Record(name, seed, {key: values[key] for key in FIELDS})
+
+
+def _read_hex(key: str, number: int, value: str) -> bytes:
+    digits = _SEPARATORS.sub("", value).removeprefix("0x").removeprefix("0X")
+    if not _HEX.fullmatch(digits):
+        raise InputError(f"line {number}: {key} is not hexadecimal: {brief(value)}")
+    if len(digits) % 2:
+        raise InputError(f"line {number}: {key} has an odd number of digits; is it truncated?")
+    return bytes.fromhex(digits)

@@ -1,0 +1,61 @@
+"""Write a NIST known-answer file for a key encapsulation."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import cast
+
+from isokat.base.errors import InputError
+from isokat.base.files import write_atomically
+from isokat.base.randomness import Stream
+from isokat.kat.kems import FIELDS, Fields, Kem, kem_of
+from isokat.kat.table import scheme_for
+from isokat.kat.workers import chunks
+from isokat.kat.writers import Order
+from isokat.parameters import ParameterSet
+from isokat.protocols.drbg import NIST_SEED, SEED_BYTES, NistGenerator
+
+NIST_COUNT = 100
+
+_CHUNK = 16
+
+
+def supports(parameters: ParameterSet) -> bool:
+    """The format holds the families that can build its records."""
+    kem = kem_of(parameters)
+    return kem is not None and kem.build is not None
+
+
+def _master_seed(text: str | None) -> bytes:
+    """96 hex digits are the generator's seed as they stand, and any other text is hashed."""
+    if text is None:
+        return NIST_SEED
+    if re.fullmatch(rf"[0-9a-fA-F]{{{2 * SEED_BYTES}}}", text):
+        return bytes.fromhex(text)
+    return Stream("rsp", text).take(SEED_BYTES)
+
+
+def _records(parameters: ParameterSet, backend: str, seeds: Sequence[bytes]) -> list[Fields]:
+    build = cast(Kem, kem_of(parameters)).build
+    built = build(scheme_for(parameters, backend), seeds) if build else ()
+    return [{"seed": seed, **fields} for seed, fields in zip(seeds, built, strict=True)]
+
+
+def write(order: Order) -> Path:
+    """Write `PQCkemKAT_<secret key length>.rsp`, by default with NIST's seed and count."""
+    if order.encoding is not None:
+        raise InputError("the rsp format takes no encoding")
+    kem = cast(Kem, kem_of(order.parameters))
+    count = NIST_COUNT if order.count is None else order.count
+    generator = NistGenerator(_master_seed(order.seed))
+    seeds = chunks((generator.take(SEED_BYTES) for _ in range(count)), _CHUNK)
+    batches = order.workers.map(partial(_records, order.parameters, order.backend), seeds)
+    path = order.folder / f"PQCkemKAT_{kem.lengths(order.parameters)['sk']}.rsp"
+    with write_atomically(path) as file:
+        file.write(f"# {kem.title(order.parameters)}{2 * kem.newline}")
+        for number, record in enumerate(record for batch in batches for record in batch):
+            lines = [f"{key} = {record[key].hex().upper()}" for key in ("seed", *FIELDS)]
+            file.write(kem.newline.join([f"count = {number}", *lines, "", ""]))
+            order.progress(number + 1, count)
+    return path
