@@ -104,7 +104,7 @@ class GenericIsogeny:
     """Velu's isogeny of odd degree l from y^2 = x^3 + a x^2 + c x, whose kernel point has x = k.
 
     Its values hold modulo `relation`, the division polynomial. The image is moved so that (0, 0)
-    maps to (0, 0), and scaled by the square pi^2, which `normal_form` proves to give the same form.
+    maps to (0, 0), and scaled by the square `scale`, which `normal_form` proves to give the same form.
     """
 
     def __init__(self, ell: int, a: Element, k: Element, c: int = 1) -> None:
@@ -119,21 +119,21 @@ class GenericIsogeny:
         a2, a4, a6 = velu.image_curve(E, kernel)
         self._image = WeierstrassCurve(a2 / b, a4 / b**2, a6 / b**3)
         self._origin = self._velu_x(0)
-        self._scale = _sage.prod(self.xs) ** 2
-        self.image_coefficient = self._scale * (3 * self._origin + self._image.a2)
+        self.scale = _sage.prod(self.xs) ** 2
+        self.image_coefficient = self.scale * (3 * self._origin + self._image.a2)
 
     def _velu_x(self, x: Element) -> Element:
         return x + sum(velu_term(self.curve, x, x_Q) for x_Q in self.xs)
 
     def image_x(self, x: Element) -> Element:
         """Return the image of x on the curve with `image_coefficient`."""
-        return self._scale * (self._velu_x(x) - self._origin)
+        return self.scale * (self._velu_x(x) - self._origin)
 
     def normal_form(self) -> list[Identity]:
         """Return the identities that make the image y^2 = x^3 + a' x^2 + c x, and not its twist."""
         return [
             (self._image.y_squared(self._origin), 0),
-            (self._image.derivative(self._origin), self.curve.c / self._scale**2),
+            (self._image.derivative(self._origin), self.curve.c / self.scale**2),
         ]
 
 

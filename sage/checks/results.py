@@ -7,6 +7,8 @@ from typing import Any
 
 from isokat.base.tables import Table, Tabular
 
+REPORT_VERSION = 1
+
 
 class Standing(StrEnum):
     """How far a verdict can be trusted."""
@@ -38,10 +40,14 @@ class Check:
 
 @dataclass(frozen=True, repr=False)
 class CheckReport(Tabular):
-    """The checks of one subject. It is true if there are some and all passed."""
+    """The checks of one subject. It is true if there are some and all passed.
+
+    `notes` are facts about the subject that are no verdicts.
+    """
 
     subject: str
     checks: Sequence[Check]
+    notes: Sequence[str] = ()
 
     @property
     def passed(self) -> bool:
@@ -63,9 +69,15 @@ class CheckReport(Tabular):
         ]
         verdict = f"{sum(map(bool, self.checks))} of {len(self.checks)} checks passed"
         headings = ("verdict", "check", "standing", "method and evidence")
-        return [Table(self.subject, headings, rows, [verdict])]
+        return [Table(self.subject, headings, rows, [*self.notes, verdict])]
 
     def to_json(self) -> dict[str, Any]:
         """Return the report that `--json` prints."""
         checks = [asdict(c) for c in self.checks]
-        return {"subject": self.subject, "passed": self.passed, "checks": checks}
+        return {
+            "version": REPORT_VERSION,
+            "subject": self.subject,
+            "passed": self.passed,
+            "checks": checks,
+            "notes": list(self.notes),
+        }

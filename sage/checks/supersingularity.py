@@ -115,7 +115,7 @@ def by_point_order(A: Element, subject: str = "the curve") -> Check:
 
 @given_prime()
 def by_isogeny_walk(A: Element, subject: str = "the curve") -> Check:
-    """Sutherland, "Identifying supersingular elliptic curves": walk the 2-isogeny graph.
+    """Sutherland's test: walk the 2-isogeny graph.
 
     Over F_p^2 a supersingular j has three neighbours. An ordinary one lies in a volcano of depth at
     most log2(p) + 1, and one of three paths that never turn back descends to a dead end. If j is in

@@ -1,7 +1,11 @@
 """One module or package a family, named after it.
 
 Each has `checks(parameters, options)`, which returns a list of functions without arguments. Each
-of those returns some `Check`s; progress is counted in functions.
+of those returns some `Check`s; progress is counted in functions. A family may also have
+
+- `notes(parameters)`, sentences for the report of a set that passed;
+- `curve_checks(parameters, curve, options)`, like `checks`, for a user's text or object;
+- `certificate(parameters, curve)`, a PARI/GP script, where None stands for the start curve.
 """
 
 from collections.abc import Callable, Iterable

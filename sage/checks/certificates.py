@@ -1,0 +1,85 @@
+"""A PARI/GP script that proves a curve over F_p supersingular, with none of our code."""
+
+from string import Template
+
+from isokat.base.errors import InvalidCurveError, RefusedError
+from isokat.checks.levels import Location, locate
+from isokat.checks.primality import given_prime, lucas_witness
+from isokat.checks.supersingularity import order_margin, order_witness
+from isokat.fields.ring import Element
+
+CERTIFICATE_VERSION = 1
+
+# GP exits with 0 after an error unless `recover` is off. The verdict is a single expression, so a
+# step that is skipped or fails cannot reach quit(0).
+_SCRIPT = Template(r"""default(recover, 0);
+\\ isokat certificate, format $version. Run: gp -q -f < FILE. Exit status 0 means that
+\\ p is prime, and y^2 = x^3 + A x^2 + x is supersingular over F_p and lies $place.
+p = $p;
+A = $A;
+witness = $x; \\ the x-coordinate of a point of large order, on the curve or its twist
+lucas = $t; \\ the trace of a unit of large order modulo p
+
+\\ For coprime numbers Q, raise g to the product of all but one of them, for each one.
+tree(g, Q, power) =
+{
+  if(#Q == 1, return([g]));
+  my(low = Q[1 .. #Q \ 2], high = Q[#Q \ 2 + 1 .. #Q]);
+  concat(tree(power(g, vecprod(high)), low, power), tree(power(g, vecprod(low)), high, power));
+}
+
+holds() =
+{
+  my(F = factor(p + 1, 2^20), q = F[, 1]~, Q = vector(#q, i, q[i]^F[i, 2]));
+  if(p < 5 || vecprod(Q) != p + 1 || vecmax(q) > 2^20 || !vecmin(isprime(q)), return(0));
+
+  \\ Morrison's test. Modulo any prime r dividing p, the order of u divides r - 1 or r + 1.
+  \\ It is a multiple of m > sqrt(p) + 1, so r = p.
+  my(u = Mod(Mod(1, p) * 'y, 'y^2 - lucas * 'y + 1), U = tree(u, Q, (g, k) -> g^k));
+  my(m = prod(i = 1, #q, if(gcd(lift(trace(U[i]^(Q[i] / q[i])) - 2), p) == 1, Q[i], 1)));
+  if(u^(p + 1) != 1 || (m - 1)^2 <= p, return(0));
+
+  \\ E is the twist of the curve by f, so it has p + 1 points exactly if the curve has.
+  my(f = Mod(witness^3 + A * witness^2 + witness, p));
+  if(A < 0 || A >= p || (A^2 - 4) % p == 0 || f == 0, return(0));
+  my(E = ellinit([0, A * f, 0, f^2, 0]), P = [f * witness, f^2]);
+  if(!ellisoncurve(E, P) || ellmul(E, P, p + 1) != [0], return(0));
+
+  \\ By Hasse's bound, p + 1 is the only possible multiple of so large an order.
+  my(T = tree(P, Q, (g, k) -> ellmul(E, g, k)));
+  my(order = prod(i = 1, #q, ellorder(E, T[i], Q[i])));
+  order^2 > $margin^2 * p && $level;
+}
+
+if(holds() === 1, print("verified"); quit(0));
+print("NOT verified");
+quit(1);
+""")
+
+_LEVELS = {
+    Location("floor"): "kronecker(A^2 - 4, p) == -1",
+    Location("surface", 1): "kronecker(A + 2, p) == -1 && kronecker(A - 2, p) == -1",
+    Location("surface", 2): "kronecker(A + 2, p) == 1 && kronecker(A - 2, p) == 1",
+}
+
+
+@given_prime()
+def gp_certificate(A: Element) -> str:
+    """Return the script for a coefficient in F_p. Only integers of ours are written into it."""
+    p, witness = int(A.parent().order()), order_witness(A)
+    if witness is None or witness.order is None:
+        raise InvalidCurveError("ordinary curve: it is not supersingular")
+    t = lucas_witness(p)
+    if t is None:
+        raise RefusedError("p could not be proved prime")
+    location = locate(A)
+    return _SCRIPT.substitute(
+        version=CERTIFICATE_VERSION,
+        place=f"on {location}",
+        p=p,
+        A=int(A),
+        x=witness.x,
+        t=t,
+        margin=order_margin(p),
+        level=_LEVELS[location],
+    )

@@ -1,0 +1,172 @@
+"""The class group of a CSIDH set, as a user meets it."""
+
+from collections.abc import Mapping, Set
+from functools import cached_property
+from itertools import count
+from math import lcm
+from typing import Any
+
+from isokat import _sage
+from isokat.base.errors import InputError, InvalidKeyError, LimitError, RefusedError, brief
+from isokat.base.integers import as_integer
+from isokat.checks.class_groups import forms
+from isokat.checks.class_groups.key_space import KeySpace
+from isokat.checks.class_groups.lattice import Basis, Vector, combination, element_order, length
+from isokat.checks.class_groups.structure import Structure, structure
+from isokat.checks.results import Standing
+from isokat.parameters.families.csidh import MAX_BOUND, CsidhParameters
+from isokat.parameters.registry import SetLike, lookup
+from isokat.protocols.csidh import CSIDH
+
+MAX_EXPONENT_BITS = 8192
+
+
+class ClassGroup:
+    """The ideal classes that act on the curves of a CSIDH set.
+
+    A class is given as exponents of any length, as a `BinaryQF` or PARI `Qfb`, or as an integer n,
+    which means `generator` to the power n. `form` and `equivalent` work at every size on the first
+    two. The rest needs the group's structure, which is known for csidh-512 and up to 128 bits.
+
+    >>> group = ClassGroup("csidh-toy")
+    >>> group.class_number, group.form([1, 0, 0])
+    (27, 3*x^2 + 2*x*y + 140*y^2)
+    >>> group.reduce([28, 0, 0]), group.act(0, 28)
+    ((1, 0, 0), 158)
+    """
+
+    def __init__(self, parameters: SetLike, *, backend: str = "native") -> None:
+        self.parameters = lookup(parameters, CsidhParameters)
+        self.discriminant = forms.discriminant(self.parameters)
+        self._csidh = CSIDH(self.parameters, backend=backend)
+
+    def __repr__(self) -> str:
+        return f"ClassGroup({self.parameters.name!r})"
+
+    @property
+    def _structure(self) -> Structure:
+        return structure(self.discriminant, self.parameters.primes)
+
+    @property
+    def class_number(self) -> int:
+        """The order h of the whole group; see `standing`."""
+        return self._structure.class_number
+
+    @property
+    def invariants(self) -> Vector:
+        """The orders of the cyclic factors, each a multiple of the next."""
+        return self._structure.invariants
+
+    @property
+    def standing(self) -> Standing:
+        """Of h: proved up to 32 bits, then conditional on GRH, and probable for csidh-512."""
+        return self._structure.standing
+
+    @property
+    def generated_order(self) -> int:
+        """The order of the subgroup that the set's ideals generate, which is usually h."""
+        return self._structure.relations.determinant
+
+    @property
+    def relations(self) -> Basis:
+        """A reduced basis of the exponent vectors that act trivially."""
+        return self._structure.relations.basis
+
+    @cached_property
+    def generator(self) -> Vector:
+        """The class that the integer 1 stands for: the first ideal that generates all the others.
+
+        If none does, the ideals are multiplied in, each to the least power that gives the largest
+        order. A group that is not cyclic has no generator, and integers are refused.
+        """
+        n = len(self.parameters.primes)
+        units = [tuple(int(i == j) for j in range(n)) for i in range(n)]
+        orders = [self._order(unit) for unit in units]
+        if lcm(*orders) != self.generated_order:
+            raise RefusedError(
+                f"the ideals of {self.parameters.name} generate a group that is not cyclic, "
+                "so an integer names no class; give exponents or a form"
+            )
+        if self.generated_order in orders:
+            return units[orders.index(self.generated_order)]
+        found = (0,) * n
+        for i in range(n):
+            candidates = ((*found[:i], e, *found[i + 1 :]) for e in count())
+            found = next(key for key in candidates if self._order(key) == lcm(*orders[: i + 1]))
+        return found
+
+    def form(self, element: Any) -> Any:
+        """Return the reduced `BinaryQF` of a class."""
+        return _sage.BinaryQF(forms.coefficients(self._form(element)))
+
+    def equivalent(self, first: Any, second: Any) -> bool:
+        """Tell whether two keys or classes act alike. The answer is proved, at every size."""
+        return bool(self._form(first) == self._form(second))
+
+    def reduce(self, element: Any) -> Vector:
+        """Return short exponents of the same class: never more isogenies than were given."""
+        exponents = self._exponents(element)
+        return min(self._structure.relations.remainder(exponents), exponents, key=length)
+
+    def logarithm(self, element: Any) -> int:
+        """Return the integer in [0, generated_order) that stands for a class."""
+        base, target = map(self._coordinates, (self.generator, self._exponents(element)))
+        [n] = self._combine([base], target)
+        return n % self.generated_order
+
+    def act(self, curve: Any, element: Any) -> int:
+        """Apply a class to a valid curve by way of `reduce`, and return the image's A."""
+        return self._csidh.action(curve, self.reduce(element))
+
+    def key_space(self, bounds: Any = None) -> KeySpace:
+        """Compare the keys within the set's bounds, or within others, with the class number."""
+        chosen = self.parameters.bounds if bounds is None else self._vector(bounds, "bound")
+        if not all(0 <= m <= MAX_BOUND for m in chosen):
+            raise InputError(f"bounds must lie between 0 and {MAX_BOUND}")
+        return KeySpace(self.parameters, chosen)
+
+    def _form(self, element: Any) -> forms.Form:
+        if forms.is_form(element):
+            return forms.read_form(element, self.discriminant)
+        exponents = self._exponents(element)
+        if any(e.bit_length() > MAX_EXPONENT_BITS for e in exponents):
+            raise LimitError(f"an exponent has more than the limit of {MAX_EXPONENT_BITS} bits")
+        return forms.key_form(self.discriminant, self.parameters.primes, exponents)
+
+    def _exponents(self, element: Any) -> Vector:
+        if forms.is_form(element):
+            form = forms.read_form(element, self.discriminant)
+            return self._combine(self._structure.logarithms, self._structure.coordinates(form))
+        if hasattr(element, "__len__"):
+            return self._vector(element, "exponent")
+        if hasattr(element, "modulus") and element.modulus() % self.generated_order:
+            raise InputError("the residue's modulus is not a multiple of the group's order")
+        n = as_integer(element, "a class that is neither exponents nor a form")
+        return tuple(n % self.generated_order * e for e in self.generator)
+
+    def _vector(self, values: Any, what: str) -> Vector:
+        n = len(self.parameters.primes)
+        is_list = hasattr(values, "__len__") and not isinstance(values, Mapping | Set)
+        if not is_list or isinstance(values, str | bytes | bytearray):
+            raise InputError(f"expected a list of {n} {what}s, not {brief(values)}")
+        if len(values) != n:
+            raise InvalidKeyError(
+                f"wrong length: {len(values)} {what}s, but {self.parameters.name} has {n} primes"
+            )
+        return tuple(as_integer(value, f"each {what}") for value in values)
+
+    def _coordinates(self, exponents: Vector) -> Vector:
+        pairs = list(zip(exponents, self._structure.logarithms, strict=True))
+        return tuple(sum(e * log[i] for e, log in pairs) % d for i, d in enumerate(self.invariants))
+
+    def _order(self, exponents: Vector) -> int:
+        return element_order(self._coordinates(exponents), self.invariants)
+
+    def _combine(self, elements: Any, target: Vector) -> Vector:
+        found = combination(elements, self.invariants, target)
+        if found is None:
+            raise RefusedError(
+                f"the class is no product of the ideals of {self.parameters.name}, which generate "
+                f"a subgroup of index {self.class_number // self.generated_order}"
+            )
+        return found

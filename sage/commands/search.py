@@ -1,0 +1,64 @@
+"""Find a new parameter set of a given size, and write it as TOML.
+
+The file works wherever a set is named. The same call always finds the same set.
+"""
+
+import json
+import sys
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from typing import Any
+
+from isokat.base.files import write_atomically
+from isokat.base.integers import parse_integer
+from isokat.base.plugins import plugins
+from isokat.checks.searches import Option, search
+from isokat.commands import _shared
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    families = parser.add_subparsers(title="families", metavar="FAMILY", required=True)
+    for module in plugins("isokat.checks.searches"):
+        family, description = module.__name__.rpartition(".")[2], module.__doc__ or ""
+        own = families.add_parser(
+            family, help=description.partition("\n")[0], description=description
+        )
+        own.add_argument("--bits", required=True, metavar="N", help="the bit length of p")
+        own.add_argument("--name", help="the set's name, which also names its vector file")
+        own.add_argument("--out", metavar="FILE", help="the TOML file (default: standard output)")
+        for option in module.OPTIONS:
+            shape: dict[str, Any] = {"metavar": "N,N,..." if option.kind is list else "N"}
+            own.add_argument(
+                f"--{option.name.replace('_', '-')}",
+                default=SUPPRESS,
+                help=option.help,
+                **({"action": "store_true"} if option.kind is bool else shape),
+            )
+        _shared.add_json(own)
+        own.set_defaults(family=family, search_options=module.OPTIONS)
+
+
+def _value(option: Option, given: Any) -> Any:
+    if option.kind is list:
+        items = given.strip("[] ").replace(",", " ").split()
+        return [parse_integer(item, f"each entry of {option.name}") for item in items]
+    return parse_integer(given, option.name) if option.kind is int else given
+
+
+def run(arguments: Namespace) -> int:
+    given = vars(arguments)
+    options = {
+        o.name: _value(o, given[o.name]) for o in arguments.search_options if o.name in given
+    }
+    bits = parse_integer(arguments.bits, "bits")
+    with _shared.progress_bar("search") as progress:
+        found = search(arguments.family, bits, name=arguments.name, progress=progress, **options)
+    if arguments.out is not None:
+        with write_atomically(arguments.out) as file:
+            file.write(found.to_toml())
+    if arguments.json:
+        print(json.dumps(found.definition(), indent=2))
+    elif arguments.out is None:
+        sys.stdout.write(found.to_toml())
+    else:
+        print(f"{arguments.out}: {found.name}, {found.summary()}")
+    return 0
