@@ -1,0 +1,70 @@
+# The loops of compression, which take one item a lane. A signature's isogenies are sidh.pxi's.
+
+include "signature_inversion.pxi"
+include "signature_pairing.pxi"
+
+
+cdef class Pairings:
+    """backends/torsion.py."""
+
+    cdef Field field
+    cdef size_t ell, e
+    cdef Scalar order, cofactor
+
+    def __cinit__(self, p, size_t ell, size_t e):
+        order = (<object>ell) ** (<object>e)
+        if ell not in (2, 3) or e < 1 or (p + 1) % order:
+            raise ValueError("the order must be a power of 2 or of 3 that divides p + 1")
+        self.field, self.ell, self.e = Field(p, 2, batch=True), ell, e
+        self.order, self.cofactor = Scalar(order), Scalar((p + 1) // order)
+
+    def pairings(self, items):
+        cdef Field K = self.field
+        cdef const field *F = K.F
+        cdef size_t k, count = len(items[0]) - 3
+        cdef Elements given = K.new(5 + 2 * count), values = K.new(1 + 2 * count)
+        cdef Elements fractions = K.new(2 + 4 * count)
+        cdef limb *A = given.data
+        cdef limb *R1 = given.at(1)
+        cdef limb *R2 = given.at(3)
+        cdef scalar n = self.order.value
+        load_columns(K, A, [[a, *(c for P in points for c in P)] for a, *points in items])
+        with nogil:
+            miller_loop(K, values.data, n, A, R1, R2, 1 + count)
+            miller_loop(K, values.at(1 + count), n, A, R2, given.at(5), count)
+            self.finish_pairing(fractions.data, values.data)
+            for k in range(count):
+                conjugate(F, values.at(1 + count + k), values.at(1 + count + k))  # (P, R2)
+                self.finish_pairing(fractions.at(2 + 4 * k), values.at(1 + count + k))
+                self.finish_pairing(fractions.at(4 + 4 * k), values.at(1 + k))
+        return store_fractions(K, fractions.data, 1 + 2 * count, len(items))
+
+    cdef void finish_pairing(self, limb *fraction, const limb *f) noexcept nogil:
+        """Raise f to the power (p^2 - 1) / n, as the fraction u^p / u for u = f^((p + 1) / n)."""
+        cdef const field *F = self.field.F
+        power(F, fraction + F.words, f, self.cofactor.value)
+        conjugate(F, fraction, fraction + F.words)
+
+    def logarithms(self, items):
+        cdef Field K = self.field
+        cdef size_t k, j, d, lane, ell = self.ell, e = self.e, count = len(items[0])
+        cdef Elements given = K.new(count), entries = K.new(ell * e)
+        cdef Elements room = Elements.__new__(Elements, ell, e)
+        cdef unsigned *masks = <unsigned *>room.data
+        cdef logarithm_table table = logarithm_table(entries.data, ell, e)
+        results = [[] for _ in items]
+        load_columns(K, given.data, items)
+        with nogil:
+            logarithm_fill(K, &table, given.data)
+        for k in range(1, count):
+            with nogil:
+                logarithm_digits(K.F, masks, &table, given.at(k), e)
+            for lane in range(<size_t>len(items)):
+                number = 0
+                for j in reversed(range(e)):
+                    d = 0
+                    while d + 1 < ell and not masks[j * ell + d] >> lane & 1:
+                        d += 1
+                    number = number * <object>ell + <object>d
+                results[lane].append(number)
+        return results

@@ -1,0 +1,172 @@
+# Tate pairings and logarithms of order n = ell^e, on curves with (p + 1)^2 points over F_p^2.
+#
+# The final exponent is a multiple of p - 1, so factors in F_p do not matter, and a conjugate serves
+# as an inverse. A full point is (X, Y, Z); an affine one is (x, y).
+
+
+cdef void miller_step(
+    const field *F,
+    limb *values,
+    limb *T,
+    const limb *slope,
+    const limb *x_sum,
+    const limb *points,
+    size_t count,
+) noexcept nogil:
+    """Move T to T + T', and multiply each value by the line over the vertical at its point.
+
+    The line through T and T' has the slope N / D, and x_sum = (x(T) + x(T') + A) Z.
+    """
+    cdef size_t k, w = F.words
+    cdef const limb *N = slope
+    cdef const limb *D = slope + w
+    cdef limb *W = scratch(F, 4)
+    cdef limb *DD = W + w
+    cdef limb *u = W + 2 * w
+    cdef limb *v = W + 3 * w
+    sqr(F, DD, D)
+    sqr(F, W, N)
+    mul(F, W, W, T + 2 * w)
+    mul(F, u, x_sum, DD)
+    sub(F, W, W, u)  # the new x, times D^2 Z
+    mul(F, u, T, DD)
+    sub(F, u, u, W)
+    mul(F, u, u, N)
+    mul(F, DD, DD, D)
+    mul(F, v, T + w, DD)
+    mul(F, T, W, D)
+    sub(F, T + w, u, v)
+    mul(F, T + 2 * w, T + 2 * w, DD)
+    for k in range(count):  # (y + y(T)) / (x - x(T)) - N / D
+        mul(F, v, points + 2 * k * w, T + 2 * w)
+        sub(F, v, v, T)
+        mul(F, u, points + (2 * k + 1) * w, T + 2 * w)
+        add(F, u, u, T + w)
+        mul(F, u, u, D)
+        mul(F, W, v, N)
+        sub(F, u, u, W)
+        mul(F, v, v, D)
+        conjugate(F, v, v)
+        mul(F, u, u, v)
+        mul(F, values + k * w, values + k * w, u)
+
+
+cdef void miller_tangent(
+    const field *F, limb *slope, limb *x_sum, const limb *T, const limb *A
+) noexcept nogil:
+    """The slope (3X^2 + 2AXZ + Z^2) / 2YZ, and x_sum = 2X + AZ."""
+    cdef size_t w = F.words
+    cdef limb *u = scratch(F, 1)
+    mul(F, u, A, T + 2 * w)
+    add(F, u, u, T)
+    add(F, x_sum, u, T)
+    add(F, u, u, x_sum)
+    mul(F, slope, u, T)
+    sqr(F, u, T + 2 * w)
+    add(F, slope, slope, u)
+    mul(F, u, T + w, T + 2 * w)
+    add(F, slope + w, u, u)
+
+
+cdef void miller_chord(
+    const field *F, limb *slope, limb *x_sum, const limb *T, const limb *P, const limb *A
+) noexcept nogil:
+    """The slope (Y - yZ) / (X - xZ) to the affine P, and x_sum = X + (x + A)Z."""
+    cdef size_t w = F.words
+    cdef limb *u = scratch(F, 1)
+    mul(F, u, P + w, T + 2 * w)
+    sub(F, slope, T + w, u)
+    mul(F, u, P, T + 2 * w)
+    sub(F, slope + w, T, u)
+    add(F, u, u, T)
+    mul(F, x_sum, A, T + 2 * w)
+    add(F, x_sum, x_sum, u)
+
+
+cdef void miller_loop(
+    Field K, limb *values, scalar n, const limb *A, const limb *P, const limb *points, size_t count
+) noexcept nogil:
+    """Evaluate Miller's function of P, of order exactly n, at points of the n-torsion."""
+    cdef const field *F = K.F
+    cdef size_t i, k, w = F.words
+    cdef limb *T = scratch(F, 6)
+    cdef limb *slope = T + 3 * w
+    cdef limb *u = T + 5 * w
+    copy(F, T, P, 2)
+    copy(F, T + 2 * w, K.one.data, 1)
+    for k in range(count):
+        copy(F, values + k * w, K.one.data, 1)
+    for i in reversed(range(n.bits - 1)):
+        for k in range(count):
+            sqr(F, values + k * w, values + k * w)
+        if i or scalar_bit(n, 0):
+            miller_tangent(F, slope, u, T, A)
+            miller_step(F, values, T, slope, u, points, count)
+        if i and scalar_bit(n, i):
+            miller_chord(F, slope, u, T, P, A)
+            miller_step(F, values, T, slope, u, points, count)
+    conjugate(F, slope, T + 2 * w)
+    for k in range(count):  # the last line is the vertical at T
+        mul(F, u, points + 2 * k * w, T + 2 * w)
+        sub(F, u, u, T)
+        mul(F, u, u, slope)
+        mul(F, u, u, values + k * w)
+        # Only a multiple of P meets a zero or a pole, and it pairs with P to 1.
+        select(F, values + k * w, u, K.one.data, zero_lanes(F, u))
+
+
+ctypedef struct logarithm_table:
+    # Entry (j, d) is g^(-d ell^j), for 0 <= j < e and 0 <= d < ell.
+    limb *entries
+    limb ell
+    size_t e
+
+
+cdef inline limb *logarithm_entry(
+    const field *F, const logarithm_table *table, size_t j, size_t d
+) noexcept nogil:
+    return table.entries + (j * table.ell + d) * F.words
+
+
+cdef void logarithm_fill(Field K, const logarithm_table *table, const limb *g) noexcept nogil:
+    cdef const field *F = K.F
+    cdef limb *base = scratch(F, 1)
+    cdef size_t j, d
+    conjugate(F, base, g)
+    for j in range(table.e):
+        copy(F, logarithm_entry(F, table, j, 0), K.one.data, 1)
+        for d in range(1, table.ell):
+            mul(F, logarithm_entry(F, table, j, d), logarithm_entry(F, table, j, d - 1), base)
+        mul(F, base, base, logarithm_entry(F, table, j, table.ell - 1))
+
+
+cdef void logarithm_digits(
+    const field *F, unsigned *masks, const logarithm_table *table, const limb *h, size_t count
+) noexcept nogil:
+    """Find the digits of h, of order dividing ell^count, as in sage/curves/pohlig_hellman.py.
+
+    masks[j * ell + d] becomes the mask of the lanes whose digit j is d.
+    """
+    cdef size_t j, d, ell = table.ell, low = count // 2, first = table.e - count
+    cdef limb *rest = scratch(F, 2)
+    cdef limb *factor = rest + F.words
+    if count == 1:
+        conjugate(F, rest, h)
+        for d in range(ell):
+            sub(F, factor, rest, logarithm_entry(F, table, first, d))
+            masks[d] = zero_lanes(F, factor)
+        return
+    copy(F, rest, h, 1)
+    for j in range(count - low):
+        sqr(F, factor, rest)
+        if ell == 3:
+            mul(F, factor, factor, rest)
+        copy(F, rest, factor, 1)
+    logarithm_digits(F, masks, table, rest, low)
+    copy(F, rest, h, 1)
+    for j in range(low):
+        copy(F, factor, logarithm_entry(F, table, 0, 0), 1)
+        for d in range(1, ell):
+            select(F, factor, factor, logarithm_entry(F, table, first + j, d), masks[j * ell + d])
+        mul(F, rest, rest, factor)
+    logarithm_digits(F, masks + low * ell, table, rest, count - low)

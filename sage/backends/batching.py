@@ -1,0 +1,130 @@
+"""Independent items, such as a signature's rounds, in lanes and threads, inverted together."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import lru_cache, partial
+from typing import Protocol, TypeVar
+
+from isokat.backends import choose
+from isokat.backends.sidh_loops import Fractions, ReferenceSidhLoops, SidhLoops
+from isokat.base.errors import InputError, brief
+from isokat.base.integers import as_integer
+from isokat.base.progress import Progress, silent
+from isokat.fields.encoding import Pair
+from isokat.fields.finite import prime_field
+from isokat.fields.inversion import invert_all
+from isokat.native import core
+
+MAX_JOBS = 1024
+
+Fraction = tuple[Pair, Pair]
+"""A numerator and a denominator in F_p^2, such as a point (X : Z)."""
+
+T = TypeVar("T")
+Result = TypeVar("Result")
+
+
+class Divider(Protocol):
+    """Gorrie's batched partial inversion. `lanes` items fill one call of any loop over F_p^2."""
+
+    lanes: int
+
+    def quotients(self, fractions: Sequence[Fraction]) -> list[Pair | None]:
+        """Divide with one inversion in F_p a lane. A zero denominator gives None."""
+
+
+class ReferenceDivider:
+    """`Divider` on Sage's F_p and the formulas of `isokat.fields.inversion`."""
+
+    lanes = 1
+
+    def __init__(self, p: int) -> None:
+        self.field = prime_field(p)
+
+    def quotients(self, fractions: Sequence[Fraction]) -> list[Pair | None]:
+        F = self.field
+        inverses = invert_all([(F(z0), F(z1)) for _, (z0, z1) in fractions]).values
+        return [
+            (int(x0 * w[0] - x1 * w[1]), int(x0 * w[1] + x1 * w[0])) if w else None
+            for ((x0, x1), _), w in zip(fractions, inverses, strict=True)
+        ]
+
+
+@lru_cache(maxsize=32)
+def divider_for(p: int, backend: str) -> Divider:
+    """Return the batched inversion over F_p(i)."""
+    native: Callable[[int], Divider] = core.Divider
+    return choose(backend, native=native, reference=ReferenceDivider)(p)
+
+
+@lru_cache(maxsize=32)
+def lane_loops(p: int, backend: str) -> SidhLoops:
+    """Return SIDH's loops with as many lanes as `Batch.map` fills."""
+    native: Callable[[int], SidhLoops] = partial(core.SidhLoops, batch=True)
+    return choose(backend, native=native, reference=ReferenceSidhLoops)(p)
+
+
+def fraction_rows(
+    loops: SidhLoops, fractions: Sequence[Fractions], lanes: int
+) -> list[Sequence[Fraction]]:
+    """Return the fractions of each of the first lanes, undivided."""
+    return [*zip(*map(loops.projective, fractions), strict=True)][:lanes]
+
+
+class Batch:
+    """How one call's work is run. No result depends on `jobs` or `batched`.
+
+    `jobs` threads share the native loops; the reference stays on the calling thread, as Sage must.
+    Without `batched`, every element has an inversion of its own. Progress counts items, out of
+    `total` or as many more as the work turns out to have.
+    """
+
+    def __init__(
+        self,
+        p: int,
+        backend: str,
+        *,
+        jobs: int = 1,
+        batched: bool = True,
+        progress: Progress = silent,
+        total: int = 0,
+    ) -> None:
+        jobs = as_integer(jobs, "jobs")
+        if not 1 <= jobs <= MAX_JOBS:
+            raise InputError(f"jobs must lie between 1 and {MAX_JOBS}, not {brief(jobs)}")
+        self._threads = choose(backend, native=jobs, reference=1)
+        self._divider = divider_for(p, backend)
+        self._batched, self._progress = batched, progress
+        self._done, self._total = 0, total
+
+    def _in_lanes(
+        self, loop: Callable[[Sequence[T]], list[Result]], items: Sequence[T]
+    ) -> Iterator[list[Result]]:
+        lanes = self._divider.lanes
+        groups = [items[start : start + lanes] for start in range(0, len(items), lanes)]
+        with ExitStack() as stack:
+            if self._threads == 1 or len(groups) < 2:
+                yield from map(loop, groups)
+            else:
+                pool = ThreadPoolExecutor(self._threads)
+                stack.callback(pool.shutdown, cancel_futures=True)
+                yield from pool.map(loop, groups)
+
+    def map(self, loop: Callable[[Sequence[T]], list[Result]], items: Sequence[T]) -> list[Result]:
+        """Return a result for each item, from a loop that takes one item a lane."""
+        self._total = max(self._total, self._done + len(items))
+        results: list[Result] = []
+        for group in self._in_lanes(loop, items):
+            results += group
+            self._done += len(group)
+            self._progress(self._done, self._total)
+        return results
+
+    def quotients(self, rows: Sequence[Sequence[Fraction]]) -> list[list[Pair | None]]:
+        """Divide the fractions of all rows together. A zero denominator gives None in its place."""
+        fractions = [fraction for row in rows for fraction in row]
+        divide = self._divider.quotients
+        groups = [divide(fractions)] if self._batched else list(self._in_lanes(divide, fractions))
+        values = (value for group in groups for value in group)
+        return [[next(values) for _ in row] for row in rows]

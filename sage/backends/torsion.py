@@ -1,0 +1,112 @@
+"""The loops of compression on either backend: multiples, pairings and logarithms.
+
+Each takes one item a lane, and leaves its divisions to `Batch.quotients`.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol
+
+from isokat.backends import choose
+from isokat.backends.batching import Fraction, fraction_rows, lane_loops
+from isokat.backends.line import ReferenceLine
+from isokat.backends.sidh import load_columns
+from isokat.curves.pohlig_hellman import logarithm, weil_pairings
+from isokat.fields.encoding import Pair
+from isokat.native import core
+from isokat.parameters.families.sidh import Powers
+
+Point = tuple[Pair, Pair]
+"""(x, y)."""
+
+
+class Basis(NamedTuple):
+    """A curve with x(R1), x(R2) and x(R1 - R2)."""
+
+    A: Pair
+    x1: Pair
+    x2: Pair
+    difference: Pair
+
+
+class Combination(NamedTuple):
+    """The point [k](R1 + [t]R2), for an odd k below the basis's order."""
+
+    basis: Basis
+    t: int
+    k: int
+
+
+class Multiples:
+    """Scalar multiplications on the x-line, by SIDH's loops."""
+
+    def __init__(self, p: int, backend: str) -> None:
+        self._loops = lane_loops(p, backend)
+
+    def stages(
+        self, factors: Sequence[Powers], points: Sequence[tuple[Pair, Pair]]
+    ) -> list[Sequence[Fraction]]:
+        """Multiply each (A, x) by one product of powers after another; return every stage."""
+        loops, stages = self._loops, []
+        curve, P = loops.curves([A for A, _ in points]), loops.points([x for _, x in points])
+        for powers in factors:
+            for q, e in powers:
+                P = loops.multiply(curve, P, q, e)
+            stages.append(P)
+        return fraction_rows(loops, stages, len(points))
+
+    def combinations(self, items: Sequence[Combination]) -> list[Sequence[Fraction]]:
+        """Return the x of each. [k]T is T + [(k - 1) / 2][2]T, so each lane can have its own k."""
+        loops = self._loops
+        curve = loops.curves([item.basis.A for item in items])
+        basis = loops.basis(curve, *load_columns(loops, [item.basis[1:] for item in items]))
+        [T] = loops.combine([(basis, [item.t for item in items], 1, 0)])
+        basis = loops.basis(curve, T, loops.multiply(curve, T, 2), T)
+        multiple = loops.combine([(basis, [item.k // 2 for item in items], 1, 0)])
+        return fraction_rows(loops, multiple, len(items))
+
+
+class Pairings(Protocol):
+    """Pairings on E[ell^e], and logarithms of their values."""
+
+    def pairings(
+        self, items: Sequence[tuple[Pair, *tuple[Point, ...]]]
+    ) -> list[Sequence[Fraction]]:
+        """Return, for each (A, R1, R2, P, ...), values such as those of `weil_pairings`.
+
+        The native pairing is Tate's, a fixed power of Weil's here, so the logarithms are the same.
+        """
+
+    def logarithms(self, items: Sequence[Sequence[Pair]]) -> list[Sequence[int]]:
+        """Return, for each (g, h, ...), the logarithm of every h to the base g of order ell^e."""
+
+
+class ReferencePairings:
+    """`Pairings` on Sage's field elements, with PARI's Weil pairing."""
+
+    def __init__(self, p: int, ell: int, e: int) -> None:
+        self.ell, self.e = ell, e
+        self.line: ReferenceLine[Pair] = ReferenceLine(p, 2)
+
+    def pairings(
+        self, items: Sequence[tuple[Pair, *tuple[Point, ...]]]
+    ) -> list[Sequence[Fraction]]:
+        element = self.line.element
+        results: list[Sequence[Fraction]] = []
+        for A, *values in items:
+            R1, R2, *points = ((element(x), element(y)) for x, y in values)
+            powers = weil_pairings(element(A), self.ell**self.e, R1, R2, points)
+            results.append([(self.line.value(power), (1, 0)) for power in powers])
+        return results
+
+    def logarithms(self, items: Sequence[Sequence[Pair]]) -> list[Sequence[int]]:
+        element = self.line.element
+        return [
+            [logarithm(element(h), element(g), self.ell, self.e) for h in powers]
+            for g, *powers in items
+        ]
+
+
+def pairings_for(p: int, ell: int, e: int, backend: str) -> Pairings:
+    """Return the pairings on E[ell^e], for ell = 2 or 3."""
+    native: Callable[[int, int, int], Pairings] = core.Pairings
+    return choose(backend, native=native, reference=ReferencePairings)(p, ell, e)

@@ -1,0 +1,121 @@
+"""Make, check or convert a signature of Yoo et al., which is broken and protects nothing.
+
+Keys are hex, given directly or in a file. A signature is a file of hex, and a message is a file,
+which is signed as its bytes stand. `verify` exits 1 if the signature is not valid, and says why.
+"""
+
+import json
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from isokat.base.errors import InputError, LimitError, RefusedError, brief
+from isokat.base.files import open_text, write_atomically
+from isokat.commands import _shared
+
+MAX_MESSAGE_BYTES = 2**27
+MAX_HEX_BYTES = 2**25
+
+_ARGUMENTS: dict[str, dict[str, Any]] = {
+    "--secret": {"required": True, "metavar": "FILE_OR_HEX"},
+    "--public": {"required": True, "metavar": "FILE_OR_HEX"},
+    "--message": {"required": True, "metavar": "FILE"},
+    "--signature": {"required": True, "metavar": "FILE_OR_HEX"},
+    "--out": {"required": True, "metavar": "FILE", "help": "where the signature goes, as hex"},
+    "--seed": {"metavar": "TEXT", "help": "default: the system's randomness"},
+    "--compressed": {"action": "store_true", "help": "write the compressed form"},
+    "--rounds": {"type": int, "metavar": "N", "help": "default: the set's count"},
+    "--jobs": {"type": int, "metavar": "N", "help": "threads (default: one a core)"},
+    "--unbatched": {"action": "store_true", "help": "invert one by one; the bytes are the same"},
+}
+_RUNNING = "--rounds --jobs --unbatched"
+_ACTIONS = {
+    "keygen": ("print a secret and its public key", "--seed"),
+    "sign": ("sign a file", f"--secret --message --out --seed --compressed {_RUNNING}"),
+    "verify": ("check a signature in either form", f"--public --message --signature {_RUNNING}"),
+    "compress": ("rewrite a signature in the compressed form", f"--signature --out {_RUNNING}"),
+    "decompress": ("rewrite a signature in the plain form", f"--signature --out {_RUNNING}"),
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
+    for name, (description, options) in _ACTIONS.items():
+        action = actions.add_parser(name, help=description, description=description)
+        action.add_argument("set", metavar="SET", help="such as yoo-p751, or a TOML file")
+        for option in options.split():
+            action.add_argument(option, **_ARGUMENTS[option])
+        _shared.add_backend(action)
+        _shared.add_json(action)
+
+
+def _read_hex(given: str, name: str) -> bytes:
+    text = given
+    if len(given) < 256 and Path(given).exists():
+        with open_text(given, MAX_HEX_BYTES) as file:
+            text = file.read()
+    try:
+        return bytes.fromhex("".join(text.split()).replace(":", "").lower().removeprefix("0x"))
+    except ValueError:
+        raise InputError(f"the {name} {brief(given)} is neither hex nor a file of hex") from None
+
+
+def _read_message(path: str) -> bytes:
+    try:
+        with Path(path).open("rb") as file:
+            message = file.read(MAX_MESSAGE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(message) > MAX_MESSAGE_BYTES:
+        raise LimitError(f"{path}: larger than the limit of {MAX_MESSAGE_BYTES // 2**20} MiB")
+    return message
+
+
+def _verify(yoo: Any, arguments: Namespace, running: dict[str, Any]) -> dict[str, Any]:
+    public = _read_hex(arguments.public, "public key")
+    signature = _read_hex(arguments.signature, "signature")
+    message = _read_message(arguments.message)
+    try:
+        yoo.require_valid(public, message, signature, **running)
+    except RefusedError as error:
+        return {"valid": False, "round": getattr(error, "round", None), "reason": str(error)}
+    return {"valid": True}
+
+
+def _write(yoo: Any, arguments: Namespace, running: dict[str, Any]) -> dict[str, Any]:
+    with write_atomically(arguments.out) as file:
+        if arguments.action == "sign":
+            secret, message = (
+                _read_hex(arguments.secret, "secret"),
+                _read_message(arguments.message),
+            )
+            running["compressed"] = arguments.compressed
+            signature = yoo.sign(secret, message, arguments.seed, **running)
+        else:
+            convert = getattr(yoo, arguments.action)
+            signature = convert(_read_hex(arguments.signature, "signature"), **running)
+        file.write(signature.hex() + "\n")
+    return {"file": arguments.out, "bytes": len(signature)}
+
+
+def run(arguments: Namespace) -> int:
+    from isokat.kat.workers import available_cores
+    from isokat.protocols.yoo import Yoo
+
+    yoo = Yoo(arguments.set, backend=arguments.backend, rounds=getattr(arguments, "rounds", None))
+    result: dict[str, Any]
+    if arguments.action == "keygen":
+        secret, public = yoo.keygen(arguments.seed)
+        result = {"secret": secret.hex(), "public": public.hex()}
+    else:
+        jobs = available_cores() if arguments.jobs is None else arguments.jobs
+        with _shared.progress_bar(arguments.action) as progress:
+            running = {"jobs": jobs, "batched": not arguments.unbatched, "progress": progress}
+            result = (_verify if arguments.action == "verify" else _write)(yoo, arguments, running)
+    lines = (
+        f"{key}: {str(value).lower() if key == 'valid' else value}"
+        for key, value in result.items()
+        if value is not None
+    )
+    print(json.dumps(result, indent=2) if arguments.json else "\n".join(lines))
+    return 0 if result.get("valid", True) else 1

@@ -1,0 +1,40 @@
+"""Coordinates in a torsion basis: pairings, then logarithms in a group of order ell^e."""
+
+from collections.abc import Sequence
+
+from isokat import _sage
+from isokat.fields.ring import Element
+
+AffinePoint = tuple[Element, Element]
+
+
+def weil_pairings(
+    a: Element, order: int, R1: AffinePoint, R2: AffinePoint, points: Sequence[AffinePoint]
+) -> list[Element]:
+    """Return g = e(R1, R2), then e(P, R2) and e(R1, P) for each point, by PARI's Weil pairing.
+
+    For P = [s]R1 + [t]R2 on y^2 = x^3 + a x^2 + x, these two are g^s and g^t.
+    """
+    F, pari = a.parent(), _sage.pari
+    E = pari.ellinit([0, a, 0, 1, 0], F.gen())
+    pairs = [(R1, R2), *(pair for P in points for pair in ((P, R2), (R1, P)))]
+    return [F(pari.ellweilpairing(E, list(P), list(Q), order)) for P, Q in pairs]
+
+
+def logarithm(h: Element, g: Element, ell: int, e: int) -> int:
+    """Return the n in [0, ell^e) with g^n = h, for g of order ell^e and h a power of it.
+
+    Pohlig and Hellman's method, by halves: the low digits of n are a logarithm in a subgroup, and
+    once they are divided out the high digits are too. That takes O(e log e) products.
+
+    >>> from isokat.fields import prime_field
+    >>> g = prime_field(163)(4)  # of order 3^4
+    >>> logarithm(g**70, g, 3, 4)
+    70
+    """
+    if e == 1:
+        return [g**digit for digit in range(ell)].index(h)
+    low_order, high_order = ell ** (e // 2), ell ** (e - e // 2)
+    low = logarithm(h**high_order, g**high_order, ell, e // 2)
+    high = logarithm(h / g**low, g**low_order, ell, e - e // 2)
+    return low + low_order * high

@@ -1,0 +1,201 @@
+"""What every compression shares: a basis of E[ell^e] from the curve alone, and coordinates in it.
+
+Every method takes many curves, so that they share lanes, threads and inversions.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from isokat.backends.batching import Batch, Fraction
+from isokat.backends.line import quadratic_line
+from isokat.backends.torsion import Basis, Combination, Multiples, Point, pairings_for
+from isokat.base.errors import RefusedError
+from isokat.base.integers import factor_smooth
+from isokat.curves.basis_points import difference_equation, twice_y_product
+from isokat.curves.xline import y_squared
+from isokat.fields.encoding import Pair
+from isokat.fields.gaussian import Gaussian
+
+MAX_CANDIDATES = 256
+
+Coordinates = tuple[int, int]
+"""(a, b) for the point [a]R1 + [b]R2."""
+
+
+class Candidate(NamedTuple):
+    """The x of a point on the curve. `r` and `flag` tell which of a sequence it is."""
+
+    x: Gaussian
+    r: int
+    flag: int = 0
+
+
+class Found(NamedTuple):
+    """A basis, and the two candidates of which its points are multiples."""
+
+    basis: Basis
+    first: Candidate
+    second: Candidate
+
+
+Candidates = Callable[[Gaussian], Iterator[Candidate]]
+"""Yields finitely many points of the curve with the given coefficient."""
+
+
+def finite(rows: Sequence[Sequence[Pair | None]]) -> list[list[Pair]]:
+    """Return quotients that cannot be infinite if the curves and points were valid."""
+    if any(None in row for row in rows):
+        raise RefusedError("a degenerate curve or point led to a division by zero")
+    return [[value for value in row if value is not None] for row in rows]
+
+
+class TorsionGroup:
+    """E[ell^e], for ell = 2 or 3, on Montgomery curves with (p + 1)^2 points over F_p(i).
+
+    ell must not divide the cofactor (p + 1) / ell^e.
+    """
+
+    def __init__(self, p: int, ell: int, e: int, backend: str) -> None:
+        self.p, self.ell, self.order = p, ell, ell**e
+        self._cofactor = tuple(factor_smooth((p + 1) // self.order).items())
+        self._to_lowest, self._to_zero = ((ell, e - 1),), ((ell, 1),)
+        self._line = quadratic_line(p, backend)
+        self._multiples = Multiples(p, backend)
+        self._pairings = pairings_for(p, ell, e, backend)
+
+    def element(self, value: Pair) -> Gaussian:
+        """Return a value as an element that formulas can take."""
+        return Gaussian(value, self.p)
+
+    def is_square(self, a: Gaussian) -> bool:
+        """Tell whether a is a square; 0 is."""
+        return self._line.is_square(a.value)
+
+    def _root(self, a: Gaussian) -> Gaussian:
+        root = self._line.square_root(a.value)
+        if root is None:
+            raise RefusedError("the point lies on the twist, not on the curve")
+        return self.element(root)
+
+    def counting(self, A: Gaussian) -> Iterator[Candidate]:
+        """Yield those of x = (r mod 16) + (1 + r div 16) i, r = 0, 1, ..., that are on the curve.
+
+        One row would not do: on A = 0, no two points with x = r + i give a basis of E[2^e].
+        """
+        for r in range(MAX_CANDIDATES):
+            if self.is_square(y_squared(x := self.element((r % 16, 1 + r // 16)), A)):
+                yield Candidate(x, r)
+
+    def have_full_order(self, points: Sequence[tuple[Pair, Pair]], batch: Batch) -> list[bool]:
+        """Tell for each (A, x) whether the point, on the curve or its twist, has order ell^e."""
+        steps = partial(self._multiples.stages, (self._to_lowest, self._to_zero))
+        return [any(low[1]) and not any(zero[1]) for low, zero in batch.map(steps, points)]
+
+    def bases(
+        self, curves: Sequence[Pair], batch: Batch, candidates: Candidates | None = None
+    ) -> list[Found | None]:
+        """Return each curve's basis, or None for one that is singular or shows itself ordinary.
+
+        R1 is the cofactor times the first candidate for which that has full order, and R2 likewise
+        for the next that is independent of it. The candidates' relative sign is the one for which
+        their difference has x = (v + sqrt(v^2 - 4uw)) / 2u: see `difference_equation`.
+        """
+        kept = self._search(curves, candidates or self.counting, batch)
+        fractions = [
+            [self._difference(curves[k], a.x, b.x)] for k, ((a, _), (b, _)) in kept.items()
+        ]
+        differences = finite(batch.quotients(fractions))
+        points = [(curves[k], x) for k, (x,) in zip(kept, differences, strict=True)]
+        found = {
+            k: Found(Basis(curves[k], x1, x2, difference), first, second)
+            for (k, ((first, x1), (second, x2))), difference in zip(
+                kept.items(), self.clear_cofactor(points, batch), strict=True
+            )
+        }
+        return [found.get(k) for k in range(len(curves))]
+
+    def clear_cofactor(self, points: Sequence[tuple[Pair, Pair]], batch: Batch) -> list[Pair]:
+        """Return x([cofactor]P) for each (A, x) whose order is a multiple of ell."""
+        multiples = batch.map(partial(self._multiples.stages, (self._cofactor,)), points)
+        return [x for (x,) in finite(batch.quotients(multiples))]
+
+    def _search(
+        self, curves: Sequence[Pair], candidates: Candidates, batch: Batch
+    ) -> dict[int, list[tuple[Candidate, Pair]]]:
+        """Return by position, for each curve that has a basis, its two candidates and multiples.
+
+        Two points are independent if their multiples of order ell differ in x, as ell <= 3.
+        """
+        coefficients = enumerate(map(self.element, curves))
+        searching = {k: candidates(A) for k, A in coefficients if A**2 != 4}
+        kept: dict[int, list[tuple[Candidate, Pair]]] = {k: [] for k in searching}
+        lowest: dict[int, Pair] = {}
+        steps = partial(self._multiples.stages, (self._cofactor, self._to_lowest, self._to_zero))
+        while trials := {k: c for k, rest in searching.items() if (c := next(rest, None))}:
+            multiples = batch.map(steps, [(curves[k], c.x.value) for k, c in trials.items()])
+            for k, (x, low, zero) in zip(trials, batch.quotients(multiples), strict=True):
+                if x and low and not zero and low != lowest.get(k):
+                    kept[k].append((trials[k], x))
+                    lowest[k] = low
+                if zero or len(kept[k]) == 2:
+                    del searching[k]
+        return {k: points for k, points in kept.items() if len(points) == 2}
+
+    def _difference(self, A: Pair, x1: Gaussian, x2: Gaussian) -> Fraction:
+        u, v, w = difference_equation(self.element(A), x1, x2)
+        return (v + self._root(v**2 - 4 * u * w)).value, (2 * u).value
+
+    def _lift(self, A: Pair, xs: Sequence[Pair]) -> list[Point]:
+        """Return a point for one x, or P and Q for x(P), x(Q), x(P - Q): both up to one sign."""
+        a, elements = self.element(A), [self.element(x) for x in xs]
+        ys = [self._root(y_squared(x, a)) for x in elements[:2]]
+        if len(xs) == 3 and 2 * ys[0] * ys[1] != twice_y_product(a, *elements):
+            ys[1] = -ys[1]
+        return [(x, y.value) for x, y in zip(xs, ys, strict=False)]
+
+    def coordinates(
+        self, bases: Sequence[Basis], points: Sequence[Sequence[Pair]], batch: Batch
+    ) -> list[list[Coordinates]]:
+        """Write points of E[ell^e] in their bases, by pairings and logarithms.
+
+        An item of `points` is x(P) alone, or x(P), x(Q), x(P - Q). These fix P, or P and Q, up to
+        one sign, which is chosen so that the item's first unit is 1 modulo 3, or 4 if ell = 2.
+        """
+        items = [
+            (basis.A, *self._lift(basis.A, basis[1:]), *self._lift(basis.A, xs))
+            for basis, xs in zip(bases, points, strict=True)
+        ]
+        powers = finite(batch.quotients(batch.map(self._pairings.pairings, items)))
+        results = []
+        for logarithms in batch.map(self._pairings.logarithms, powers):
+            sign = 1 if self.has_chosen_sign(logarithms) else -1
+            signed = [sign * n % self.order for n in logarithms]
+            results.append(list(zip(signed[::2], signed[1::2], strict=True)))
+        return results
+
+    def has_chosen_sign(self, numbers: Sequence[int]) -> bool:
+        """Tell whether there is a unit, and the first is 1 modulo 3, or 4 if ell = 2."""
+        unit = next((n for n in numbers if n % self.ell), 0)
+        return unit % (4 if self.ell == 2 else 3) == 1
+
+    def points(
+        self, bases: Sequence[Basis], coordinates: Sequence[Coordinates], batch: Batch
+    ) -> list[Pair]:
+        """Return x([a]R1 + [b]R2) for each basis and pair, of which a or b must be a unit."""
+        n, items = self.order, []
+        for (A, x1, x2, difference), (a, b) in zip(bases, coordinates, strict=True):
+            if a % self.ell == 0:
+                x1, x2, a, b = x2, x1, b, a
+            k = a % n if a % n % 2 else -a % n  # x does not see the sign
+            items.append(Combination(Basis(A, x1, x2, difference), b * pow(a, -1, n) % n, k))
+        fractions = batch.map(self._multiples.combinations, items)
+        return [x for (x,) in finite(batch.quotients(fractions))]
+
+    def triples(
+        self, bases: Sequence[Basis], matrices: Sequence[Sequence[Coordinates]], batch: Batch
+    ) -> list[Basis]:
+        """Return x(P), x(Q), x(P - Q) for each pair of coordinates with a unit determinant."""
+        rows = [row for P, Q in matrices for row in (P, Q, (P[0] - Q[0], P[1] - Q[1]))]
+        xs = self.points([basis for basis in bases for _ in range(3)], rows, batch)
+        return [Basis(basis.A, *xs[3 * k : 3 * k + 3]) for k, basis in enumerate(bases)]

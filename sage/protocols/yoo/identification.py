@@ -1,0 +1,225 @@
+"""The identification protocol of De Feo, Jao and Plut, which the signature repeats.
+
+              phi
+        E  --------->  E/<S>          S = P3 + [s]Q3 is the secret, and the public key is
+    psi |                |            E/<S> with phi(P2) and phi(Q2).
+        v                v
+    E1 = E/<R> ---> E2 = E/<R, S>     R = P2 + [r]Q2 is fresh in each round.
+
+Challenge 0 opens the two vertical sides, and challenge 1 the bottom one.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from isokat.backends.batching import Batch, Fraction, fraction_rows, lane_loops
+from isokat.backends.sidh import load_columns
+from isokat.backends.sidh_loops import Curves, Fractions
+from isokat.base.errors import InputError, RefusedError, brief
+from isokat.base.integers import as_integer
+from isokat.base.randomness import Seed, Stream
+from isokat.fields.encoding import Pair, coordinates
+from isokat.fields.finite import quadratic_field
+from isokat.parameters.families.yoo import YooParameters
+from isokat.parameters.registry import SetLike, lookup
+from isokat.protocols.sidh import SIDH
+from isokat.protocols.sidh_keys import read_bytes, read_secret
+from isokat.protocols.torsion import TorsionGroup, finite
+
+WRONG_ORDER = "psi(S) does not have order 3^e3"
+
+Response = int | Pair
+"""To challenge 0 the scalar r, which gives R and phi(R); to challenge 1, x(psi(S))."""
+
+
+class Commitment(NamedTuple):
+    """E1 by its Montgomery coefficient, on which psi(S) is given, and E2 by its j-invariant."""
+
+    A1: Pair
+    j2: Pair
+
+
+class Run(NamedTuple):
+    """What the prover knows of one round. Only the commitment is sent before the challenge."""
+
+    commitment: Commitment
+    r: int
+    psi_S: Pair
+
+
+class Transcript(NamedTuple):
+    """What the verifier sees of one round."""
+
+    commitment: Commitment
+    challenge: int
+    response: Response
+
+
+class _Corner(NamedTuple):
+    """E or E/<S>, with its basis of the 2-power torsion made ready for many ladders."""
+
+    curve: Curves
+    basis: Any
+
+
+def _read_challenge(given: Any) -> int:
+    challenge = as_integer(given, "the challenge")
+    if challenge not in (0, 1):
+        raise InputError(f"the challenge must be 0 or 1, not {brief(challenge)}")
+    return challenge
+
+
+class Identification:
+    """One round: commit, challenge, respond, check. It is as broken as `Yoo`, which says why.
+
+    >>> protocol = Identification("yoo-toy")
+    >>> public = protocol.public_key(5)
+    >>> run = protocol.commit(5, r=3)
+    >>> challenge = protocol.challenge(seed="verifier")
+    >>> protocol.check(public, run.commitment, challenge, protocol.respond(run, challenge))
+    True
+    """
+
+    def __init__(self, parameters: SetLike, *, backend: str = "native") -> None:
+        self.parameters = lookup(parameters, YooParameters)
+        self.backend = backend
+        self.torsion = TorsionGroup(self.parameters.p, 3, self.parameters.e3, backend)
+        self._sidh = SIDH(self.parameters, backend=backend)
+        self._loops = lane_loops(self.parameters.p, backend)
+        self._quotient = partial(self._sidh.isogenies.quotient, self._loops)
+        self._start = self._corner(self.parameters.basis_a)
+
+    def __repr__(self) -> str:
+        return f"Identification({self.parameters.name!r}, backend={self.backend!r})"
+
+    def read_secret(self, secret: Any) -> int:
+        """Return the scalar s of a secret, which is s or its little-endian bytes."""
+        if isinstance(secret, bytes | bytearray | memoryview):
+            data = read_bytes(secret, "the secret", self.parameters.secret_bytes)
+            secret = int.from_bytes(data, "little")
+        return read_secret(secret, self.parameters.side("b"))[0]
+
+    def public_key(self, secret: Any) -> bytes:
+        """Return x(phi(P2)), x(phi(Q2)) and x(phi(P2 - Q2)), which determine E/<S>."""
+        return self._sidh.public_key("b", self.read_secret(secret))
+
+    def commit(self, secret: Any, r: int) -> Run:
+        """Start a round with R = P2 + [r]Q2. The scalar r is random, below 2^e2, and used once."""
+        return self.commit_all(secret, [r], Batch(self.parameters.p, self.backend))[0]
+
+    def challenge(self, seed: Seed | None = None) -> int:
+        """Toss the verifier's coin."""
+        return Stream.seeded(seed, "yoo challenge").below(2)
+
+    def respond(self, run: Run, challenge: int) -> Response:
+        """Open one side of the square. Both answers together give away the secret."""
+        return run.psi_S if _read_challenge(challenge) else run.r
+
+    def check(self, public: bytes, commitment: Any, challenge: int, response: Any) -> bool:
+        """Tell whether the verifier accepts one round; `faults` says why not."""
+        if not isinstance(commitment, tuple | list) or len(commitment) != 2:
+            raise InputError(f"a commitment is (A1, j2), not {brief(commitment)}")
+        challenge = _read_challenge(challenge)
+        response = self._element(response) if challenge else as_integer(response, "the scalar r")
+        transcript = Transcript(Commitment(*map(self._element, commitment)), challenge, response)
+        try:
+            return not self.faults(public, [transcript], Batch(self.parameters.p, self.backend))[0]
+        except RefusedError:
+            return False
+
+    def commit_all(self, secret: Any, scalars: Sequence[int], batch: Batch) -> list[Run]:
+        """Start many rounds. Their three divisions each share one batched inversion."""
+        loops, side = self._loops, self.parameters.side("a")
+        rs = [read_secret(r, side)[0] for r in scalars]
+        basis = loops.basis(self._start.curve, *load_columns(loops, [self.parameters.basis_b]))
+        [S] = loops.combine([(basis, [self.read_secret(secret)], 1, 0)])
+        values = finite(batch.quotients(batch.map(partial(self._square, S), rs)))
+        return [
+            Run(Commitment(A1, j2), r, psi_S) for r, (A1, j2, psi_S) in zip(rs, values, strict=True)
+        ]
+
+    def faults(
+        self, public: bytes, transcripts: Sequence[Transcript], batch: Batch
+    ) -> list[str | None]:
+        """Return for each round why it fails, or None. An invalid public key is refused.
+
+        The key is checked to be a basis, so R and phi(R) have order 2^e2 for every r.
+        """
+        image = self._corner(self._sidh.require_valid("b", public))
+        found = [self._range_fault(transcript) for transcript in transcripts]
+        sound = {i: transcript for i, transcript in enumerate(transcripts) if not found[i]}
+        zeros: dict[int, Any] = {i: t.response for i, t in sound.items() if t.challenge == 0}
+        ones = {i: t for i, t in sound.items() if t.challenge == 1}
+        fractions = batch.map(partial(self._verticals, image), [*zeros.values()])
+        fractions += batch.map(self._bottom, [*ones.values()])
+        for i, values in zip([*zeros, *ones], batch.quotients(fractions), strict=True):
+            A1, j2 = transcripts[i].commitment
+            if not values:
+                found[i] = WRONG_ORDER
+            elif i in zeros and values[0] != A1:
+                found[i] = "R does not lead from E to E1"
+            elif values[-1] != j2:
+                path = (
+                    "phi(R) does not lead from E/<S>"
+                    if i in zeros
+                    else "psi(S) does not lead from E1"
+                )
+                found[i] = f"{path} to E2"
+        return found
+
+    def _element(self, given: Any) -> Pair:
+        """Accept a pair of integers, or an element of Sage's F_p(i)."""
+        if hasattr(given, "polynomial") and given.parent() == quadratic_field(self.parameters.p):
+            given = coordinates(given)
+        if not isinstance(given, tuple | list) or len(given) != 2:
+            raise InputError(f"an element of F_p^2 is (real, imaginary), not {brief(given)}")
+        return as_integer(given[0], "a real part"), as_integer(given[1], "an imaginary part")
+
+    def _range_fault(self, transcript: Transcript) -> str | None:
+        (A1, j2), _, response = transcript
+        p = self.parameters.p
+        if isinstance(response, int):
+            if not 0 <= response < 2**self.parameters.e2:
+                return "the scalar r is not below 2^e2"
+        elif not all(0 <= c < p for c in response):
+            return "x(psi(S)) is not reduced modulo p"
+        if not all(0 <= c < p for c in (*A1, *j2)):
+            return "the commitment is not reduced modulo p"
+        return "E1 is singular" if A1 in ((2, 0), (p - 2, 0)) else None
+
+    def _corner(self, xs: Sequence[Pair]) -> _Corner:
+        points = load_columns(self._loops, [xs])
+        curve = self._loops.curve_through(*points)
+        return _Corner(
+            curve, self._loops.basis(curve, points[0], points[1], points[2], self.parameters.e2)
+        )
+
+    def _down(
+        self, corner: _Corner, rs: Sequence[int], *points: Fractions
+    ) -> tuple[Curves, list[Fractions]]:
+        """Divide a corner by R or phi(R), one r a lane, and push the points."""
+        [R] = self._loops.combine([(corner.basis, rs, 1, 0)])
+        return self._quotient(corner.curve, R, 2, self.parameters.e2, points)[:2]
+
+    def _square(self, S: Fractions, rs: Sequence[int]) -> list[Sequence[Fraction]]:
+        """The prover's way: down from E, carrying S, and then along the bottom."""
+        loops = self._loops
+        E1, [psi_S] = self._down(self._start, rs, S)
+        E2, _, _ = self._quotient(E1, psi_S, 3, self.parameters.e3)
+        return fraction_rows(loops, [loops.coefficient(E1), loops.j_invariant(E2), psi_S], len(rs))
+
+    def _verticals(self, image: _Corner, rs: Sequence[int]) -> list[Sequence[Fraction]]:
+        """Challenge 0: return A1 and j2."""
+        loops = self._loops
+        (E1, _), (E2, _) = self._down(self._start, rs), self._down(image, rs)
+        return fraction_rows(loops, [loops.coefficient(E1), loops.j_invariant(E2)], len(rs))
+
+    def _bottom(self, transcripts: Sequence[Any]) -> list[Sequence[Fraction]]:
+        """Challenge 1: return j2, or nothing where the chain finds that the order is wrong."""
+        loops = self._loops
+        E1 = loops.curves([transcript.commitment.A1 for transcript in transcripts])
+        psi_S = loops.points([transcript.response for transcript in transcripts])
+        E2, _, refused = self._quotient(E1, psi_S, 3, self.parameters.e3)
+        rows = fraction_rows(loops, [loops.j_invariant(E2)], len(transcripts))
+        return [() if refused >> lane & 1 else row for lane, row in enumerate(rows)]
