@@ -72,7 +72,7 @@ class ReferenceClassAction:
             p=self.p,
             primes=self.primes,
             step=STEPS[step_name],
-            sample=lambda: x_point(F, sample()),
+            sample=lambda curve: x_point(F, sample()),
         )
         return int(curve.affine()), (int(T.X), int(T.Z)) if T else None
 

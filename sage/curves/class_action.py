@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from isokat.curves.costello_hisil import evaluate, kernel_points
 from isokat.curves.image_curve import by_castryck, by_meyer_reith
+from isokat.curves.observer import UNOBSERVED, Observer
 from isokat.curves.two_torsion import constants_from_two_torsion
 from isokat.curves.xline import (
     DoublingConstants,
@@ -59,27 +60,34 @@ def act(
     p: int,
     primes: Sequence[int],
     step: Step,
-    sample: Callable[[], Point],
+    sample: Callable[[DoublingConstants[Element]], Point],
+    observer: Observer = UNOBSERVED,
 ) -> Position:
     """Apply the product of the ideals l_i^e_i to a supersingular curve.
 
-    `sample` returns a random point (x : 1); the result does not depend on it. Comments give the
-    algorithm's line numbers. Large primes go first, which shortens the later multiplications.
+    `sample` returns a random point (x : 1) for the current curve; the result does not depend on it.
+    Comments give the algorithm's line numbers. Large primes go first, which shortens the later
+    multiplications.
     """
     e = dict(zip(primes, exponents, strict=True))
     while any(e.values()):  # 2
-        P = sample()  # 3
+        P = sample(position.curve)  # 3
         s = 1 if y_squared(P.X, position.curve.affine()).is_square() else -1  # 4, 5
         S = [ell for ell in reversed(primes) if e[ell] * s > 0]  # 6
         if not S:  # 7, 8
             continue
         k = prod(S)  # 10
-        Q = multiply((p + 1) // k, P, position.curve)  # 11
+        with observer.step("outer", (p + 1) // k):
+            Q = multiply((p + 1) // k, P, position.curve)  # 11
         for ell in S:  # 12
             k //= ell
-            R = multiply(k, Q, position.curve)  # 13
-            if not R.is_infinity():  # 14
+            with observer.step("inner", k):
+                R = multiply(k, Q, position.curve)  # 13
+            if R.is_infinity():  # 14
+                observer.failed(ell)
+                continue
+            with observer.step("isogeny", ell):
                 kernel = kernel_points(R, ell, position.curve)  # 15
                 position, Q = step(position, kernel), evaluate(Q, kernel)  # 16
-                e[ell] -= s
+            e[ell] -= s
     return position

@@ -31,6 +31,16 @@ def by_theorem_1(curve: Coefficient[R], kernel: Sequence[XPoint[R]]) -> Coeffici
     return Coefficient((6 * (N * C) + A * pi_X * pi_Z) * pi_X, C * pi_Z**2 * pi_Z)
 
 
+def _outer_coefficients(kernel: Sequence[XPoint[R]]) -> tuple[R, R, R, R]:
+    """Return the two lowest and the two highest coefficients of prod (Z_i w + X_i)."""
+    (h_0, h_1), *others = kernel
+    h_penultimate, h_top = h_0, h_1
+    for X, Z in others:
+        h_0, h_1 = h_0 * X, h_1 * X + h_0 * Z
+        h_penultimate, h_top = h_penultimate * Z + h_top * X, h_top * Z
+    return h_0, h_1, h_penultimate, h_top
+
+
 def by_castryck(curve: Coefficient[R], kernel: Sequence[XPoint[R]]) -> Coefficient[R]:
     """Return the polynomial form of Castryck et al., equation (6), for a projective curve.
 
@@ -39,16 +49,23 @@ def by_castryck(curve: Coefficient[R], kernel: Sequence[XPoint[R]]) -> Coefficie
     whose two highest are h_penultimate and h_top. Cost: (6d + 2)M + 3S + (2d + 2)a + 1c.
     """
     A, C = curve
-    (h_0, h_1), *others = kernel
-    h_penultimate, h_top = h_0, h_1
-    for X, Z in others:
-        h_0, h_1 = h_0 * X, h_1 * X + h_0 * Z
-        h_penultimate, h_top = h_penultimate * Z + h_top * X, h_top * Z
+    h_0, h_1, h_penultimate, h_top = _outer_coefficients(kernel)
     c_0, c_1 = h_0**2, (h_0 + h_0) * h_1
     c_penultimate, c_top = (h_top + h_top) * h_penultimate, h_top**2
     return Coefficient(
         A * c_0 * c_top - 3 * (C * (c_0 * c_penultimate - c_1 * c_top)),
         C * c_top**2,
+    )
+
+
+def by_castryck_affine(a: R, kernel: Sequence[XPoint[R]]) -> Coefficient[R]:
+    """Return equation (6) for an affine a, as it is stated, without its common factor h_top.
+
+    Cost: (6d)M + 1S + (2d)a + 1c.
+    """
+    h_0, h_1, h_penultimate, h_top = _outer_coefficients(kernel)
+    return Coefficient(
+        h_0 * (a * h_0 * h_top - 6 * (h_0 * h_penultimate - h_1 * h_top)), h_top**2 * h_top
     )
 
 

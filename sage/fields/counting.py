@@ -1,13 +1,12 @@
 """A field that counts: run any function of ring elements and learn what it cost."""
 
 import operator
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Any
 
-from isokat.base.errors import InputError
+from isokat.base.errors import InputError, brief
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,10 +27,15 @@ class Cost:
     c: int = 0
 
     def __add__(self, other: "Cost") -> "Cost":
-        return Cost(*map(operator.add, astuple(self), astuple(other)))
+        return Cost(*map(operator.add, vars(self).values(), vars(other).values()))
+
+    def __sub__(self, other: "Cost") -> "Cost":
+        return self + -1 * other
 
     def __rmul__(self, times: int) -> "Cost":
-        return Cost(*(int(times) * number for number in astuple(self)))
+        return Cost(*(int(times) * number for number in vars(self).values()))
+
+    __mul__ = __rmul__
 
     def __repr__(self) -> str:
         return " + ".join(f"{n}{unit}" for unit, n in vars(self).items() if n) or "0"
@@ -53,8 +57,8 @@ class Tally:
     """
 
     def __init__(self) -> None:
-        self._counts: defaultdict[str | None, Counter[str]] = defaultdict(Counter)
-        self._part: str | None = None
+        self._current = dict(vars(Cost()))
+        self._counts: dict[str | None, dict[str, int]] = {None: self._current}
 
     def wrap(self, value: Any) -> Any:
         """Wrap a ring element, or each one in nested tuples, lists and dicts."""
@@ -62,16 +66,16 @@ class Tally:
 
     def record(self, unit: str, times: int = 1) -> None:
         """Add operations of one kind."""
-        self._counts[self._part][unit] += times
+        self._current[unit] += times
 
     @contextmanager
     def part(self, name: str) -> Iterator[None]:
         """Book the operations of a `with` block under `name`."""
-        outer, self._part = self._part, name
+        outer, self._current = self._current, self._counts.setdefault(name, dict(vars(Cost())))
         try:
             yield
         finally:
-            self._part = outer
+            self._current = outer
 
     @property
     def parts(self) -> dict[str, Cost]:
@@ -89,8 +93,12 @@ def _is_integer(value: Any) -> bool:
     return isinstance(value, int) or type(value).__name__ == "Integer"
 
 
+class UncountableError(InputError, AttributeError):
+    """A counted function asked an element for something that has no price."""
+
+
 class Counted:
-    """An immutable ring element that books each operation on its tally."""
+    """An immutable ring element that books each operation on its tally. Comparisons are free."""
 
     __slots__ = ("_tally", "_value")
 
@@ -99,7 +107,7 @@ class Counted:
         self._tally = tally
 
     def _after(self, unit: str, value: Any, times: int = 1) -> "Counted":
-        self._tally.record(unit, times)
+        self._tally._current[unit] += times
         return Counted(value, self._tally)
 
     def __add__(self, other: Any) -> "Counted":
@@ -115,7 +123,9 @@ class Counted:
         return self._after("a", -self._value)
 
     def __mul__(self, other: Any) -> "Counted":
-        return self._after("c" if _is_integer(other) else "M", self._value * _plain(other))
+        if isinstance(other, Counted):
+            return self._after("M", self._value * other._value)
+        return self._after("c" if _is_integer(other) else "M", self._value * other)
 
     __radd__ = __add__
     __rmul__ = __mul__
@@ -134,10 +144,30 @@ class Counted:
     def __pow__(self, exponent: int) -> "Counted":
         """Raise to an integer power, at the cost of left-to-right square-and-multiply."""
         exponent = operator.index(exponent)
+        if exponent == 2:
+            return self._after("S", self._value * self._value)
         if exponent < 0:
             return (~self) ** -exponent
         self._tally.record("M", max(exponent.bit_count() - 1, 0))
         return self._after("S", self._value**exponent, max(exponent.bit_length() - 1, 0))
+
+    def is_square(self) -> bool:
+        """Decide it in a finite field, at the cost of Euler's criterion."""
+        return self ** ((int(self.parent().order()) - 1) // 2) != -1
+
+    def is_zero(self) -> bool:
+        """Tell whether the element is 0."""
+        return not self
+
+    def parent(self) -> Any:
+        """Return the ring. Its elements are constants: work among them alone is not counted."""
+        return self._value.parent()
+
+    def __getattr__(self, name: str) -> Any:
+        raise UncountableError(
+            f"cannot count {brief(name)}: a counted element has + - * / **, ==, is_zero, "
+            "is_square and parent"
+        )
 
     def __eq__(self, other: object) -> bool:
         return bool(self._value == _plain(other))

@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import Any
 
 from isokat import _sage
+from isokat.backends.constant_time import constant_time_action_for
 from isokat.backends.csidh import Sample, class_action_for
 from isokat.backends.line import prime_line
 from isokat.base.errors import InputError, InvalidCurveError, unknown
@@ -13,6 +14,7 @@ from isokat.base.randomness import Seed, Stream
 from isokat.fields.finite import prime_field
 from isokat.parameters.families.csidh import CsidhParameters
 from isokat.parameters.registry import SetLike, lookup
+from isokat.parameters.schedule import POINTS_KEPT, Schedule, schedule_for
 from isokat.protocols.csidh_keys import (
     CurveWithTwoTorsion,
     PublicKey,
@@ -23,7 +25,7 @@ from isokat.protocols.csidh_keys import (
     read_two_torsion,
 )
 
-_STEPS = MappingProxyType(
+STEP_NAMES = MappingProxyType(
     {
         "castryck": "castryck",
         "meyer-reith": "meyer-reith",
@@ -31,8 +33,13 @@ _STEPS = MappingProxyType(
         "heo-compute": "two-torsion",
     }
 )
-ALGORITHMS = tuple(_STEPS)
+ALGORITHMS = (*STEP_NAMES, *POINTS_KEPT)
 KEY_FORMS = ("curve", "curve-and-point", "point")
+
+
+def walk_stream(seed: Seed) -> Stream:
+    """Return the randomness behind the points of a walk."""
+    return Stream("csidh walk", seed)
 
 
 class CSIDH:
@@ -41,6 +48,10 @@ class CSIDH:
     `algorithm` names a paper's method, from `ALGORITHMS`; without it the fastest runs. All give
     the same curves. A curve or public key may be an integer A, a field element, a Sage curve or
     one of Heo's forms.
+
+    "mcr" and "onuki" take only keys within their `bounds`: one for each prime, or one for all.
+    `batching` is SIMBA's (batches, merge_after), with the order of the primes as an optional third
+    entry. `schedule` holds the values in use, and is None for the other algorithms.
 
     >>> csidh = CSIDH("csidh-toy")
     >>> csidh.action(0, [1, 0, 0])
@@ -52,7 +63,13 @@ class CSIDH:
     """
 
     def __init__(
-        self, parameters: SetLike, *, backend: str = "native", algorithm: str | None = None
+        self,
+        parameters: SetLike,
+        *,
+        backend: str = "native",
+        algorithm: str | None = None,
+        bounds: Any = None,
+        batching: Any = None,
     ) -> None:
         self.parameters = lookup(parameters, CsidhParameters)
         self.backend = backend
@@ -61,6 +78,11 @@ class CSIDH:
             raise unknown("algorithm", algorithm, ALGORITHMS)
         if algorithm in ("heo-exchange", "heo-compute"):
             self._require_surface(f"the algorithm {algorithm}")
+        self.schedule: Schedule | None = None
+        if algorithm in POINTS_KEPT:
+            self.schedule = schedule_for(self.parameters, algorithm, bounds, batching)
+        elif bounds is not None or batching is not None:
+            raise InputError("bounds and batching belong to the algorithms mcr and onuki")
         self._line = prime_line(self.parameters.p, backend)
         self._loops = class_action_for(self.parameters, backend)
 
@@ -68,10 +90,17 @@ class CSIDH:
         name = self.parameters.name
         return f"CSIDH({name!r}, backend={self.backend!r}, algorithm={self.algorithm!r})"
 
+    @property
+    def key_space(self) -> tuple[range, ...]:
+        """The exponents that `random_secret` draws at each prime. mcr and onuki take no others."""
+        if self.schedule is not None:
+            return self.schedule.key_space
+        return tuple(range(-bound, bound + 1) for bound in self.parameters.bounds)
+
     def random_secret(self, seed: Seed | None = None) -> Secret:
         """Draw a key uniformly from the key space; the same seed gives the same key."""
         stream = Stream.seeded(seed, "csidh secret")
-        return tuple(stream.between(-bound, bound) for bound in self.parameters.bounds)
+        return tuple(stream.between(allowed[0], allowed[-1]) for allowed in self.key_space)
 
     def public_key(self, secret: Any, *, form: str | None = None) -> PublicKey:
         """Apply a secret to the start curve.
@@ -104,21 +133,24 @@ class CSIDH:
     def action(self, curve: Any, exponents: Any, *, seed: Seed = "") -> int:
         """Apply any exponents to any valid curve, and return the image's A.
 
-        `seed` chooses the random points of the walk, on which the result does not depend.
+        mcr and onuki refuse exponents outside `key_space`. `seed` chooses the random points of the
+        walk, on which the result does not depend.
         """
         return self.actions([(curve, exponents)], seed=seed)[0]
 
     def actions(self, pairs: Iterable[tuple[Any, Any]], *, seed: Seed = "") -> list[int]:
         """Return `action(curve, exponents)` for each pair."""
         pairs = list(pairs)
-        keys = [read_exponents(exponents, self.parameters) for _, exponents in pairs]
+        keys = [self.read_secret(exponents) for _, exponents in pairs]
         curves = [read_coefficient(curve, self.parameters.p) for curve, _ in pairs]
         for A in dict.fromkeys(curves):
             self.require_valid(A)
+        if self.schedule is not None:
+            return self._act_in_constant_time(self.schedule, curves, keys, seed)
         sample = self._sampler(seed)
         if self.algorithm is None:
             return self._loops.act_fastest(curves, keys, sample)
-        step = _STEPS[self.algorithm]
+        step = STEP_NAMES[self.algorithm]
         points = [
             self._two_torsion(given, A) if step == "two-torsion" else None
             for (given, _), A in zip(pairs, curves, strict=True)
@@ -132,7 +164,7 @@ class CSIDH:
         The point is the one that `curve` carries, or else `two_torsion(curve)`.
         """
         self._require_surface("the two-torsion method")
-        key, A = read_exponents(exponents, self.parameters), self.require_valid(curve)
+        key, A = self.read_secret(exponents), self.require_valid(curve)
         T = self._two_torsion(curve, A)
         image, pushed = self._loops.act(A, T, key, "two-torsion", self._sampler(""))
         return CurveWithTwoTorsion(image, *(pushed or T))
@@ -176,14 +208,30 @@ class CSIDH:
             raise InvalidCurveError("wrong orbit: A + 2 and A - 2 must both be non-squares")
         return A
 
+    def read_secret(self, secret: Any) -> Secret:
+        """Return the exponents of a key that the algorithm takes, or raise with the reason."""
+        return read_exponents(secret, self.parameters, self.key_space if self.schedule else ())
+
     def curve(self, public: Any) -> Any:
         """Return a valid public key as a Sage `EllipticCurve`."""
         A = self.require_valid(public)
         with _sage.without_primality_proofs():
             return _sage.EllipticCurve(prime_field(self.parameters.p), [0, A, 0, 1, 0])
 
+    def _act_in_constant_time(
+        self, schedule: Schedule, curves: list[int], keys: list[Secret], seed: Seed
+    ) -> list[int]:
+        p, primes = self.parameters.p, self.parameters.primes
+        act = constant_time_action_for(p, schedule.points, self.backend).act
+        bounds = dict(zip(primes, schedule.bounds, strict=True))
+        sample = partial(walk_stream(seed).between, 2, p - 2)
+        return [
+            act(A, dict(zip(primes, key, strict=True)), bounds, schedule.batching, sample)
+            for A, key in zip(curves, keys, strict=True)
+        ]
+
     def _sampler(self, seed: Seed) -> Sample:
-        return partial(Stream("csidh walk", seed).below, self.parameters.p)
+        return partial(walk_stream(seed).below, self.parameters.p)
 
     def _two_torsion(self, given: Any, A: int) -> tuple[int, int]:
         """Return the point that a key carries, or compute one: line 1 of Heo's Algorithm 1."""

@@ -1,14 +1,13 @@
 """What users may pass as a CSIDH curve or secret, and Heo et al.'s two further public-key forms."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError, LimitError, brief
 from isokat.base.integers import as_integer
-from isokat.parameters.families.csidh import CsidhParameters
-
-MAX_WALK_LENGTH = 2**16
+from isokat.parameters.families.csidh import MAX_WALK_LENGTH, CsidhParameters
+from isokat.parameters.schedule import is_list
 
 Secret = tuple[int, ...]
 """An exponent for each prime, smallest prime first."""
@@ -89,11 +88,14 @@ def read_two_torsion(curve: Any, p: int) -> tuple[int, int] | None:
     return None
 
 
-def read_exponents(secret: Any, parameters: CsidhParameters) -> Secret:
-    """Return a list, tuple or Sage vector of exponents, refusing a wrong length or a long walk."""
-    if isinstance(secret, str | bytes | bytearray | Mapping | Set) or not hasattr(
-        secret, "__len__"
-    ):
+def read_exponents(
+    secret: Any, parameters: CsidhParameters, key_space: Sequence[range] = ()
+) -> Secret:
+    """Return a list, tuple or Sage vector of exponents, refusing a wrong length or a long walk.
+
+    With `key_space`, an exponent outside its prime's range is refused too.
+    """
+    if not is_list(secret):
         raise InputError(f"a secret is a list of exponents, not {brief(secret)}")
     if len(secret) != len(parameters.primes):
         raise InvalidKeyError(
@@ -101,6 +103,12 @@ def read_exponents(secret: Any, parameters: CsidhParameters) -> Secret:
             f"but {parameters.name} has {len(parameters.primes)} primes"
         )
     exponents = tuple(as_integer(e, "each exponent") for e in secret)
+    for ell, e, allowed in zip(parameters.primes, exponents, key_space, strict=False):
+        if e not in allowed:
+            raise InvalidKeyError(
+                f"key out of bounds: the exponent at the prime {ell} is {brief(e)}, "
+                f"and must lie between {allowed[0]} and {allowed[-1]}"
+            )
     if (length := sum(map(abs, exponents))) > MAX_WALK_LENGTH:
         raise LimitError(
             f"the walk is too long: {brief(length)} isogenies, and the limit is {MAX_WALK_LENGTH}"

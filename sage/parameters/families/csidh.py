@@ -14,6 +14,7 @@ from isokat.parameters.definition import MAX_PRIME_BITS, Definition, ParameterSe
 
 MAX_DEGREE = 2**16
 MAX_BOUND = 127
+MAX_WALK_LENGTH = 2**16
 
 
 @dataclass(frozen=True, repr=False)
@@ -116,7 +117,7 @@ def csidh_parameters(
 def from_definition(definition: Definition) -> CsidhParameters:
     """Validate and build the set that a table describes."""
     definition.allow(("p", "primes", "powers", "cofactor", "start", "bounds"))
-    primes = _read_primes(definition)
+    primes = read_primes(definition)
     powers = _per_prime(definition, "powers", len(primes), 1, range(1, MAX_PRIME_BITS))
     bounds = _per_prime(definition, "bounds", len(primes), 5, range(MAX_BOUND + 1))
     cofactor = definition.integer("cofactor", 4)
@@ -134,7 +135,8 @@ def from_definition(definition: Definition) -> CsidhParameters:
     return parameters
 
 
-def _read_primes(definition: Definition) -> tuple[int, ...]:
+def read_primes(definition: Definition) -> tuple[int, ...]:
+    """Return the entry `primes`: distinct odd primes in ascending order."""
     primes = definition.integers("primes")
     if not primes:
         raise InputError("primes is empty")

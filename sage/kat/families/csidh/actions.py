@@ -1,10 +1,13 @@
 """CSIDH's whole actions and exchanges. No case costs more than about twice an ordinary key."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import product
+from typing import Any
 
 from isokat.base.randomness import Stream
+from isokat.kat.families.csidh import constant_time
 from isokat.kat.families.csidh.samples import (
     is_toy,
     random_key,
@@ -14,6 +17,7 @@ from isokat.kat.families.csidh.samples import (
     valid_curves,
 )
 from isokat.kat.table import Case, Group, RandomGroup, Values
+from isokat.parameters.schedule import POINTS_KEPT
 from isokat.protocols.csidh import CSIDH
 
 # For p = 4 prod(l) - 1 the product of all the ideals has order 3: pairs (exponent, A).
@@ -29,8 +33,13 @@ def groups(csidh: CSIDH) -> list[Group | RandomGroup]:
     found: list[Group | RandomGroup] = [
         Group("action", "one step at each prime, each way", partial(_single_steps, csidh)),
         Group("action", "keys at the edges", partial(_edges, csidh)),
+        Group("action", "neighbours in a batch", partial(_lanes, csidh)),
         Group("action", "large exponents", partial(_large_exponents, csidh)),
         Group("action", "each variable-time method", partial(_algorithms, csidh)),
+        *(
+            Group("action", f"constant time: {name}", partial(constant_time.cases, csidh, name))
+            for name in POINTS_KEPT
+        ),
         Group("action", "a key exchange", partial(_exchange, csidh)),
         RandomGroup("action", "random public keys", partial(_public_keys, csidh), count),
         RandomGroup("action", "random shared secrets", partial(_shared_secrets, csidh), count),
@@ -40,7 +49,17 @@ def groups(csidh: CSIDH) -> list[Group | RandomGroup]:
     if csidh.parameters.on_surface:
         comment = "the two-torsion point as the key"
         found.append(Group("two_torsion_action", comment, partial(_two_torsion, csidh)))
-    return found
+    return [replace(group, cases=partial(_flag_large, csidh, group.cases)) for group in found]
+
+
+def _flag_large(
+    csidh: CSIDH, cases: Callable[[Any], Iterable[Case]], source: Any
+) -> Iterator[Case]:
+    """Flag each case whose key lies outside the set's own key space."""
+    for case in cases(source):
+        pairs = zip(case.inputs["exponents"], csidh.key_space, strict=True)
+        inside = all(e in allowed for e, allowed in pairs)
+        yield case if inside else replace(case, flags=[*case.flags, "LargeExponent"])
 
 
 def _walk(A: int, exponents: Sequence[int]) -> Values:
@@ -74,6 +93,7 @@ def _edges(csidh: CSIDH, stream: Stream) -> Iterator[Case]:
         yield Case(
             f"the zero key on {name}", _walk(curve, zero), ["EmptyWalk"], pinned={"A": curve}
         )
+    yield Case("every exponent even", _walk(A, zero), ["Parity"], pinned={"A": A})
     yield Case("two steps at one prime", _walk(start, single(csidh, 0, 2)), ["MissingTorsion"])
     yield Case("a key", _walk(start, key))
     twist = {} if start else {"A": -A % p}
@@ -90,14 +110,23 @@ def _edges(csidh: CSIDH, stream: Stream) -> Iterator[Case]:
             yield Case(f"every exponent {e}", inputs, ["Relation"], pinned={"A": image % p})
 
 
+def _lanes(csidh: CSIDH, stream: Stream) -> Iterator[Case]:
+    """Eight different walks in a row, one of them empty, and then the same in another order."""
+    start, A = csidh.parameters.start, some_curve(csidh, stream)
+    walks = [_walk(A if lane % 2 else start, sparse_key(csidh, stream)) for lane in range(8)]
+    walks[2] = _walk(A, single(csidh, 0, 0))
+    images = [csidh.action(walk["A"], walk["exponents"]) for walk in walks]
+    for lane in *range(8), 5, 0, 7, 4, 1, 6, 2, 3:
+        yield Case(f"walk {lane}", walks[lane], ["Lane"], pinned={"A": images[lane]})
+
+
 def _large_exponents(csidh: CSIDH, stream: Stream) -> Iterator[Case]:
     """Use a small prime whose torsion a point seldom lacks: that is the cheapest long walk."""
     parameters = csidh.parameters
     index = min(9, len(parameters.primes) - 1)
     bound, ell = parameters.bounds[index], parameters.primes[index]
     for e in dict.fromkeys((bound, -bound, bound + 1, -bound - 1, 7, 8, -8, -9, 127, -128)):
-        flags = ["LargeExponent"] if abs(e) > bound else []
-        yield Case(f"{e:+} at {ell}", _walk(parameters.start, single(csidh, index, e)), flags)
+        yield Case(f"{e:+} at {ell}", _walk(parameters.start, single(csidh, index, e)))
     if parameters.name in _FIRST_BATCH:
         size, limit = _FIRST_BATCH[parameters.name]
         for total, flags in (limit, []), (limit + 1, ["BatchBound"]):
@@ -147,7 +176,7 @@ def _every_key(csidh: CSIDH, stream: Stream) -> Iterator[Case]:
     for key in product(*(range(-min(b, 2), min(b, 2) + 1) for b in parameters.bounds)):
         yield Case("every key", _walk(start, key))
     h, ell = len(valid_curves(csidh)), parameters.primes[0]
-    flags = ["Relation", "LargeExponent"]
+    flags = ["Relation"]
     yield Case(f"{h} at {ell}", _walk(start, single(csidh, 0, h)), flags, pinned={"A": start})
     step = {"A": csidh.action(start, single(csidh, 0, 1))}
     yield Case(f"{h + 1} at {ell}", _walk(start, single(csidh, 0, h + 1)), flags, pinned=step)

@@ -16,10 +16,15 @@ FLAGS = MappingProxyType(
         "LargeExponent": "Beyond the usual bound. A program may refuse it, but never clamp it.",
         "Extreme": "Every exponent is at its bound, with mixed signs.",
         "BatchBound": "Each exponent is small, and their sum passes highctidh's first batch bound.",
+        "Parity": "Dummy-free code with an odd bound cannot take this key: it may refuse, not err.",
+        "Lane": "One of a run of different walks, which code with lanes must keep apart.",
         "Negated": "The negative of the previous key: on the floor, the twist, with the same j.",
         "Relation": "The key is a relation in the class group, or a known class of small order.",
         "Exchange": "One of the four actions of a key exchange.",
         "Algorithm": "Names a paper's method. All methods give the same curve.",
+        "Dummy": (
+            "Constant-time code fills this key up with dummy steps, which must change nothing."
+        ),
         "WrongLength": "The key does not have one exponent for each prime.",
         "BaseCurve": "A = 0 is valid on the floor. Some libraries refuse it by policy.",
         "Special": "A valid curve that looks unusual: small, a negative, or with j = 1728.",

@@ -1,0 +1,29 @@
+# One field operation in a loop, for timing: see sage/backends/field_loop.py.
+
+
+cdef class FieldLoop:
+    cdef Field K
+    cdef Scalar quarter
+
+    def __cinit__(self, p):
+        self.K, self.quarter = Field(p), Scalar((p + 1) // 4)
+
+    def run(self, operation, x, size_t times):
+        cdef const field *F = self.K.F
+        cdef Elements r = self.K.new(1), operand = self.K.new(1)
+        cdef int code = ("add", "subtract", "multiply", "square", "root").index(operation)
+        self.K.load(r.data, x)
+        self.K.load(operand.data, x)
+        with nogil:
+            for _ in range(times):
+                if code == 0:
+                    add(F, r.data, r.data, operand.data)
+                elif code == 1:
+                    sub(F, r.data, r.data, operand.data)
+                elif code == 2:
+                    mul(F, r.data, r.data, operand.data)
+                elif code == 3:
+                    sqr(F, r.data, r.data)
+                else:
+                    power(F, r.data, r.data, self.quarter.value)
+        return self.K.store(r.data)

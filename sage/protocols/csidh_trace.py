@@ -1,0 +1,214 @@
+"""A whole CSIDH action on the counting field: what it cost, and which steps it took in order."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from math import prod
+from typing import Any, NamedTuple
+
+from isokat.backends.constant_time import WALKS
+from isokat.backends.csidh import STEPS
+from isokat.backends.line import prime_line
+from isokat.base.errors import InputError, brief
+from isokat.base.integers import as_integer
+from isokat.base.randomness import Seed
+from isokat.base.tables import Table, Tabular
+from isokat.curves import class_action
+from isokat.curves.constant_time import Curve
+from isokat.curves.elligator import elligator
+from isokat.curves.observer import Observer
+from isokat.curves.xline import XPoint, montgomery_curve, x_point, y_squared
+from isokat.fields.counting import Cost, Tally, unwrap
+from isokat.fields.finite import prime_field
+from isokat.fields.ring import Element
+from isokat.parameters.families.csidh import CsidhParameters
+from isokat.protocols.csidh import CSIDH, STEP_NAMES, walk_stream
+from isokat.protocols.csidh_keys import Secret
+
+Failure = tuple[int, int]
+"""(round, l): in that round, counted from 0, the kernel point for l was infinity."""
+
+Point = XPoint[Element]
+
+
+@dataclass(frozen=True, repr=False)
+class ActionCost(Tabular):
+    """The three parts of Onuki et al., section 2.3, and the `rest`, which is sampling points."""
+
+    outer: Cost
+    inner: Cost
+    isogenies: Cost
+    rest: Cost = Cost()
+
+    @property
+    def total(self) -> Cost:
+        """The sum of all four."""
+        return self.outer + self.inner + self.isogenies + self.rest
+
+    def tables(self) -> Sequence[Table]:
+        parts = {name: cost for name, cost in vars(self).items() if cost != Cost()}
+        rows = [(name, *vars(c).values()) for name, c in (parts | {"total": self.total}).items()]
+        return [Table("", ("part", *vars(Cost())), rows)]
+
+
+class Step(NamedTuple):
+    """An "outer" or "inner" multiplication by `size`, or an "isogeny" of that degree."""
+
+    round: int
+    kind: str
+    size: int
+    cost: Cost
+
+
+@dataclass(frozen=True, repr=False)
+class CountedAction(Tabular):
+    """The image curve A of one action, its cost, its steps, and its failed kernel points."""
+
+    A: int
+    cost: ActionCost
+    trace: tuple[Step, ...]
+    failures: tuple[Failure, ...]
+
+    def tables(self) -> Sequence[Table]:
+        [table] = self.cost.tables()
+        title = f"steps: {len(self.trace)}, failed kernel points: {len(self.failures)}"
+        return [Table(title, table.headings, table.rows)]
+
+
+class _Recorder(Observer):
+    """Counts and lists a walk's steps, and supplies its points."""
+
+    def __init__(
+        self, parameters: CsidhParameters, seed: Seed, imposed: frozenset[Failure] | None
+    ) -> None:
+        self.p, self.primes, self.imposed = parameters.p, parameters.primes, imposed
+        self.field, self.line = prime_field(self.p), prime_line(self.p, "native")
+        self.stream, self.tally, self.round = walk_stream(seed), Tally(), -1
+        self.trace: list[Step] = []
+        self.failures: list[Failure] = []
+
+    @contextmanager
+    def step(self, kind: str, size: int) -> Iterator[None]:
+        before = self.tally.total
+        with self.tally.part(kind):
+            yield
+        self.trace.append(Step(self.round, kind, size, self.tally.total - before))
+
+    def failed(self, ell: int) -> None:
+        self.failures.append((self.round, ell))
+
+    def cost(self) -> ActionCost:
+        parts = [self.tally.parts.get(kind, Cost()) for kind in ("outer", "inner", "isogeny")]
+        return ActionCost(*parts, self.tally.total - sum(parts, Cost()))
+
+    def one_point(self, curve: Curve) -> Point:
+        self.round += 1
+        if self.imposed is not None:
+            return self._imposed_point(curve, 2 * self.stream.below(2) - 1)
+        return self._point(self.stream.below(self.p))
+
+    def two_points(self, curve: Curve) -> tuple[Point, Point]:
+        self.round += 1
+        points = elligator(curve, self.tally.wrap(self.field(self.stream.between(2, self.p - 2))))
+        if self.imposed is not None:
+            return self._imposed_point(curve, 1), self._imposed_point(curve, -1)
+        return points
+
+    def _point(self, x: int | None) -> Point:
+        point: Point = self.tally.wrap(x_point(self.field, x))
+        return point
+
+    def _imposed_point(self, curve: Curve, sign: int) -> Point:
+        """Search, uncounted, for a point that lacks just the torsion that is to fail this round."""
+        p, A = self.p, int(unwrap(curve).affine())
+        failing = [ell for ell in self.primes if (self.round, ell) in (self.imposed or ())]
+        while True:
+            x = self.stream.below(p)
+            if self.line.is_square(-sign * y_squared(x, A) % p):  # -1 is a non-square
+                continue
+            torsion = self.line.ladder(A, (p + 1) // prod(self.primes), x)
+            if self._has_order(A, torsion, self.primes):
+                return self._point(self.line.ladder(A, prod(failing), x))
+
+    def _has_order(self, A: int, x: int | None, primes: Sequence[int]) -> bool:
+        """Tell whether an order that divides the product of the primes is all of it."""
+        if x is None or len(primes) == 1:
+            return x is not None
+        low, high = primes[: len(primes) // 2], primes[len(primes) // 2 :]
+        return all(
+            self._has_order(A, self.line.ladder(A, prod(cleared), x), kept)
+            for kept, cleared in ((low, high), (high, low))
+        )
+
+
+def count_action(
+    csidh: CSIDH,
+    exponents: Any,
+    *,
+    curve: Any = None,
+    seed: Seed = "",
+    failures: Iterable[Failure] | None = None,
+) -> CountedAction:
+    """Run the reference code of the scheme's algorithm on the counting field.
+
+    The walk starts at `curve`, by default the set's start, and takes the points that
+    `csidh.action` takes for that `seed`. With `failures`, such as another run's, the points are
+    replaced by ones that make just those kernel points fail. A scheme without an algorithm is
+    counted as meyer-reith. Validation, Heo's square root and the final inversion are not counted.
+
+    >>> csidh = CSIDH("csidh-toy", algorithm="onuki")
+    >>> first = count_action(csidh, [2, -1, 0])
+    >>> second = count_action(csidh, [0, 0, 0], failures=first.failures)
+    >>> first.trace == second.trace and first.cost == second.cost
+    True
+    """
+    if not isinstance(csidh, CSIDH):
+        raise InputError(f"count_action takes a CSIDH object first, not {brief(csidh)}")
+    key = csidh.read_secret(exponents)
+    A = csidh.require_valid(csidh.parameters.start if curve is None else curve)
+    imposed = None if failures is None else _read_failures(failures)
+    recorder = _Recorder(csidh.parameters, seed, imposed)
+    image = _walk(csidh, A, key, recorder)
+    if imposed and (unmet := imposed.difference(recorder.failures)):
+        number, ell = map(brief, min(unmet))
+        raise InputError(f"round {number} does not try the prime {ell}, so it cannot fail there")
+    return CountedAction(
+        int(unwrap(image).affine()),
+        recorder.cost(),
+        tuple(recorder.trace),
+        tuple(recorder.failures),
+    )
+
+
+def _read_failures(failures: Any) -> frozenset[Failure]:
+    try:
+        pairs = [(number, ell) for number, ell in failures]
+    except (TypeError, ValueError):
+        raise InputError(f"failures lists pairs (round, prime), not {brief(failures)}") from None
+    return frozenset((as_integer(n, "a round"), as_integer(ell, "a prime")) for n, ell in pairs)
+
+
+def _walk(csidh: CSIDH, A: int, key: Secret, recorder: _Recorder) -> Curve:
+    p, primes, schedule = csidh.parameters.p, csidh.parameters.primes, csidh.schedule
+    curve = recorder.tally.wrap(montgomery_curve(recorder.field, A))
+    if schedule is not None:
+        return WALKS[schedule.points](
+            curve,
+            dict(zip(primes, key, strict=True)),
+            p=p,
+            bounds=dict(zip(primes, schedule.bounds, strict=True)),
+            batching=schedule.batching,
+            sample=recorder.two_points,
+            observer=recorder,
+        )
+    step = STEP_NAMES[csidh.algorithm or "meyer-reith"]
+    T = x_point(recorder.field, csidh.two_torsion(A)) if step == "two-torsion" else None
+    return class_action.act(
+        class_action.Position(curve, T and recorder.tally.wrap(T)),
+        key,
+        p=p,
+        primes=primes,
+        step=STEPS[step],
+        sample=recorder.one_point,
+        observer=recorder,
+    ).curve
