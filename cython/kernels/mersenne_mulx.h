@@ -19,7 +19,7 @@ M127_INLINE m127_words m127x_part(const fq *a, int k) {
 }
 
 M127_INLINE void m127x_set(fq *r, m127_words real, m127_words imaginary) {
-    /* Word by word: a vector store here would stall on the scalar results. */
+    /* Volatile keeps these four plain stores, which the next operation reads word by word. */
     volatile uint64_t *w = r->w;
     w[0] = real.low, w[1] = real.high, w[2] = imaginary.low, w[3] = imaginary.high;
 }

@@ -30,10 +30,18 @@ def psi_y(x_bar: Element, y_bar: Element, kappa: Element) -> Element:
     return kappa * y_bar * (1 - 1 / x_bar**2)
 
 
-def psi_neighbours(x: R, Q: XPoint[R], G: R, A: R) -> tuple[XPoint[R], XPoint[R]]:
-    """Return x(Q - P) and x(Q + P), for Q = `psi_x` of (x : 1): slides 34 and 35.
+def cross_term(x_bar: Element, f_power: Element, K: Element) -> Element:
+    """Return 2 B y_P y_Q Z^2 for Q = psi(P), without any y: slide 34. On E, B is 1.
 
-    G = K (x_bar^2 - 1) f(x)^((p + 1) / 2) stands for 2 y_P y_Q Z^2. Cost: 5M + 1S + 7a.
+    K = 2 kappa, and f_power = f(x)^((p + 1) / 2), which on E is y y_bar. Cost: 2M + 1S + 1a.
+    """
+    return K * (x_bar**2 - 1) * f_power
+
+
+def psi_neighbours(x: R, Q: XPoint[R], G: R, A: R) -> tuple[XPoint[R], XPoint[R]]:
+    """Return x(Q - P) and x(Q + P), for Q = `psi_x` of (x : 1) and G = `cross_term`: slide 35.
+
+    Cost: 5M + 1S + 7a.
     """
     X, Z = Q
     xX, xZ = x * X, x * Z
@@ -112,7 +120,7 @@ class SmithCurve:
         """Return psi, psi - 1 and psi + 1 of the points above x, on either curve."""
         P = XPoint(x, self.one)
         Q = self.psi_x(P)
-        G = self.K * (x.conjugate() ** 2 - 1) * y_squared(x, self.A) ** ((self.p + 1) // 2)
+        G = cross_term(x.conjugate(), y_squared(x, self.A) ** ((self.p + 1) // 2), self.K)
         # If Q = P or -P, which needs a point of order 3, one of the two is (0 : 0) for [2]P.
         minus, plus = (
             image if any(image) else x_double(P, self.doubling_constants)

@@ -7,7 +7,7 @@ from typing import Any
 from isokat import _sage
 from isokat.backends.elements import element_field
 from isokat.backends.xline import Images, X, edwards_multiples, smith_curve, smith_line
-from isokat.base.errors import InvalidKeyError, RefusedError, unknown
+from isokat.base.errors import InputError, InvalidKeyError, RefusedError, unknown
 from isokat.base.integers import as_integer
 from isokat.base.randomness import Seed, Stream
 from isokat.curves.differential_chains import CHAINS
@@ -90,7 +90,8 @@ class XLineDH:
 
         All give the same key. The default is "edwards", the fastest, unless an algorithm is named.
         """
-        method = method or ("edwards" if self.algorithm is None else "plain")
+        if method is None:
+            method = "edwards" if self.algorithm is None else "plain"
         if method not in KEY_METHODS:
             raise unknown("key method", method, KEY_METHODS)
         scalar, base = read_secret(secret, self.key_length), self.parameters.base
@@ -103,6 +104,8 @@ class XLineDH:
 
     def public_keys(self, secrets: Iterable[Any]) -> list[bytes]:
         """Return the public key of each secret."""
+        if isinstance(secrets, bytes | bytearray | str) or not isinstance(secrets, Iterable):
+            raise InputError("public_keys takes a list of secrets; public_key takes one")
         return [self.public_key(secret) for secret in secrets]
 
     def shared_secret(self, secret: Any, public: Any) -> bytes:
@@ -110,7 +113,7 @@ class XLineDH:
 
         A key on the twist is accepted. One of low order is refused. No cofactor is cleared.
         """
-        x = read_public(public, self._p, self.key_length)
+        x = read_public(public, self.parameters, self.key_length)
         if x is None or x in self.low_order_xs:
             raise InvalidKeyError("the public key has low order: its order divides 4")
         return self._encode(self._apply(read_secret(secret, self.key_length), x))
@@ -119,19 +122,21 @@ class XLineDH:
         """Return x([m]P), for every integer m and every x."""
         exponent = 4 * self.parameters.N * self.parameters.N_twist  # kills both groups
         m = as_integer(m, "m")
-        return self._loops.ladder(abs(m) % exponent, read_x(x, self._p))
+        return self._loops.ladder(abs(m) % exponent, read_x(x, self.parameters))
 
     def endo(self, m: Any, x: Any, *, algorithm: str | None = None) -> X:
         """Return x([a]P + [b]psi(P)) for (a, b) = `decompose(m)`: the routine of slide 36.
 
         This is x([m]P) if P has order N, and in general not otherwise.
         """
-        return self._loops.endo(as_integer(m, "m"), read_x(x, self._p), self._named(algorithm))
+        return self._loops.endo(
+            as_integer(m, "m"), read_x(x, self.parameters), self._named(algorithm)
+        )
 
     def chain(self, a: Any, b: Any, x: Any, *, algorithm: str | None = None) -> X:
         """Return x([a]P + [b]psi(P)), for a and b of either sign and at most 128 bits."""
         a, b = read_subscalars(a, b)
-        return self._loops.chain(a, b, read_x(x, self._p), self._named(algorithm))
+        return self._loops.chain(a, b, read_x(x, self.parameters), self._named(algorithm))
 
     def decompose(self, m: Any, *, twist: bool = False) -> Pair:
         """Return slide 32's positive (a, b) with a + b lambda = m mod N, or the twist's like."""
@@ -142,7 +147,7 @@ class XLineDH:
 
     def psi_x(self, x: Any) -> Images:
         """Return the x of psi(P), psi(P) - P and psi(P) + P: slide 35."""
-        return self._loops.images(read_x(x, self._p))
+        return self._loops.images(read_x(x, self.parameters))
 
     def psi(self, x: Any, y: Any, *, twist: bool = False) -> tuple[Pair, Pair] | None:
         """Return psi(x, y) on the curve, or psi'(x, y) on (12 / A) y^2 = f(x): slide 21."""
@@ -164,7 +169,7 @@ class XLineDH:
         """
         elligator = self._elligator(twist)
         if y is None:
-            x = read_public(x, self._p, self.key_length)
+            x = read_public(x, self.parameters, self.key_length)
             element = self._element(x, "x")
             if not (y_squared(element, elligator.A) / elligator.B).is_square():
                 raise RefusedError(f"x does not lie on the {'twist' if twist else 'curve'}")

@@ -5,6 +5,7 @@ from typing import Any
 from isokat.base.errors import InputError, InvalidKeyError, LimitError, RefusedError, brief
 from isokat.base.integers import as_integer
 from isokat.fields.encoding import Pair, coordinates
+from isokat.parameters.families.xline import XLineParameters
 
 MAX_SUBSCALAR_BITS = 128
 
@@ -49,11 +50,14 @@ def _read_coordinate(value: Any, p: int, name: str) -> int:
     return as_integer(value, name)
 
 
-def read_x(value: Any, p: int, name: str = "x") -> Pair | None:
-    """Return what `read_element` does, None for infinity, or the x of a Sage point."""
-    if hasattr(value, "curve"):
+def read_x(value: Any, parameters: XLineParameters, name: str = "x") -> Pair | None:
+    """Return what `read_element` does, None for infinity, or the x of a Sage point of the curve."""
+    if hasattr(value, "curve") and hasattr(value, "xy"):
+        invariants = [read_element(a, parameters.p, name) for a in value.curve().a_invariants()]
+        if invariants != [(0, 0), parameters.A, (0, 0), (1, 0), (0, 0)]:
+            raise InputError(f"{name} is a point of another curve than that of {parameters.name}")
         value = value[0] if value else None
-    return None if value is None else read_element(value, p, name)
+    return None if value is None else read_element(value, parameters.p, name)
 
 
 def read_subscalars(a: Any, b: Any) -> Pair:
@@ -75,14 +79,16 @@ def read_secret(secret: Any, length: int) -> int | Pair:
     return as_integer(secret, "a secret that is neither bytes nor a pair (a, b)")
 
 
-def read_public(public: Any, p: int, length: int) -> Pair | None:
+def read_public(public: Any, parameters: XLineParameters, length: int) -> Pair | None:
     """Return the x of a public key: `length` bytes, or anything that `read_x` takes."""
     if not isinstance(public, bytes | bytearray):
-        return read_x(public, p, "the public key")
+        if isinstance(public, str):
+            raise InputError("the public key is text; pass bytes, as from bytes.fromhex")
+        return read_x(public, parameters, "the public key")
     if len(public) != length:
         raise InvalidKeyError(f"wrong length: the public key has {len(public)} bytes, not {length}")
     real = int.from_bytes(public[: length // 2], "little")
     imaginary = int.from_bytes(public[length // 2 :], "little")
-    if real >= p or imaginary >= p:
+    if real >= parameters.p or imaginary >= parameters.p:
         raise InvalidKeyError("the public key is not reduced: each coordinate must lie in [0, p)")
     return real, imaginary
