@@ -105,6 +105,6 @@ def edwards_multiples(parameters: XLineParameters, backend: str) -> Callable[[in
 
 def semi_reduced_operation(name: str, backend: str) -> Callable[[int, int], int]:
     """Return `semi_add`, `semi_sub` or `semi_mul` modulo 2^127 - 1."""
-    operation: Callable[[int, int], int]
-    operation = getattr(choose(backend, native=core, reference=semi_reduced), name)
+    module = choose(backend, native=core, reference=semi_reduced)
+    operation: Callable[[int, int], int] = getattr(module, name)
     return operation

@@ -90,7 +90,7 @@ def glv_decomposition(N: int, eigenvalue: int) -> Decomposition:
 
     >>> glv = glv_decomposition(1009, 469)  # 469^2 = -1
     >>> glv.e1, glv.e2, glv.decompose(500)
-    ((15, 28), (-28, 15), (-12, -16))
+    ((28, 15), (-15, 28), (3, -14))
     """
     N, eigenvalue = as_integer(N, "N"), as_integer(eigenvalue, "the eigenvalue")
     if N < 1:

@@ -23,7 +23,7 @@ def test_keys_are_sages_multiples(backend, algorithm):
     assert len(alice) == 32 and [part.bit_length() for part in bob] == [128, 128]
     m, n = int.from_bytes(alice, "little"), bob[0] + bob[1] * FULL.decomposition.eigenvalue
     A, B = dh.public_keys([alice, bob])
-    assert (A, B) == (encode((m * G)[0], 16), encode((n * G)[0], 16))
+    assert (encode((m * G)[0], 16), encode((n * G)[0], 16)) == (A, B)
     assert dh.shared_secret(alice, B) == dh.shared_secret(bob, A) == encode((m * n * G)[0], 16)
     for method in KEY_METHODS:
         assert [dh.public_key(secret, method=method) for secret in (alice, bob)] == [A, B]

@@ -1,4 +1,4 @@
-"""Costello, Hisil and Smith (2014): the sizes, the chains of slide 33 and the timings of slide 36."""
+"""Costello, Hisil and Smith (2014): sizes, the chains of slide 33 and the timings of slide 36."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -46,7 +46,7 @@ class _Counting:
 
 
 def count_chain(name: str, a: int, b: int) -> Counter[str]:
-    """Return the steps of a chain, and their ADD and DBL; "other ADD" and "other DBL" lie outside."""
+    """Count a chain's steps and their ADD and DBL; "other ADD" and "other DBL" lie outside."""
     line, inside = _Counting(), Counter[str]()
     if name == "djb":
         chains.djb(line, a, b, None, None, None)

@@ -49,7 +49,7 @@ def _square_is_doubling() -> Iterator[Identity]:
 
 
 def _starting_difference() -> Iterator[Identity]:
-    """First for any two points P = (x, 1) and Q given G = 2 b y_P y_Q Z^2; then G for Q = psi(P)."""
+    """First for any P = (x, 1) and Q, given G = 2 b y_P y_Q Z^2; then G for Q = psi(P)."""
     x, x_Q, y_Q, Z = indeterminates("x x_Q y_Q Z")
     curve, P, Q = GenericCurve.through_two(x, x_Q, y_Q)
     found = smith.psi_neighbours(x, XPoint(x_Q * Z, Z), 2 * curve.b * y_Q * Z**2, curve.a)

@@ -12,7 +12,7 @@ from isokat.parameters.families.xline import XLineParameters
 
 
 class FullPoints:
-    """The curve or its twist B y^2 = f(x), as Y^2 = X^3 + A B X^2 + B^2 X with X = B x, Y = B^2 y."""
+    """The curve or twist B y^2 = f(x), as Y^2 = X^3 + A B X^2 + B^2 X with X = B x, Y = B^2 y."""
 
     def __init__(self, parameters: XLineParameters, *, twist: bool = False) -> None:
         self.F = quadratic_field(parameters.p)
@@ -48,7 +48,7 @@ class FullPoints:
 
     @cached_property
     def _to_conjugate(self) -> Any:
-        """The 2-isogeny with kernel (0, 0) onto the conjugate curve; the eigenvalue fixes its sign."""
+        """The isogeny with kernel (0, 0) onto the conjugate; the eigenvalue fixes its sign."""
         with _sage.without_primality_proofs():
             conjugate = _sage.EllipticCurve([a.conjugate() for a in self.E.a_invariants()])
             isogeny = self.E.isogeny(self.E(0, 0), codomain=conjugate)

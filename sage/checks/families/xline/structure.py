@@ -29,7 +29,7 @@ def primes(parameters: XLineParameters) -> list[Check]:
 
 @given_prime()
 def construction(parameters: XLineParameters) -> list[Check]:
-    """Check slides 19 and 20, and the relations that the symbolic proofs assume of the constants."""
+    """Check slides 19 and 20, and what the symbolic proofs assume of the constants."""
     E = smith_curve(parameters, "reference")
     W = reduce_modulo(hasegawa_curve(-1, parameters.s), parameters.p)
     hasegawa = _sage.EllipticCurve([0, 0, 0, W.curve.a4, W.curve.a6])

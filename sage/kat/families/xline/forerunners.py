@@ -33,8 +33,8 @@ def _babai(dh: XLineDH, stream: Stream) -> Iterator[Case]:
         "small": glv_decomposition(1009, 469),
         "the curve": dh.parameters.decomposition,
         "the twist": dh.parameters.twist_decomposition,
-        **EXAMPLES,
     }
+    orders |= {name: Forerunner(name).decomposition for name in EXAMPLES}
     for name, given in orders.items():
         N, eigenvalue = given.N, given.eigenvalue
         lattice = {"N": N, "eigenvalue": eigenvalue}

@@ -10,7 +10,7 @@ from isokat.curves.glv import glv_decomposition
 from isokat.fields.encoding import Pair
 from isokat.kat import layers
 from isokat.kat.table import Operation, Values
-from isokat.kat.wire import BOOLEAN, BYTES, INTEGER, PAIR, TEXT, Codec, list_of, nullable
+from isokat.kat.wire import BOOLEAN, BYTES, INTEGER, PAIR, TEXT, Codec, nullable
 from isokat.protocols.forerunners import Forerunner
 from isokat.protocols.xline_dh import XLineDH
 
@@ -43,8 +43,7 @@ def _semi_reduced(name: str, dh: XLineDH, a: int, b: int) -> Values:
 
 
 def _babai(_: XLineDH, N: int, eigenvalue: int, m: int) -> Values:
-    lattice = glv_decomposition(N, eigenvalue)
-    return {"e1": lattice.e1, "e2": lattice.e2, **_named("a b", lattice.decompose(m))}
+    return _named("a b", glv_decomposition(N, eigenvalue).decompose(m))
 
 
 def _forerunner_operations(name: str, element: Codec) -> list[Operation]:
@@ -148,7 +147,7 @@ OPERATIONS = (
     Operation(
         "babai",
         {"N": INTEGER, "eigenvalue": INTEGER, "m": INTEGER},
-        {"e1": list_of(INTEGER), "e2": list_of(INTEGER), **_SUBSCALARS},
+        _SUBSCALARS,
         _babai,
     ),
     *_forerunner_operations("glv", INTEGER),
