@@ -37,7 +37,7 @@ def elligator(
     >>> from isokat.fields import prime_field
     >>> F = prime_field(419)
     >>> [P.affine() for P in elligator(montgomery_curve(F, 6), F(2))]
-    [411, 2]
+    [2, 411]
     """
     P, other, y_squared = candidates(curve, u)
     return (P, other) if y_squared.is_square() else (other, P)

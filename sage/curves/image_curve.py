@@ -20,7 +20,7 @@ from isokat.fields.ring import R
 def by_theorem_1(curve: Coefficient[R], kernel: Sequence[XPoint[R]]) -> Coefficient[R]:
     """Return a' = (6 (sigma~ - sigma) + a) pi^2, equation (1), with denominators cleared.
 
-    sigma~ - sigma is N / (pi_X pi_Z), and pi is pi_X / pi_Z. Cost: (7d - 1)M + 1S + (3d)a + 1c.
+    sigma~ - sigma is N / (pi_X pi_Z), and pi is pi_X / pi_Z. Cost: (7d)M + 1S + (3d)a + 1c.
     """
     A, C = curve
     (pi_X, pi_Z), *others = kernel

@@ -79,7 +79,7 @@ class CSIDH:
         if algorithm in ("heo-exchange", "heo-compute"):
             self._require_surface(f"the algorithm {algorithm}")
         self.schedule: Schedule | None = None
-        if algorithm in POINTS_KEPT:
+        if algorithm is not None and algorithm in POINTS_KEPT:
             self.schedule = schedule_for(self.parameters, algorithm, bounds, batching)
         elif bounds is not None or batching is not None:
             raise InputError("bounds and batching belong to the algorithms mcr and onuki")

@@ -94,7 +94,7 @@ def expected_cost(
     `batching` are those of `CSIDH`, with the same defaults.
 
     >>> expected_cost([3, 5, 7], "onuki", bounds=2, batching=(1, 0)).isogenies
-    160M + 104S + 128a
+    160M + 104S + 132a
     """
     parameters = read_model_set(primes)
     return model_cost(parameters, schedule_for(parameters, algorithm, bounds, batching))

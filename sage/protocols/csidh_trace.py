@@ -98,8 +98,9 @@ class _Recorder(Observer):
         self.failures.append((self.round, ell))
 
     def cost(self) -> ActionCost:
-        parts = [self.tally.parts.get(kind, Cost()) for kind in ("outer", "inner", "isogeny")]
-        return ActionCost(*parts, self.tally.total - sum(parts, Cost()))
+        parts = self.tally.parts
+        outer, inner, isogenies = (parts.get(k, Cost()) for k in ("outer", "inner", "isogeny"))
+        return ActionCost(outer, inner, isogenies, self.tally.total - outer - inner - isogenies)
 
     def one_point(self, curve: Curve) -> Point:
         self.round += 1

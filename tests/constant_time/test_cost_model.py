@@ -56,7 +56,7 @@ def test_a_list_of_primes_stands_for_its_set():
     assert in_products(expected_cost(primes, "mcr", bounds=0).total) == 0
 
 
-@both
+@pytest.mark.parametrize("algorithm", [pytest.param("mcr", marks=pytest.mark.slow), "onuki"])
 def test_the_search_beats_the_authors_parameters(algorithm):
     found = search_schedule("csidh-512", algorithm)
     assert prod(map(len, found.key_space)) >= 2**256

@@ -1,7 +1,9 @@
 """What the two CSIDH papers' reproductions share."""
 
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from isokat.base.progress import Progress
 from isokat.base.timing import processor_name
 from isokat.curves.costello_hisil import kernel_points
 from isokat.curves.xline import DoublingConstants, XPoint, montgomery_curve, multiply, x_point
@@ -26,6 +28,15 @@ def isogeny_from_start(parameters: CsidhParameters, ell: int) -> Isogeny:
     multiples = (multiply((p + 1) // ell, x_point(F, x), curve) for x in range(2, p))
     K = next(K for K in multiples if not K.is_infinity())
     return Isogeny(curve, x_point(F, 2), kernel_points(K, ell, curve))
+
+
+def gather(parts: Sequence[Callable[[], Iterable[Figure]]], progress: Progress) -> list[Figure]:
+    """Compute each part's figures in turn."""
+    figures: list[Figure] = []
+    for done, part in enumerate(parts, start=1):
+        figures += part()
+        progress(done, len(parts))
+    return figures
 
 
 def information(section: str, quantity: str, paper: object, ours: object, note: str = "") -> Figure:

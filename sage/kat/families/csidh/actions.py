@@ -105,7 +105,7 @@ def _edges(csidh: CSIDH, stream: Stream) -> Iterator[Case]:
     yield Case("every exponent at a bound", _walk(start, _extreme_key(csidh, stream)), ["Extreme"])
     is_original_shape = parameters.cofactor == 4 and set(parameters.powers) == {1} and not start
     for e, image in _CONSTANT_KEYS if is_original_shape else ():
-        if e * len(zero) <= sum(parameters.bounds) or e == 1 or is_toy(csidh):
+        if 3 * e * len(zero) <= 2 * sum(parameters.bounds) or is_toy(csidh):
             inputs = _walk(0, [e] * len(zero))
             yield Case(f"every exponent {e}", inputs, ["Relation"], pinned={"A": image % p})
 

@@ -1,8 +1,9 @@
 """Heo, Kim, Yoon, Park and Hong, "Optimized CSIDH Implementation Using a 2-Torsion Point"."""
 
 from isokat.base.progress import Progress
+from isokat.reproduce.papers._csidh import gather
 from isokat.reproduce.papers.heo import counts, surface, timings
-from isokat.reproduce.results import Figure, Reproduction
+from isokat.reproduce.results import Reproduction
 
 TITLE = "Heo et al. (2020), Optimized CSIDH Implementation Using a 2-Torsion Point"
 
@@ -20,9 +21,4 @@ def reproduce(progress: Progress) -> Reproduction:
         surface.parameters,
         surface.small_primes,
     )
-    figures: list[Figure] = []
-    for done, part in enumerate(parts):
-        progress(done, len(parts))
-        figures += part()
-    progress(len(parts), len(parts))
-    return Reproduction(TITLE, figures)
+    return Reproduction(TITLE, gather(parts, progress))

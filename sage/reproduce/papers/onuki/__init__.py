@@ -1,8 +1,9 @@
 """Onuki, Aikawa, Yamazaki and Takagi, "A Faster Constant-time Algorithm of CSIDH ..."."""
 
 from isokat.base.progress import Progress
+from isokat.reproduce.papers._csidh import gather
 from isokat.reproduce.papers.onuki import actions, formulas, key_spaces
-from isokat.reproduce.results import Figure, Reproduction
+from isokat.reproduce.results import Reproduction
 
 TITLE = "Onuki et al. (2019), A Faster Constant-time Algorithm of CSIDH keeping Two Torsion Points"
 
@@ -18,9 +19,4 @@ def reproduce(progress: Progress) -> Reproduction:
         key_spaces.sizes,
         key_spaces.section_5_4,
     )
-    figures: list[Figure] = []
-    for done, part in enumerate(parts):
-        progress(done, len(parts))
-        figures += part()
-    progress(len(parts), len(parts))
-    return Reproduction(TITLE, figures)
+    return Reproduction(TITLE, gather(parts, progress))

@@ -5,12 +5,10 @@ from fractions import Fraction
 from math import log2, prod
 
 from isokat import _sage
+from isokat.checks.class_groups import csi_fish
 from isokat.protocols.csidh import CSIDH
 from isokat.reproduce.papers._csidh import information, percent
 from isokat.reproduce.results import Figure, exact
-
-# Beullens, Kleinjung and Vercauteren: KULeuven-COSIC/CSI-FiSh at a7ccb87.
-_CLASS_NUMBER = 254652442229484275177030186010639202161620514305486423592570860975597611726191
 
 
 def _keys(algorithm: str | None) -> int:
@@ -34,10 +32,11 @@ def section_5_4() -> Iterator[Figure]:
     reason = f"False in general: the class group for this p is cyclic of order {order}."
     ours = "at least 1/2" if 2 * generators >= 1 else str(generators)
     yield exact(section, f"phi(N) / N for p = {p}", "at least 1/2", ours, ("32/65", reason))
+    class_number = csi_fish.figures().class_number
     reason = (
-        f"The class number of csidh-512, from CSI-FiSh, is 2^{log2(_CLASS_NUMBER):.2f}: "
+        f"The class number of csidh-512, from CSI-FiSh, is 2^{log2(class_number):.2f}: "
         "more than sqrt(p), and more than there are keys."
     )
-    reached = f"at most {percent(_keys('onuki') / _CLASS_NUMBER)}"
+    reached = f"at most {percent(_keys('onuki') / class_number)}"
     known = "at most 46.2%", reason
     yield exact(section, "classes that onuki's keys reach", "almost all", reached, known)
