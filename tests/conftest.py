@@ -29,3 +29,11 @@ def kernel(request, monkeypatch):
     scheme_for.cache_clear()
     yield request.param
     scheme_for.cache_clear()
+
+
+@pytest.fixture(autouse=True, scope="session")
+def private_cache(tmp_path_factory):
+    """Keep the commands' journals out of the user's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield

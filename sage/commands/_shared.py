@@ -9,6 +9,7 @@ from typing import Any
 
 from isokat.backends import BACKENDS
 from isokat.base.progress import Progress
+from isokat.kat.journal import Journal, default_folder
 from isokat.kat.workers import Workers, available_cores
 
 
@@ -36,11 +37,15 @@ def add_workers(parser: ArgumentParser) -> None:
         metavar="N",
         help="cores to use (default: all); the result does not depend on it",
     )
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster instead")
+    parser.add_argument(
+        "--resume", action="store_true", help="reuse what the same, interrupted command finished"
+    )
 
 
 def workers(arguments: Namespace) -> Workers:
     """Return where the work should run."""
-    return Workers(arguments.jobs)
+    return Workers(arguments.jobs, arguments.scheduler, Journal(default_folder(), arguments.resume))
 
 
 def show(result: Any, arguments: Namespace) -> None:

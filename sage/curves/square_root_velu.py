@@ -40,7 +40,7 @@ def index_system(ell: int) -> IndexSystem:
 def biquadratics(x_P: R, x_Q: R, a: R, one: R) -> tuple[R, R, R]:
     """Return (F_0, F_1, F_2): the roots of F_0 x^2 + F_1 x + F_2 are x(P + Q) and x(P - Q).
 
-    Cost: 3M + 2S + 6a + 2c.
+    Cost: 3M + 2S + 5a + 2c.
     """
     product = x_P * x_Q
     F_1 = -2 * ((product + one) * (x_P + x_Q) + 2 * (a * product))
@@ -59,7 +59,8 @@ def kernel_polynomial(a: Element, x_K: Element, ell: int) -> Callable[[Element],
     def h(x: Element) -> Element:
         quadratics = (biquadratics(Z, ring(x_j), ring(a), ring.one()) for x_j in baby)
         E_baby = ring.prod(F_0 * x**2 + F_1 * x + F_2 for F_0, F_1, F_2 in quadratics)
-        return h_giant.resultant(E_baby) * F.prod(x - x_s for x_s in rest)
+        pairs = h_giant.resultant(E_baby) if giant else F(1)
+        return pairs * F.prod(x - x_s for x_s in rest)
 
     return h
 

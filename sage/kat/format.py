@@ -8,6 +8,8 @@ from importlib.resources import as_file, files
 from itertools import groupby
 from typing import IO, Any, NamedTuple
 
+import fastjsonschema
+
 from isokat.base.errors import InputError, brief
 from isokat.base.files import open_text
 from isokat.kat import jsonstream
@@ -52,17 +54,22 @@ def write_vectors(
 @cache
 def _validators() -> tuple[Any, Any]:
     """Return the validators of a file without its cases, and of one case."""
-    from jsonschema import Draft202012Validator  # slow to import, and `serve` never needs it
-
     schema = json.loads((files("isokat.vectors") / "vectors.schema.json").read_text())
-    return Draft202012Validator(schema), Draft202012Validator(schema["$defs"]["test"])
+    return fastjsonschema.compile(schema), fastjsonschema.compile(schema["$defs"]["test"])
 
 
-def _require_schema(validator: Any, document: Any, where: str) -> None:
-    for error in validator.iter_errors(document):
+def _require_schema(validate: Any, document: Any, where: str) -> None:
+    try:
+        validate(document)
+    except fastjsonschema.JsonSchemaValueException as error:
         one_answer = "it needs exactly one of 'output' and 'refused'"
-        message = one_answer if error.validator == "oneOf" else error.message[-200:]
-        raise InputError(f"{where} does not fit the schema at {error.json_path}: {message}")
+        message = one_answer if error.rule == "oneOf" else error.message.replace("data", "$", 1)
+        raise InputError(f"{where} does not fit the schema: {message[:200]}") from None
+
+
+def require_case(test: Any, position: int) -> None:
+    """Refuse a case that does not fit the schema."""
+    _require_schema(_validators()[1], test, f"case {position} of the file")
 
 
 class VectorFile:
@@ -102,7 +109,7 @@ class VectorFile:
         for group, length in zip(self._groups, self._lengths, strict=True):
             heading = {key: value for key, value in group.items() if key != "tests"}
             for _, (position, test) in zip(range(length), tests, strict=False):
-                _require_schema(_validators()[1], test, f"case {position} of the file")
+                require_case(test, position)
                 yield Vector(heading, test)
 
 

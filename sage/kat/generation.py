@@ -53,8 +53,8 @@ def generate(
         if not 0 <= count <= MAX_COUNT:
             raise LimitError(f"count must lie between 0 and {MAX_COUNT}, not {brief(count)}")
     seed = None if seed is None else str(seed)
-    order = Order(
-        found, Path(folder), seed, count, encoding, backend, workers or Workers(), progress
-    )
+    workers = workers or Workers()
+    workers.require_backend(backend)
+    order = Order(found, Path(folder), seed, count, encoding, backend, workers, progress)
     path: Path = plugin(WRITERS, format, "format").write(order)
     return path

@@ -78,7 +78,7 @@ class RandomGroup:
 class Family:
     """A scheme's rows of the table.
 
-    `scheme(parameters, backend)` makes the object that `operations` and `groups` receive.
+    `scheme(parameters, backend)` makes the object, with its `parameters`, that the rest receive.
     Operations are listed from the lowest layer up, and `flags` explains each flag of the cases.
     """
 

@@ -114,6 +114,8 @@ def verify(
 ) -> Verification:
     """Recompute every record of a file. One that cannot be read, or has no records, is an error."""
     named = None if parameters is None else lookup(parameters)
+    workers = workers or Workers()
+    workers.require_backend(backend)
     confirmed: Counter[str] = Counter()
     wrong: list[Finding] = []
     with open_text(path) as text:
@@ -122,7 +124,7 @@ def verify(
             reading = reader.read(text, named)
             judge = partial(_judge_chunk, reading.judge, reading.parameters, backend)
             tasks = chunks(reading.records, reading.chunk)
-            for findings in (workers or Workers()).map(judge, tasks):
+            for findings in workers.map(judge, tasks):
                 wrong += (finding for finding in findings if finding.differences)
                 confirmed.update(finding.kind for finding in findings if not finding.differences)
                 progress(confirmed.total() + len(wrong), reading.total)

@@ -1,25 +1,33 @@
-"""Running tasks on several cores, with results in order and a bounded number in flight."""
+"""Running tasks on several cores or machines, with a bounded number in flight."""
 
 import os
 import signal
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import PackageNotFoundError, version
 from itertools import chain, islice
-from multiprocessing import get_context
+from multiprocessing import get_context, parent_process
+from threading import Thread
 from typing import Any, TypeVar
 
-from isokat.base.errors import InputError
+from isokat.base.errors import InputError, brief
+from isokat.kat.journal import Journal
 
 MAX_JOBS = 1024
 
 # Work that ends sooner than this stays in the calling process: starting workers would cost more.
 _WARM_UP_SECONDS = 0.1
+_CLUSTER_SECONDS = 10
 
 T = TypeVar("T")
 Result = TypeVar("Result")
+Submit = Callable[[Callable[[Any], Any], Any], Any]
+"""Starts a function on a task, and returns a future."""
 
 
 def available_cores() -> int:
@@ -38,49 +46,119 @@ def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
 
 @dataclass(frozen=True)
 class Workers:
-    """Where tasks run: in this process, or in `jobs` others. The results are the same.
+    """Where tasks run: in this process, in `jobs` others, or on the Dask cluster at `scheduler`.
 
-    Workers are processes, because Sage and PARI must stay on a main thread. As with any use of
-    `multiprocessing`, a script that asks for more than one job needs a `__main__` guard.
+    The results are the same. Local workers are processes, because Sage must stay on a main thread;
+    as with any use of `multiprocessing`, a script that asks for some needs a `__main__` guard.
+    Dask runs tasks on threads, so it takes the native backend only. A `journal` lets an
+    interrupted run resume.
     """
 
     jobs: int = 1
+    scheduler: str | None = None
+    journal: Journal | None = None
 
     def __post_init__(self) -> None:
         if not 1 <= self.jobs <= MAX_JOBS:
             raise InputError(f"jobs must lie between 1 and {MAX_JOBS}, not {self.jobs}")
 
+    def require_backend(self, backend: str) -> None:
+        """Refuse a backend that these workers cannot run."""
+        if self.scheduler is not None and backend != "native":
+            raise InputError("a Dask cluster runs the native backend only")
+
     def map(self, function: Callable[[T], Result], tasks: Iterable[T]) -> Iterator[Result]:
         """Yield `function(task)` for each task, in order. Both must be picklable."""
+        if self.journal is None:
+            return self._compute(function, tasks)
+        return self.journal.map(self._compute, function, tasks)
+
+    def _compute(self, function: Callable[[T], Result], tasks: Iterable[T]) -> Iterator[Result]:
         pending = iter(tasks)
+        if self.scheduler is not None:
+            with _cluster(self.scheduler) as (submit, threads):
+                yield from _in_order(submit, function, pending, window=4 * threads)
+            return
         deadline = time.monotonic() + _WARM_UP_SECONDS
         for task in pending:
-            if self.jobs > 1 and time.monotonic() > deadline:
-                yield from self._map_in_processes(function, chain([task], pending))
-            else:
+            if self.jobs == 1 or time.monotonic() < deadline:
                 yield function(task)
-
-    def _map_in_processes(
-        self, function: Callable[[T], Result], tasks: Iterable[T]
-    ) -> Iterator[Result]:
-        pool: Any = ProcessPoolExecutor(
-            self.jobs, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN)
-        )
-        try:
-            yield from _in_order(pool, function, tasks, window=4 * self.jobs)
-        finally:
-            for process in list(pool._processes.values()):  # public only from Python 3.14
-                process.kill()
-            pool.shutdown(cancel_futures=True)
+                continue
+            with _processes(self.jobs) as submit:
+                yield from _in_order(submit, function, chain([task], pending), 4 * self.jobs)
 
 
 def _in_order(
-    pool: Executor, function: Callable[[T], Result], tasks: Iterable[T], window: int
+    submit: Submit, function: Callable[[T], Result], tasks: Iterable[T], window: int
 ) -> Iterator[Result]:
-    running: deque[Future[Result]] = deque()
+    running: deque[Any] = deque()
     for task in tasks:
-        running.append(pool.submit(function, task))
+        running.append(submit(function, task))
         if len(running) >= window:
             yield running.popleft().result()
     while running:
         yield running.popleft().result()
+
+
+def _end_with_parent() -> None:
+    """Run in each worker: leave Ctrl-C to the parent, and never outlive it."""
+
+    def watch(parent: Any) -> None:
+        parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=watch, args=(parent_process(),), daemon=True).start()
+
+
+@contextmanager
+def _processes(jobs: int) -> Iterator[Submit]:
+    pool: Any = ProcessPoolExecutor(jobs, get_context("spawn"), _end_with_parent)
+
+    def submit(function: Callable[[Any], Any], task: Any) -> Any:
+        """A worker starts here, and inherits the mask, so Ctrl-C cannot hit it while it loads."""
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            return pool.submit(function, task)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+    try:
+        yield submit
+    except BrokenExecutor:
+        raise InputError("a worker process was killed; perhaps memory ran out") from None
+    finally:
+        for process in list(pool._processes.values()):  # public only from Python 3.14
+            process.kill()
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[tuple[Submit, int]]:
+    """Connect to Dask, which gives a dead worker's tasks to the others."""
+    try:
+        import distributed
+    except ModuleNotFoundError:
+        raise InputError("a scheduler needs Dask: install the extra isokat[dask]") from None
+    try:
+        client = distributed.Client(address, timeout=_CLUSTER_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {brief(address)}: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_CLUSTER_SECONDS)
+            releases = set(client.run(version, "isokat").values())
+        except TimeoutError:
+            raise InputError(f"the Dask scheduler at {brief(address)} has no workers") from None
+        except PackageNotFoundError:
+            releases = set()
+        if releases != {version("isokat")}:
+            raise InputError(f"every Dask worker needs isokat {version('isokat')} installed")
+
+        def submit(function: Callable[[Any], Any], task: Any) -> Any:
+            return client.submit(partial(function, task), pure=False)
+
+        try:
+            yield submit, sum(client.nthreads().values())
+        except (distributed.KilledWorker, CancelledError) as error:
+            raise InputError(f"the Dask cluster lost a task: {error}") from None

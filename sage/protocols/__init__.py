@@ -1,5 +1,23 @@
-"""The schemes. None of them runs in constant time, and nothing here protects real secrets."""
+"""The schemes. None of them runs in constant time, and nothing here protects real secrets.
+
+SIDH, SIKE, eSIDH and the signature of Yoo et al. are broken.
+"""
 
 from isokat.protocols.csidh import CSIDH
+from isokat.protocols.csidh_keys import CurveWithTwoTorsion, TwoTorsionKey
+from isokat.protocols.esidh import ESIDH
+from isokat.protocols.forerunners import Forerunner
+from isokat.protocols.sidh import SIDH
+from isokat.protocols.sike import SIKE
+from isokat.protocols.xline_dh import XLineDH
 
-__all__ = ["CSIDH"]
+__all__ = [
+    "CSIDH",
+    "ESIDH",
+    "SIDH",
+    "SIKE",
+    "CurveWithTwoTorsion",
+    "Forerunner",
+    "TwoTorsionKey",
+    "XLineDH",
+]

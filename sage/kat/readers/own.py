@@ -1,6 +1,6 @@
 """Verify a file in our own format."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 from typing import IO, Any
@@ -27,13 +27,20 @@ def read(text: IO[str], parameters: ParameterSet | None) -> Reading:
     file = VectorFile(text)
     if parameters is not None and parameters != file.parameters:
         raise InputError(f"the file is for the set {file.parameters.name}, not {parameters.name}")
-    return Reading(file.parameters, file.total, file, partial(_judge, file.parameters))
+    return Reading(file.parameters, file.total, file, _judge_in_family)
 
 
-def _judge(parameters: ParameterSet, scheme: Any, vectors: Sequence[Vector]) -> list[Finding]:
+def _judge_in_family(scheme: Any, vectors: Sequence[Vector]) -> list[Finding]:
+    return judge(family_of(scheme.parameters).operation, scheme, vectors)
+
+
+def judge(
+    operation_named: Callable[[Any], Operation], scheme: Any, vectors: Sequence[Vector]
+) -> list[Finding]:
+    """Recompute each vector with the operation that its group names."""
     findings: list[Finding] = []
     for op, members in groupby(vectors, key=lambda vector: vector.group["op"]):
-        operation = family_of(parameters).operation(op)
+        operation = operation_named(op)
         tests = [vector.test for vector in members]
         replies = _recompute(scheme, operation, tests)
         findings += map(partial(_finding, operation), tests, replies)

@@ -1,0 +1,118 @@
+"""Jobs, clusters and resuming change nothing in the result."""
+
+import os
+import signal
+import socket
+import tracemalloc
+from itertools import islice
+
+import pytest
+
+from isokat.base.errors import InputError
+from isokat.kat import Workers, building, generate, journal, verify
+from isokat.kat import workers as workers_module
+from isokat.kat.answers import answer
+from isokat.kat.journal import Journal
+
+
+def many(folder, count=130, **options):
+    return generate("heo-toy", folder, count=count, **options)
+
+
+@pytest.fixture(scope="module")
+def expected(tmp_path_factory):
+    return many(tmp_path_factory.mktemp("serial")).read_bytes()
+
+
+def test_two_jobs_give_the_same_bytes(tmp_path, monkeypatch, expected):
+    monkeypatch.setattr(workers_module, "_WARM_UP_SECONDS", 0)
+    path = many(tmp_path, workers=Workers(2))
+    assert path.read_bytes() == expected
+    assert verify(path, workers=Workers(2)).to_json() == verify(path).to_json()
+
+
+def test_a_killed_worker_process_is_reported(monkeypatch):
+    monkeypatch.setattr(workers_module, "_WARM_UP_SECONDS", 0)
+    with pytest.raises(InputError, match="worker process was killed"):
+        list(Workers(2).map(os._exit, [1, 1]))
+
+
+def test_a_batch_is_its_cases_one_at_a_time(tmp_path, monkeypatch, expected):
+    monkeypatch.setattr(
+        building, "answer_all", lambda s, op, inputs: [answer(s, op, given) for given in inputs]
+    )
+    assert many(tmp_path).read_bytes() == expected
+
+
+@pytest.mark.parametrize("damage", [0, 10])
+def test_an_interrupted_run_resumes(tmp_path, monkeypatch, expected, damage):
+    monkeypatch.setattr(journal, "_WORTHWHILE_SECONDS", 0)
+    computed, totals, answer_all = [], [], building.answer_all
+    monkeypatch.setattr(building, "answer_all", lambda *a: computed.append(1) or answer_all(*a))
+
+    def interrupt(done, total):
+        totals.append(total)
+        if done == 20:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as stopped:
+        many(tmp_path, workers=Workers(journal=Journal(tmp_path / "cache")), progress=interrupt)
+    del stopped
+    [left] = (tmp_path / "cache").iterdir()
+    os.truncate(left, left.stat().st_size - damage)
+    path = many(tmp_path, workers=Workers(journal=Journal(tmp_path / "cache", resume=True)))
+    assert path.read_bytes() == expected
+    assert len(computed) == totals[0] + bool(damage)
+    assert not left.exists()
+
+
+def test_a_journal_is_reused_only_for_the_same_tasks(tmp_path):
+    workers = Workers(journal=Journal(tmp_path, resume=True))
+    first = workers.map(abs, [-1, -2, -3, -4])
+    assert list(islice(first, 3)) == [1, 2, 3]
+    first.close()
+    assert list(workers.map(abs, [-1, -5, -3])) == [1, 5, 3]
+
+
+def test_a_cache_that_cannot_be_written_does_not_stop_the_run(tmp_path):
+    (tmp_path / "file").touch()
+    assert list(Workers(journal=Journal(tmp_path / "file")).map(abs, [-1])) == [1]
+
+
+@pytest.mark.slow
+def test_ten_times_the_cases_need_no_more_memory(tmp_path):
+    peaks = []
+    for count in 1, 200, 2000:
+        tracemalloc.start()
+        verify(many(tmp_path, count))
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[2] < 1.2 * peaks[1]
+
+
+def test_a_dask_cluster_gives_the_same_bytes_though_a_worker_dies(tmp_path, expected):
+    distributed = pytest.importorskip("distributed", reason="needs the extra isokat[dask]")
+    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    with distributed.LocalCluster(host="127.0.0.1", **options) as cluster:
+        victim = cluster.workers[0].pid
+
+        def kill_a_worker(done, total):
+            if done == 5:
+                os.kill(victim, signal.SIGKILL)
+
+        workers = Workers(scheduler=cluster.scheduler_address)
+        path = many(tmp_path, workers=workers, progress=kill_a_worker)
+        assert cluster.workers[0].pid != victim
+        assert path.read_bytes() == expected
+        assert verify(path, workers=workers)
+        with pytest.raises(InputError, match="native backend only"):
+            verify(path, workers=workers, backend="reference")
+
+
+def test_an_absent_scheduler_is_named(tmp_path, monkeypatch):
+    pytest.importorskip("distributed", reason="needs the extra isokat[dask]")
+    monkeypatch.setattr(workers_module, "_CLUSTER_SECONDS", 0.3)
+    with socket.socket() as ours:  # bound, and not listening
+        ours.bind(("127.0.0.1", 0))
+        with pytest.raises(InputError, match="cannot reach a Dask scheduler"):
+            many(tmp_path, workers=Workers(scheduler=f"127.0.0.1:{ours.getsockname()[1]}"))

@@ -1,0 +1,104 @@
+"""No vector stands on one implementation's word."""
+
+import json
+from itertools import groupby
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from isokat.base.randomness import Stream
+from isokat.kat import generate, stored_vectors, verify
+from isokat.kat.answers import answer
+from isokat.kat.compare import differences
+from isokat.kat.table import family_of, scheme_for
+from isokat.parameters import built_in_sets, lookup
+from support.paths import ROOT
+
+NAMES = [parameters.name for parameters in built_in_sets()]
+# Past 800 bits, regenerating a file or one whole case on the reference takes many seconds.
+QUICK = [
+    name if lookup(name).p.bit_length() < 800 else pytest.param(name, marks=pytest.mark.slow)
+    for name in NAMES
+]
+
+
+def stored_path(name):
+    return ROOT / "vectors" / f"{name}.json"
+
+
+def test_there_is_a_file_for_each_set_and_no_other():
+    files = {path.stem for path in (ROOT / "vectors").glob("*.json")}
+    assert files == {*NAMES, "vectors.schema"}
+
+
+@pytest.mark.parametrize("name", QUICK)
+def test_regenerating_gives_the_same_bytes(name, tmp_path):
+    assert generate(name, tmp_path).read_bytes() == stored_path(name).read_bytes()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", NAMES)
+def test_every_kernel_confirms_every_vector(name, kernel):
+    assert verify(stored_path(name))
+
+
+@pytest.mark.parametrize("name", ["csidh-toy", "heo-toy"])
+def test_the_reference_generates_the_same_bytes(name, tmp_path):
+    path = generate(name, tmp_path, backend="reference")
+    assert path.read_bytes() == stored_path(name).read_bytes()
+
+
+def test_another_validator_accepts_the_schema_and_a_file():
+    schema = json.loads((ROOT / "vectors" / "vectors.schema.json").read_text())
+    Draft202012Validator.check_schema(schema)
+    Draft202012Validator(schema).validate(json.loads(stored_path("heo-511").read_text()))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_file_fits_the_schema_and_explains_its_flags(name):
+    document = json.loads(stored_path(name).read_text())
+    assert sum(1 for _ in stored_vectors(name)) == document["numberOfTests"]
+    tests = [test for group in document["testGroups"] for test in group["tests"]]
+    assert [test["tcId"] for test in tests] == list(range(1, document["numberOfTests"] + 1))
+    assert {flag for test in tests for flag in test["flags"]} <= set(document["notes"])
+    assert {test["result"] for test in tests} == {"valid", "invalid"}
+
+
+@pytest.mark.parametrize("name", QUICK)
+def test_the_reference_confirms_a_case_of_each_operation(name):
+    parameters, stream = lookup(name), Stream("sample", name)
+    scheme = scheme_for(parameters, "reference")
+    vectors = sorted(stored_vectors(name), key=lambda vector: vector.group["op"])
+    for op, members in groupby(vectors, key=lambda vector: vector.group["op"]):
+        operation, tests = family_of(parameters).operation(op), [v.test for v in members]
+        test = tests[stream.below(len(tests))]
+        assert not differences(operation, test, answer(scheme, operation, test["input"]))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", NAMES)
+def test_the_reference_confirms_every_vector(name):
+    result = verify(stored_path(name), backend="reference")
+    assert result, result
+
+
+def estimated_products(parameters, exponents):
+    """Model a plain program: a full ladder a round, and for each step a ladder and an isogeny."""
+    bits, products = parameters.p.bit_length(), 0
+    for sign in 1, -1:
+        steps = {ell: sign * e for ell, e in zip(parameters.primes, exponents, strict=True)}
+        for done in range(max(steps.values())):
+            degrees = [ell for ell, e in steps.items() if e > done]
+            inner = sum(ell.bit_length() for ell in degrees) * (len(degrees) - 1) / 2
+            products += 12 * (bits + inner) + 7 * sum(degrees)
+    return products
+
+
+@pytest.mark.parametrize("name", ["csidh-512", "csidh-1024", "ctidh-2048", "heo-511"])
+def test_no_csidh_case_costs_much_more_than_twice_an_ordinary_key(name):
+    parameters, csidh = lookup(name), scheme_for(lookup(name), "native")
+    ordinary = [estimated_products(parameters, csidh.random_secret(seed=k)) for k in range(20)]
+    for _, test in stored_vectors(name):
+        if "output" in test and "exponents" in test["input"]:
+            cost = estimated_products(parameters, test["input"]["exponents"])
+            assert cost < 2.5 * sum(ordinary) / 20, test["comment"]

@@ -1,0 +1,113 @@
+"""Guards for the packaging traps and for the direction of imports."""
+
+import ast
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from isokat import _sage
+from support.paths import ROOT
+from support.running import run_python
+
+SOURCES = sorted((ROOT / "sage").rglob("*.py"))
+
+# A module may import its own package and any in an earlier layer.
+LAYERS = [
+    {"base", "vectors"},
+    {"_sage"},
+    {"fields"},
+    {"curves"},
+    {"parameters"},
+    {"native"},
+    {"backends"},
+    {"protocols"},
+    {"checks", "kat"},
+    {"benchmarks", "reproduce", "pictures"},
+    {"commands"},
+    {"__main__"},
+]
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{path} has a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def package_of(path):
+    return path.relative_to(ROOT / "sage").parts[0].removesuffix(".py")
+
+
+def test_imports_run_one_way():
+    layer = {name: number for number, names in enumerate(LAYERS) for name in names}
+    for path in SOURCES:
+        own = package_of(path)
+        for top, *rest in (name.split(".") for name in imports(path)):
+            assert top != "sage", f"{path} must reach Sage through isokat._sage"
+            if top == "isokat":
+                assert rest[0] == own or layer[rest[0]] < layer[own], f"{path} imports {rest[0]}"
+                assert rest[0] != "native" or own == "backends", f"{path} imports native"
+
+
+def test_the_folders_are_not_packages_under_their_own_names():
+    assert not (ROOT / "sage" / "__init__.py").exists()
+    assert not (ROOT / "cython" / "__init__.py").exists()
+    assert (ROOT / "vectors" / "__init__.py").exists()
+
+
+def test_nothing_takes_one_of_sages_names():
+    _sage.load("sage.rings")
+    homes = {Path(folder).resolve() for folder in sys.modules["sage"].__path__} - {ROOT / "sage"}
+    taken = {path.name.removesuffix(".py") for home in homes for path in home.iterdir()}
+    taken |= {"cli", "tests", "crypto", "plot", "graphs", "stats", "conftest", "all", "version"}
+    assert "rings" in taken
+    assert not taken & {package_of(path) for path in SOURCES}
+
+
+def test_sage_and_cython_still_import_from_the_root():
+    code = "import cython; from isokat import _sage; print(cython.__version__, _sage.GF(7))"
+    assert "Finite Field of size 7" in run_python(code, cwd=ROOT).out
+
+
+def test_there_is_one_extension():
+    assert [path.name for path in (ROOT / "cython").rglob("*.pyx")] == ["core.pyx"]
+    assert not list((ROOT / "cython").rglob("*.pxd"))
+
+
+def test_sage_is_not_a_hard_dependency():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    assert not [name for name in project["dependencies"] if "sage" in name.lower()]
+
+
+def test_no_source_validates_with_assert():
+    for path in SOURCES:
+        assert not any(isinstance(n, ast.Assert) for n in ast.walk(ast.parse(path.read_text()))), (
+            path
+        )
+
+
+WITHOUT_SAGE = """
+import sys
+sys.modules["sage"] = None
+from isokat.__main__ import main
+sys.exit(main({}))
+"""
+
+
+@pytest.mark.parametrize(
+    "arguments", [["--help"], ["list"], ["verify", str(ROOT / "vectors" / "heo-toy.json")]]
+)
+def test_the_native_path_needs_no_sage(arguments):
+    outcome = run_python(WITHOUT_SAGE.format(arguments))
+    assert outcome.status == 0, outcome.err
+
+
+def test_missing_sage_names_the_extra():
+    arguments = ["verify", str(ROOT / "vectors" / "heo-toy.json"), "--backend", "reference"]
+    outcome = run_python(WITHOUT_SAGE.format(arguments))
+    assert outcome.status == 2 and "isokat[passagemath]" in outcome.err
