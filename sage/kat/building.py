@@ -55,6 +55,8 @@ def _run(parameters: ParameterSet, seed: str, backend: str, task: _Task) -> list
     vectors = []
     for case, given, reply in zip(cases, inputs, replies, strict=True):
         _require_as_stated(operation, case, reply)
+        if operation.abridge and "output" in reply:
+            reply = {"output": operation.abridge(reply["output"])}
         test = {"comment": case.comment, "flags": list(case.flags), "result": result_of(reply)}
         vectors.append(Vector(heading, test | {"input": given} | reply))
     return vectors

@@ -11,7 +11,7 @@ from typing import Any
 from isokat.base.errors import unknown
 from isokat.base.plugins import plugin
 from isokat.base.randomness import Stream
-from isokat.kat.wire import Codec
+from isokat.kat.wire import Codec, Json
 from isokat.parameters import ParameterSet
 
 Values = Mapping[str, Any]
@@ -22,7 +22,8 @@ class Operation:
     """One `op`. `function(scheme, **inputs)` returns its outputs by name, or raises `RefusedError`.
 
     `batch(scheme, list of inputs)`, if given, returns the same for many at once. It may raise for
-    the whole list, which is then taken one by one.
+    the whole list, which is then taken one by one. `abridge` shortens a JSON output before it is
+    stored; the output's codec must then read the short and the full form as equal.
     """
 
     name: str
@@ -31,6 +32,7 @@ class Operation:
     function: Callable[..., Values]
     optional: Mapping[str, Codec] = field(default_factory=dict)
     batch: Callable[[Any, Sequence[Values]], Sequence[Values]] | None = None
+    abridge: Callable[[Json], Json] | None = None
 
 
 @dataclass(frozen=True)
