@@ -43,7 +43,7 @@ def test_wrong_parameters_fail():
         "psi has the eigenvalue lambda",
         "psi' has the eigenvalue lambda'",
     ]
-    other = replace(FULL, u=2**60)
+    other = replace(FULL, u=1)
     assert failed(structure.primes(other))
     assert "#E = 4N" in failed(structure.orders_and_eigenvalues(other))
     assert failed(structure.construction(replace(FULL, s=FULL.s + 1)))
