@@ -104,7 +104,7 @@ class GenericIsogeny:
     """Velu's isogeny of odd degree l from y^2 = x^3 + a x^2 + c x, whose kernel point has x = k.
 
     Its values hold modulo `relation`, the division polynomial. The image is moved so that (0, 0)
-    maps to (0, 0), and scaled by the square `scale`, which `normal_form` proves to give the same form.
+    maps to (0, 0), and x is multiplied by the square `scale`; see `normal_form`.
     """
 
     def __init__(self, ell: int, a: Element, k: Element, c: int = 1) -> None:

@@ -73,22 +73,21 @@ class ClassGroup:
         return self._structure.relations.basis
 
     @cached_property
-    def generator(self) -> Vector:
-        """The class that the integer 1 stands for: the first ideal that generates all the others.
+    def period(self) -> int:
+        """The order of `generator`, modulo which integers count: h, if the group is cyclic."""
+        return lcm(*(element_order(log, self.invariants) for log in self._structure.logarithms))
 
-        If none does, the ideals are multiplied in, each to the least power that gives the largest
-        order. A group that is not cyclic has no generator, and integers are refused.
+    @cached_property
+    def generator(self) -> Vector:
+        """The class that the integer 1 stands for: the first ideal of the largest possible order.
+
+        If there is none, the ideals are multiplied in, each to the least power that makes the order
+        largest. Where the group is not cyclic, its powers are only a part of it.
         """
         n = len(self.parameters.primes)
-        units = [tuple(int(i == j) for j in range(n)) for i in range(n)]
-        orders = [self._order(unit) for unit in units]
-        if lcm(*orders) != self.generated_order:
-            raise RefusedError(
-                f"the ideals of {self.parameters.name} generate a group that is not cyclic, "
-                "so an integer names no class; give exponents or a form"
-            )
-        if self.generated_order in orders:
-            return units[orders.index(self.generated_order)]
+        orders = [element_order(log, self.invariants) for log in self._structure.logarithms]
+        if self.period in orders:
+            return tuple(int(i == orders.index(self.period)) for i in range(n))
         found = (0,) * n
         for i in range(n):
             candidates = ((*found[:i], e, *found[i + 1 :]) for e in count())
@@ -109,10 +108,12 @@ class ClassGroup:
         return min(self._structure.relations.remainder(exponents), exponents, key=length)
 
     def logarithm(self, element: Any) -> int:
-        """Return the integer in [0, generated_order) that stands for a class."""
+        """Return the integer in [0, period) that stands for a class."""
         base, target = map(self._coordinates, (self.generator, self._exponents(element)))
-        [n] = self._combine([base], target)
-        return n % self.generated_order
+        found = combination([base], self.invariants, target)
+        if found is None:
+            raise RefusedError("the class is no power of the generator: the group is not cyclic")
+        return found[0] % self.period
 
     def act(self, curve: Any, element: Any) -> int:
         """Apply a class to a valid curve by way of `reduce`, and return the image's A."""
@@ -135,14 +136,13 @@ class ClassGroup:
 
     def _exponents(self, element: Any) -> Vector:
         if forms.is_form(element):
-            form = forms.read_form(element, self.discriminant)
-            return self._combine(self._structure.logarithms, self._structure.coordinates(form))
+            return self._factor(forms.read_form(element, self.discriminant))
         if hasattr(element, "__len__"):
             return self._vector(element, "exponent")
-        if hasattr(element, "modulus") and element.modulus() % self.generated_order:
-            raise InputError("the residue's modulus is not a multiple of the group's order")
+        if hasattr(element, "modulus") and element.modulus() % self.period:
+            raise InputError("the residue's modulus is not a multiple of the generator's order")
         n = as_integer(element, "a class that is neither exponents nor a form")
-        return tuple(n % self.generated_order * e for e in self.generator)
+        return tuple(n % self.period * e for e in self.generator)
 
     def _vector(self, values: Any, what: str) -> Vector:
         n = len(self.parameters.primes)
@@ -162,8 +162,9 @@ class ClassGroup:
     def _order(self, exponents: Vector) -> int:
         return element_order(self._coordinates(exponents), self.invariants)
 
-    def _combine(self, elements: Any, target: Vector) -> Vector:
-        found = combination(elements, self.invariants, target)
+    def _factor(self, form: forms.Form) -> Vector:
+        known = self._structure
+        found = combination(known.logarithms, known.invariants, known.coordinates(form))
         if found is None:
             raise RefusedError(
                 f"the class is no product of the ideals of {self.parameters.name}, which generate "

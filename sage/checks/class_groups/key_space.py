@@ -93,9 +93,10 @@ class KeySpace(Tabular):
         about, basis = ("about ", " (by the Euler product)") if self.is_estimate else ("", "")
         if self._is_small():
             sizes = self._counts.values()
+            each = " to ".join(map(str, sorted({min(sizes), max(sizes)})))
             return (
                 f"{self.size} keys reach {len(sizes)} of the {self.class_number} classes, "
-                f"with {min(sizes)} to {max(sizes)} keys in each"
+                f"with {each} in each"
             )
         exponent = log2(self.reach.numerator) - log2(self.reach.denominator)
         share = f"{float(self.reach):.1%}" if exponent > -7 else f"2^{exponent:.1f}"
