@@ -19,7 +19,7 @@ def locate(A: Element) -> Location:
     """Place a supersingular A of F_p.
 
     The surface has all its 2-torsion rational, so A^2 - 4 is a square. Each of its curves has two
-    coefficients (Heo et al., section 4.2.1). In orbit 1, (0, 0) is no double and A + 2 no square.
+    coefficients (Heo et al., Lemma 1). In orbit 1, (0, 0) is no double and A + 2 is no square.
 
     >>> from isokat.fields import prime_field
     >>> [str(locate(prime_field(839)(A))) for A in (0, 463, 839 - 463)]

@@ -88,19 +88,16 @@ def test_in_a_group_that_is_not_cyclic_integers_are_a_part():
 
 
 def test_a_generator_is_built_where_no_ideal_is_one():
-    sets = (search("csidh", bits, count=2) for bits in range(12, 30))
-    groups = [g for g in map(ClassGroup, sets) if length(g.generator) > 1]
-    assert groups
-    for group in groups:
-        powers = (group.period // q for q in _sage.ZZ(group.period).prime_divisors())
-        assert not any(group.equivalent([n * e for e in group.generator], [0, 0]) for n in powers)
+    group = ClassGroup(csidh_parameters("two", [3, 5], cofactor=396))
+    assert (group.generator, group.key_space().generating_primes) == ((1, 1), ())
+    assert len({group.act(0, n) for n in range(105)}) == group.class_number == 105
 
 
 def test_a_class_outside_the_generated_subgroup_is_refused():
-    group = ClassGroup(csidh_parameters("part", [3], cofactor=280, start=463))
-    assert (group.class_number, group.generated_order) == (33, 11)
+    group = ClassGroup(csidh_parameters("part", [5], cofactor=84))
+    assert (group.class_number, group.generated_order) == (27, 9)
     with pytest.raises(RefusedError, match="index 3"):
-        group.act(463, _sage.BinaryQF(2, 1, 105))
+        group.act(0, _sage.BinaryQF(3, 2, 140))
 
 
 def test_csidh_512_acts_by_integers():
@@ -179,11 +176,14 @@ def test_bad_classes_are_refused_by_name():
         group.act(407, 1)
 
 
-@pytest.mark.parametrize(("name", "bounds"), [("csidh-toy", [2, 2, 2]), ("heo-toy", [20, 0, 1])])
+@pytest.mark.parametrize(
+    ("name", "bounds"),
+    [("csidh-toy", None), ("heo-toy", [20, 0, 1]), ("csidh-toy", [range(4), range(-3, 1), 1])],
+)
 def test_the_distribution_is_that_of_the_public_keys(name, bounds):
     group, csidh = ClassGroup(name), CSIDH(name)
-    keys = product(*(range(-m, m + 1) for m in bounds))
-    distribution = group.key_space(bounds).distribution()
+    space = group.key_space(bounds)
+    keys, distribution = product(*space.ranges), space.distribution()
     by_curve = {group.act(csidh.parameters.start, f): n for f, n in distribution.items()}
     assert by_curve == Counter(csidh.public_keys(keys))
 
@@ -193,6 +193,8 @@ def test_section_5_4_of_onuki_et_al():
     assert (space.size, space.reach) == (11**74, Fraction(11**74, H))
     assert (round(float(space.generator_share), 4), len(space.generating_primes)) == (0.6486, 43)
     assert "45.4%" in repr(space)
+    weighted = ClassGroup("csidh-512").key_space(CSIDH("csidh-512", algorithm="onuki").key_space)
+    assert weighted.summary() == "2^256.02 keys reach at most 46.2% of 2^257.14 classes"
     counterexample = ClassGroup(csidh_parameters("p12011", [3, 7, 11, 13])).key_space()
     assert counterexample.generator_share == Fraction(96, 195)
     with pytest.raises(LimitError):

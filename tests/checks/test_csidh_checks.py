@@ -193,7 +193,7 @@ def test_pari_is_conditional_and_its_relations_are_proved(bits, surface, no_proo
 
 
 def test_ideals_that_generate_a_subgroup_are_not_called_transitive(no_proofs):
-    report = check(csidh_parameters("part", [3], cofactor=280, start=463))
+    report = check(csidh_parameters("part", [5], cofactor=84))
     assert named(report, "the action is free, and these ideals leave 3 orbits")
 
 

@@ -101,10 +101,11 @@ def test_the_command_prints_toml_or_json(tmp_path, capsys):
     assert json.loads(capsys.readouterr().out) == search("csidh", 32).definition()
 
 
-def test_a_short_handwritten_file_works(tmp_path):
+def test_a_short_file_works_and_is_not_overwritten(tmp_path):
     path = tmp_path / "mine.toml"
     path.write_text('family = "csidh"\nprimes = [3, 7, 11, 13]\n')
     assert check(path).passed
+    assert main(["check", str(path), "--certificate", str(path)]) == 2
     assert CSIDH(path).parameters.p == 12011
 
 

@@ -120,11 +120,12 @@ class ClassGroup:
         return self._csidh.action(curve, self.reduce(element))
 
     def key_space(self, bounds: Any = None) -> KeySpace:
-        """Compare the keys within the set's bounds, or within others, with the class number."""
-        chosen = self.parameters.bounds if bounds is None else self._vector(bounds, "bound")
-        if not all(0 <= m <= MAX_BOUND for m in chosen):
-            raise InputError(f"bounds must lie between 0 and {MAX_BOUND}")
-        return KeySpace(self.parameters, chosen)
+        """Compare the set's keys with the class number, or those within other `bounds`.
+
+        Give an entry for each prime: m for -m <= e <= m, or a range, as in `CSIDH.key_space`.
+        """
+        entries = self.parameters.bounds if bounds is None else self._per_prime(bounds, "bound")
+        return KeySpace(self.parameters, [_read_range(entry) for entry in entries])
 
     def _form(self, element: Any) -> forms.Form:
         if forms.is_form(element):
@@ -138,13 +139,15 @@ class ClassGroup:
         if forms.is_form(element):
             return self._factor(forms.read_form(element, self.discriminant))
         if hasattr(element, "__len__"):
-            return self._vector(element, "exponent")
+            return tuple(
+                as_integer(e, "each exponent") for e in self._per_prime(element, "exponent")
+            )
         if hasattr(element, "modulus") and element.modulus() % self.period:
             raise InputError("the residue's modulus is not a multiple of the generator's order")
         n = as_integer(element, "a class that is neither exponents nor a form")
         return tuple(n % self.period * e for e in self.generator)
 
-    def _vector(self, values: Any, what: str) -> Vector:
+    def _per_prime(self, values: Any, what: str) -> list[Any]:
         n = len(self.parameters.primes)
         is_list = hasattr(values, "__len__") and not isinstance(values, Mapping | Set)
         if not is_list or isinstance(values, str | bytes | bytearray):
@@ -153,7 +156,7 @@ class ClassGroup:
             raise InvalidKeyError(
                 f"wrong length: {len(values)} {what}s, but {self.parameters.name} has {n} primes"
             )
-        return tuple(as_integer(value, f"each {what}") for value in values)
+        return list(values)
 
     def _coordinates(self, exponents: Vector) -> Vector:
         pairs = list(zip(exponents, self._structure.logarithms, strict=True))
@@ -171,3 +174,14 @@ class ClassGroup:
                 f"a subgroup of index {self.class_number // self.generated_order}"
             )
         return found
+
+
+def _read_range(entry: Any) -> range:
+    if not isinstance(entry, range):
+        bound = as_integer(entry, "each bound")
+        entry = range(-bound, bound + 1)
+    if not (entry.step == 1 and -MAX_BOUND <= entry.start < entry.stop <= MAX_BOUND + 1):
+        raise InputError(
+            f"a bound lies between 0 and {MAX_BOUND}, or is a range of step 1 within it"
+        )
+    return entry

@@ -18,11 +18,11 @@ MAX_ENUMERATED_CLASSES = 2**16
 
 
 class KeySpace(Tabular):
-    """The keys with -m_i <= e_i <= m_i, against the class number. See `ClassGroup.key_space`."""
+    """The keys with each exponent in its range, against h. See `ClassGroup.key_space`."""
 
-    def __init__(self, parameters: CsidhParameters, bounds: Sequence[int]) -> None:
-        self.bounds = tuple(bounds)
-        self.size = prod(2 * m + 1 for m in bounds)
+    def __init__(self, parameters: CsidhParameters, ranges: Sequence[range]) -> None:
+        self.ranges = tuple(ranges)
+        self.size = prod(map(len, ranges))
         self._parameters = parameters
         self._D = forms.discriminant(parameters)
         self.is_estimate = not is_known(self._D)
@@ -74,18 +74,18 @@ class KeySpace(Tabular):
     def _counts(self) -> dict[forms.Form, int]:
         """Convolve one prime at a time, sliding a window along each cycle of its ideal."""
         counts = {forms.principal_form(self._D): 1}
-        for ell, m in zip(self._parameters.primes, self.bounds, strict=True):
+        for ell, allowed in zip(self._parameters.primes, self.ranges, strict=True):
             ideal, before, counts = forms.ideal_form(self._D, ell), counts, {}
             while before:
                 cycle = [next(iter(before))]
                 while (following := cycle[-1] * ideal) != cycle[0]:
                     cycle.append(following)
                 weights, n = [before.pop(form, 0) for form in cycle], len(cycle)
-                window = sum(weights[e % n] for e in range(-m, m + 1))
+                window = sum(weights[-e % n] for e in allowed)
                 for i, form in enumerate(cycle):
                     if window:
                         counts[form] = window
-                    window += weights[(i + m + 1) % n] - weights[(i - m) % n]
+                    window += weights[(i + 1 - allowed[0]) % n] - weights[(i - allowed[-1]) % n]
         return counts
 
     def summary(self) -> str:
@@ -107,13 +107,14 @@ class KeySpace(Tabular):
 
     def tables(self) -> Sequence[Table]:
         h = f"2^{log2(self.class_number):.2f}"
+        standing = "estimated" if self.is_estimate else self._structure.standing
         rows = [
             ("keys", f"2^{log2(self.size):.2f}"),
             ("sqrt(p)", f"2^{log2(self._parameters.p) / 2:.2f}"),
-            ("class number", f"about {h}" if self.is_estimate else h),
+            ("class number", f"{h} ({standing})"),
         ]
         if not self.is_estimate:
-            generating = f"{len(self.generating_primes)} of {len(self.bounds)}"
+            generating = f"{len(self.generating_primes)} of {len(self.ranges)}"
             rows += [
                 ("phi(N) / N", f"{float(self.generator_share):.4f}"),
                 ("ideals that generate", generating),

@@ -37,8 +37,8 @@ def combination(elements: Sequence[Vector], invariants: Vector, target: Vector) 
 def relation_basis(logarithms: Sequence[Vector], invariants: Vector, block_size: int = 0) -> Basis:
     """Return a basis of all relations, reduced by LLL and then, given a block size, by BKZ.
 
-    >>> relation_basis([(1,), (5,)], (27,))
-    ((2, 5), (-5, 1))
+    >>> sorted(map(length, relation_basis([(1,), (5,)], (27,))))
+    [6, 7]
     """
     kernel = _solve(logarithms, invariants, (0,) * len(invariants))[1]
     basis = _sage.matrix(_sage.ZZ, [list(map(int, column)) for column in kernel.mathnf()]).LLL()

@@ -15,7 +15,7 @@ from isokat.base.integers import as_integer, factor_smooth
 from isokat.base.progress import Progress, silent
 from isokat.checks.searches import Option
 from isokat.parameters.definition import MAX_PRIME_BITS, Definition, ParameterSet
-from isokat.parameters.families.csidh import MAX_BOUND, MAX_DEGREE
+from isokat.parameters.families.csidh import MAX_BOUND, MAX_DEGREE, read_primes
 from isokat.parameters.registry import from_definition
 
 MAX_CANDIDATES = 50_000
@@ -109,9 +109,9 @@ def _odd_primes() -> tuple[int, ...]:
     return tuple(map(int, _sage.prime_range(3, MAX_DEGREE)))
 
 
-def _integers(values: Any, name: str) -> tuple[int, ...]:
-    listed = list(values) if hasattr(values, "__iter__") and not isinstance(values, str) else values
-    return Definition({name: listed}).integers(name)
+def _listed(values: Any) -> Any:
+    """Turn a Sage vector or an iterator into a list, and leave the rest to `Definition`."""
+    return list(values) if hasattr(values, "__iter__") and not isinstance(values, str) else values
 
 
 def _fixed_primes(primes: Sequence[int] | None, count: int | None) -> tuple[int, ...]:
@@ -122,14 +122,7 @@ def _fixed_primes(primes: Sequence[int] | None, count: int | None) -> tuple[int,
         if not 1 <= as_integer(count, "count") <= len(allowed):
             raise InputError(f"count must lie between 1 and {len(allowed)}")
         return allowed[:count]
-    if primes is None:
-        return ()
-    fixed = _integers(primes, "primes")
-    for ell in set(fixed) - set(allowed):
-        raise InputError(f"{brief(ell)} in primes is not an odd prime below {MAX_DEGREE}")
-    if not fixed or list(fixed) != sorted(set(fixed)):
-        raise InputError("primes must be ascending, with none repeated, and not empty")
-    return fixed
+    return () if primes is None else read_primes(Definition({"primes": _listed(primes)}))
 
 
 def _read_shape(
@@ -140,7 +133,7 @@ def _read_shape(
     if cofactor < unit or cofactor % unit:
         level = " on the surface" if surface else ""
         raise InputError(f"cofactor must be a positive multiple of {unit}{level}")
-    leading = _integers(powers, "powers")
+    leading = Definition({"powers": _listed(powers)}).integers("powers")
     if not all(1 <= power <= bits for power in leading):
         raise InputError(f"powers must lie between 1 and {bits}")
     bases = primes or _odd_primes()[: len(leading)]
