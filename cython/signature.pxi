@@ -21,14 +21,14 @@ cdef class Pairings:
     def pairings(self, items):
         cdef Field K = self.field
         cdef const field *F = K.F
-        cdef size_t k, count = len(items[0]) - 3
+        cdef size_t k, count = len(items[0][1]) - 2
         cdef Elements given = K.new(5 + 2 * count), values = K.new(1 + 2 * count)
         cdef Elements fractions = K.new(2 + 4 * count)
         cdef limb *A = given.data
         cdef limb *R1 = given.at(1)
         cdef limb *R2 = given.at(3)
         cdef scalar n = self.order.value
-        load_columns(K, A, [[a, *(c for P in points for c in P)] for a, *points in items])
+        load_columns(K, A, [[a, *(c for P in points for c in P)] for a, points in items])
         with nogil:
             miller_loop(K, values.data, n, A, R1, R2, 1 + count)
             miller_loop(K, values.at(1 + count), n, A, R2, given.at(5), count)

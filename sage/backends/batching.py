@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from functools import lru_cache, partial
+from functools import partial
+from itertools import islice
 from typing import Protocol, TypeVar
 
 from isokat.backends import choose
@@ -51,14 +52,12 @@ class ReferenceDivider:
         ]
 
 
-@lru_cache(maxsize=32)
 def divider_for(p: int, backend: str) -> Divider:
     """Return the batched inversion over F_p(i)."""
     native: Callable[[int], Divider] = core.Divider
     return choose(backend, native=native, reference=ReferenceDivider)(p)
 
 
-@lru_cache(maxsize=32)
 def lane_loops(p: int, backend: str) -> SidhLoops:
     """Return SIDH's loops with as many lanes as `Batch.map` fills."""
     native: Callable[[int], SidhLoops] = partial(core.SidhLoops, batch=True)
@@ -69,7 +68,7 @@ def fraction_rows(
     loops: SidhLoops, fractions: Sequence[Fractions], lanes: int
 ) -> list[Sequence[Fraction]]:
     """Return the fractions of each of the first lanes, undivided."""
-    return [*zip(*map(loops.projective, fractions), strict=True)][:lanes]
+    return list(islice(zip(*map(loops.projective, fractions), strict=True), lanes))
 
 
 class Batch:

@@ -68,10 +68,8 @@ class Multiples:
 class Pairings(Protocol):
     """Pairings on E[ell^e], and logarithms of their values."""
 
-    def pairings(
-        self, items: Sequence[tuple[Pair, *tuple[Point, ...]]]
-    ) -> list[Sequence[Fraction]]:
-        """Return, for each (A, R1, R2, P, ...), values such as those of `weil_pairings`.
+    def pairings(self, items: Sequence[tuple[Pair, Sequence[Point]]]) -> list[Sequence[Fraction]]:
+        """Return, for each A and [R1, R2, P, ...], values such as those of `weil_pairings`.
 
         The native pairing is Tate's, a fixed power of Weil's here, so the logarithms are the same.
         """
@@ -87,12 +85,10 @@ class ReferencePairings:
         self.ell, self.e = ell, e
         self.line: ReferenceLine[Pair] = ReferenceLine(p, 2)
 
-    def pairings(
-        self, items: Sequence[tuple[Pair, *tuple[Point, ...]]]
-    ) -> list[Sequence[Fraction]]:
+    def pairings(self, items: Sequence[tuple[Pair, Sequence[Point]]]) -> list[Sequence[Fraction]]:
         element = self.line.element
         results: list[Sequence[Fraction]] = []
-        for A, *values in items:
+        for A, values in items:
             R1, R2, *points = ((element(x), element(y)) for x, y in values)
             powers = weil_pairings(element(A), self.ell**self.e, R1, R2, points)
             results.append([(self.line.value(power), (1, 0)) for power in powers])

@@ -37,4 +37,4 @@ def logarithm(h: Element, g: Element, ell: int, e: int) -> int:
     low_order, high_order = ell ** (e // 2), ell ** (e - e // 2)
     low = logarithm(h**high_order, g**high_order, ell, e // 2)
     high = logarithm(h / g**low, g**low_order, ell, e - e // 2)
-    return low + low_order * high
+    return int(low + low_order * high)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from isokat.base.errors import InvalidKeyError
 from isokat.parameters.families.sidh import Basis
 from isokat.parameters.families.sike import SikeParameters
+from isokat.parameters.families.sike_compressed import SikeCompressedParameters
 from isokat.parameters.registry import SetLike, lookup
 from isokat.protocols.drbg import SEED_BYTES, NistGenerator
 from isokat.protocols.sidh import SIDH
@@ -47,6 +48,13 @@ class SIKE:
     >>> sike.decapsulate(sk, ct) == ss
     True
     """
+
+    def __new__(cls, parameters: SetLike, *, backend: str = "native") -> "SIKE":
+        """Make a `CompressedSIKE` for a compressed set."""
+        from isokat.protocols.sike_compressed import CompressedSIKE  # which imports this module
+
+        compressed = isinstance(lookup(parameters), SikeCompressedParameters)
+        return super().__new__(CompressedSIKE if cls is SIKE and compressed else cls)
 
     def __init__(self, parameters: SetLike, *, backend: str = "native") -> None:
         self.parameters = lookup(parameters, SikeParameters)

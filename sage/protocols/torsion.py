@@ -163,7 +163,7 @@ class TorsionGroup:
         one sign, which is chosen so that the item's first unit is 1 modulo 3, or 4 if ell = 2.
         """
         items = [
-            (basis.A, *self._lift(basis.A, basis[1:]), *self._lift(basis.A, xs))
+            (basis.A, self._lift(basis.A, basis[1:]) + self._lift(basis.A, xs))
             for basis, xs in zip(bases, points, strict=True)
         ]
         powers = finite(batch.quotients(batch.map(self._pairings.pairings, items)))

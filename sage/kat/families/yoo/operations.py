@@ -153,6 +153,7 @@ def _form_operation(name: str) -> Operation:
         {"signature": BYTES},
         _SIGNATURE,
         lambda yoo, signature: {"signature": getattr(yoo, name)(signature)},
+        abridge=_abridge,
     )
 
 
@@ -196,7 +197,7 @@ OPERATIONS = (
         },
         _transcript,
     ),
-    Operation("sign", _SIGNER, _SIGNATURE, _sign, {"compressed": BOOLEAN}),
+    Operation("sign", _SIGNER, _SIGNATURE, _sign, {"compressed": BOOLEAN}, abridge=_abridge),
     _form_operation("compress"),
     _form_operation("decompress"),
     Operation(

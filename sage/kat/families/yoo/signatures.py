@@ -26,9 +26,8 @@ def _transcripts(yoo: Yoo, stream: Stream) -> Iterator[Case]:
 
 def _signatures(yoo: Yoo, stream: Stream) -> Iterator[Case]:
     known, slow = _known_signer(yoo), [] if is_small(yoo) else ["Slow"]
-    if is_small(yoo):
-        yield Case("the signature of the transcript", known, slow)
-        yield Case("the same, compressed", {**known, "compressed": True}, [*slow, "Compressed"])
+    yield Case("the signature of the transcript", known, slow)
+    yield Case("the same, compressed", {**known, "compressed": True}, [*slow, "Compressed"])
     size = yoo.parameters.secret_bytes
     for comment, secret in ("a short secret", bytes(size - 1)), ("all ones", b"\xff" * size):
         yield Case(comment, known | {"secret": secret}, ["InvalidKey"], valid=False)

@@ -1,0 +1,176 @@
+"""Compressed SIKE's rows of the table. The layers below compression are those of the SIKE sets."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from hashlib import shake_256
+from types import MappingProxyType
+
+from isokat.base.randomness import Stream
+from isokat.fields.encoding import byte_length, encode
+from isokat.kat.families import sike as plain
+from isokat.kat.table import Case, Family, Group, Operation, RandomGroup, Values
+from isokat.kat.wire import BYTES, TEXT
+from isokat.protocols.drbg import NIST_SEED, SEED_BYTES, NistGenerator
+from isokat.protocols.sike_compressed import CompressedSIKE
+
+FLAGS = MappingProxyType(
+    {
+        **{name: plain.FLAGS[name] for name in ("NistRecord", "Randomness", "Rejection")},
+        **{name: plain.FLAGS[name] for name in ("Exchange", "WrongLength", "Unreduced")},
+        "ChosenSign": "The first odd coordinate is 1 modulo 4. Other programs may negate all four.",
+        "OtherSign": "An honest ciphertext with its four coordinates negated, which is accepted.",
+        "LongSearch": "The basis is found only after unusually many candidates.",
+        "OversizedIndex": "A byte that names a basis point is far beyond any table.",
+        "WrongIndex": "A byte that names a basis point is not the one that the curve gives.",
+        "Dependent": "The coordinates are not those of a basis.",
+        "NoBasis": "The curve is singular or ordinary, or has A = 0.",
+    }
+)
+
+# Found by trying small integers: the seed of a key, and a message for the key of the zero seed,
+# whose searches for a basis are the longest.
+_LONG_SEARCHES = MappingProxyType(
+    {
+        "sike-p434-compressed": (7546, 9480),
+        "sike-p503-compressed": (3493, 11583),
+        "sike-p610-compressed": (3411, 6686),
+        "sike-p751-compressed": (1813, 1236),
+    }
+)
+
+_Spoilt = tuple[str, bytes, str]
+"""A comment, the bytes and a flag."""
+
+
+def _compress(sike: CompressedSIKE, side: str, public: bytes) -> Values:
+    key = sike.sidh.require_valid(side, public)
+    return {"compressed": (sike.pk_format if side == "a" else sike.c0_format).compress([key])[0]}
+
+
+def _compressions(sike: CompressedSIKE, stream: Stream) -> Iterator[Case]:
+    for side, flags in ("a", []), ("b", ["ChosenSign"]):
+        scalars = [0, 1, stream.below(sike.parameters.side(side).order)]
+        for n, public in zip(("0", "1", "n"), sike.sidh.public_keys(side, scalars), strict=True):
+            yield Case(f"the SIDH key of the secret {n}", {"side": side, "public": public}, flags)
+
+
+def _nist_seeds() -> list[bytes]:
+    return list(map(NistGenerator(NIST_SEED).take, [SEED_BYTES] * 2))
+
+
+def _long_keygens(sike: CompressedSIKE, stream: Stream) -> Iterator[Case]:
+    if long := _LONG_SEARCHES.get(sike.parameters.name):
+        seed = encode(long[0], SEED_BYTES)
+        yield Case(f"r2 = {sike.keygen(seed).pk[-2]}", {"seed": seed}, ["LongSearch"])
+
+
+def _long_exchanges(sike: CompressedSIKE) -> Iterator[tuple[str, Values]]:
+    """Yield a comment and the values of each exchange with a long search."""
+    size = sike.parameters.message_bytes
+    if long := _LONG_SEARCHES.get(sike.parameters.name):
+        for seed, m in (long[0], 0), (0, long[1]):
+            pk, sk = sike.keygen(encode(seed, SEED_BYTES))
+            ct, ss = sike.encapsulate(pk, encode(m, size))
+            comment = f"r2 = {pk[-2]} in pk, and the index {ct[-size - 1]} in ct"
+            yield comment, {"pk": pk, "sk": sk, "m": encode(m, size), "ct": ct, "ss": ss}
+
+
+def _replaced(data: bytes, start: int, part: bytes) -> bytes:
+    return data[:start] + part + data[start + len(part) :]
+
+
+def _spoilt_alike(sike: CompressedSIKE, data: bytes, numbers: int, size: int) -> Iterator[_Spoilt]:
+    """Spoil the coordinates and the curve, with which a public key and a ciphertext both begin."""
+    p, A_at = sike.parameters.p, numbers * size
+    width = byte_length(p)
+    yield "all coordinates 0", _replaced(data, 0, bytes(A_at)), "Dependent"
+    for A in 0, 1, 2:
+        yield f"A = {A}", _replaced(data, A_at, encode((A, 0), width)), "NoBasis"
+    order = 3**sike.parameters.e3 if numbers == 3 else 2**sike.parameters.e2
+    for name, start, length, modulus in ("a coordinate", 0, size, order), ("A", A_at, width, p):
+        unreduced = int.from_bytes(data[start : start + length], "little") + modulus
+        if unreduced < 256**length:
+            comment = f"its modulus added to {name}"
+            yield comment, _replaced(data, start, encode(unreduced, length)), "Unreduced"
+
+
+def _encapsulations(sike: CompressedSIKE, stream: Stream) -> Iterator[Case]:
+    for number, seed in enumerate(_nist_seeds()):
+        pk, m = sike.keygen(seed).pk, sike.draw(seed)[2]
+        yield Case(f"record {number}", {"pk": pk, "m": m}, ["NistRecord", "ChosenSign"])
+    for comment, values in _long_exchanges(sike):
+        yield Case(comment, {"pk": values["pk"], "m": values["m"]}, ["LongSearch", "ChosenSign"])
+    r1, r2, flags = pk[-3:]
+    for comment, spoilt, flag in (
+        ("r1 = 127", pk[:-3] + bytes([r1 | 127, r2, flags]), "OversizedIndex"),
+        ("r2 = 255", pk[:-3] + bytes([r1, 255, flags]), "OversizedIndex"),
+        ("r1 = 0", pk[:-3] + bytes([r1 & 128, r2, flags]), "WrongIndex"),
+        ("r2 = r1", pk[:-3] + bytes([r1, r1 & 127, flags]), "WrongIndex"),
+        ("an unused flag", pk[:-3] + bytes([r1, r2, flags | 4]), "WrongIndex"),
+        *_spoilt_alike(sike, pk, 3, sike.parameters.ratio_bytes),
+        ("one byte fewer", pk[:-1], "WrongLength"),
+        ("one byte more", pk + b"\0", "WrongLength"),
+    ):
+        yield Case(comment, {"pk": spoilt, "m": m}, [flag], valid=False)
+
+
+def _decapsulations(sike: CompressedSIKE, stream: Stream) -> Iterator[Case]:
+    seed, parameters = _nist_seeds()[0], sike.parameters
+    (pk, sk), (s, _, m) = sike.keygen(seed), sike.draw(seed)
+    ours = sike.encapsulate(pk, m)
+    for flag, (ct, ss) in ("ChosenSign", ours), ("OtherSign", sike.other_sign(ours.ct, m)):
+        yield Case("record 0", {"sk": sk, "ct": ct}, ["NistRecord", flag], pinned={"ss": ss})
+    for comment, values in _long_exchanges(sike):
+        inputs = {"sk": values["sk"], "ct": values["ct"]}
+        yield Case(comment, inputs, ["LongSearch"], pinned={"ss": values["ss"]})
+    ct, size, index_at = ours.ct, parameters.key_bytes, len(ours.ct) - len(m) - 1
+    places = {f"coordinate {k}": k * size + 1 for k in range(4)}
+    places |= {"A": 4 * size, "A's character": index_at - 1, "the masked message": len(ct) - 1}
+    for comment, spoilt, flag in (
+        *(
+            (f"a bit of {name}", _replaced(ct, at, bytes([ct[at] ^ 1])), "")
+            for name, at in places.items()
+        ),
+        ("the next index", _replaced(ct, index_at, bytes([ct[index_at] + 1])), "WrongIndex"),
+        ("the index 255", _replaced(ct, index_at, b"\xff"), "OversizedIndex"),
+        ("P negated alone", sike.c0_format.negate(ct)[: 2 * size] + ct[2 * size :], ""),
+        *_spoilt_alike(sike, ct, 4, size),
+    ):
+        rejection = {"ss": shake_256(s + spoilt).digest(len(s))}
+        flags = ["Rejection", *filter(None, [flag])]
+        yield Case(comment, {"sk": sk, "ct": spoilt}, flags, pinned=rejection)
+    for comment, unfit in ("one byte fewer", ct[:-1]), ("one byte more", ct + b"\0"):
+        yield Case(comment, {"sk": sk, "ct": unfit}, ["WrongLength"], valid=False)
+
+
+def _random_encapsulations(sike: CompressedSIKE, streams: Sequence[Stream]) -> Iterator[Case]:
+    keys = sike.keygens(stream.take(SEED_BYTES) for stream in streams)
+    for (pk, _), stream in zip(keys, streams, strict=True):
+        m = stream.take(sike.parameters.message_bytes)
+        yield Case("a random key and message", {"pk": pk, "m": m}, ["ChosenSign"])
+
+
+def _groups(sike: CompressedSIKE) -> list[Group | RandomGroup]:
+    shared = plain.FAMILY.groups(sike)
+    return [
+        Group("compress_key", "SIDH keys in SIKE's two formats", partial(_compressions, sike)),
+        *(group for group in shared if group.op == "keygen"),
+        Group("keygen", "a long search for a basis", partial(_long_keygens, sike)),
+        Group("encapsulate", "chosen and damaged keys", partial(_encapsulations, sike)),
+        RandomGroup("encapsulate", "at random", partial(_random_encapsulations, sike), 4),
+        Group("decapsulate", "both signs, and implicit rejection", partial(_decapsulations, sike)),
+        *(g for g in shared if g.op == "decapsulate" and isinstance(g, RandomGroup)),
+    ]
+
+
+FAMILY = Family(
+    lambda parameters, backend: CompressedSIKE(parameters, backend=backend),
+    (
+        Operation(
+            "compress_key", {"side": TEXT, "public": BYTES}, {"compressed": BYTES}, _compress
+        ),
+        *map(plain.FAMILY.operation, ("keygen", "encapsulate", "decapsulate")),
+    ),
+    _groups,
+    FLAGS,
+)

@@ -1,0 +1,52 @@
+"""Compressed SIKE's `.rsp` files, in which each ciphertext may have either sign."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from isokat.kat.compare import Difference
+from isokat.kat.kems import FIELDS, Kem, Record, sike
+from isokat.kat.readers import Finding
+from isokat.parameters.families.sike_compressed import SETS, SikeCompressedParameters
+from isokat.protocols.sike_compressed import CompressedSIKE
+
+OUR_SIGN = "pk, sk, ct and ss all follow from the seed, with the sign of our rule in ct"
+OTHER_SIGN = "the same with the other sign in ct, which the format leaves open, and ss to match"
+
+
+def _title(parameters: SikeCompressedParameters) -> str:
+    name = parameters.name
+    return name.replace("sike-", "SIKE").replace("-", "_") if parameters in SETS else name
+
+
+def _judge_seeded(scheme: CompressedSIKE, record: Record, ours: Any) -> Finding:
+    """Compare with whichever of the two right records is nearer."""
+    m = scheme.draw(record.seed or b"")[2]
+    twin = {**ours, **scheme.other_sign(ours["ct"], m)._asdict()}
+    findings = [
+        Finding(
+            record.name,
+            kind,
+            [
+                Difference(key, right[key].hex().upper(), record.fields[key].hex().upper())
+                for key in FIELDS
+                if right[key] != record.fields[key]
+            ],
+        )
+        for kind, right in ((OUR_SIGN, ours), (OTHER_SIGN, twin))
+    ]
+    return min(findings, key=lambda finding: len(finding.differences))
+
+
+def _judge(scheme: CompressedSIKE, records: Sequence[Record]) -> list[Finding]:
+    seeds = [record.seed for record in records if record.seed is not None]
+    built = iter(sike.KEM.build(scheme, seeds) if sike.KEM.build else ())
+    findings = []
+    for record in records:
+        finding = None if record.seed is None else _judge_seeded(scheme, record, next(built))
+        if finding is None or len(finding.differences) == len(FIELDS):
+            [finding] = sike.KEM.judge(scheme, [record])  # it checks by sk, and can blame the seed
+        findings.append(finding)
+    return findings
+
+
+KEM = Kem(_title, "\n", sike.KEM.lengths, sike.KEM.build, _judge)

@@ -1,0 +1,162 @@
+"""Compressed SIKE's own bytes for a public key and for c0, the first part of a ciphertext."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from isokat.backends.batching import Batch
+from isokat.backends.torsion import Basis
+from isokat.base.errors import InvalidCurveError, InvalidKeyError
+from isokat.curves.basis_points import elligator, entangled_difference
+from isokat.curves.xline import y_squared
+from isokat.fields.encoding import Pair, encode
+from isokat.fields.gaussian import Gaussian
+from isokat.parameters.families.sike_compressed import SikeCompressedParameters
+from isokat.protocols.compression import (
+    curves_of,
+    denormalise,
+    normalise,
+    require_basis,
+    require_found,
+)
+from isokat.protocols.torsion import MAX_CANDIDATES, Candidate, Found, TorsionGroup
+
+Key = Sequence[Pair]
+"""x(P), x(Q) and x(P - Q)."""
+
+
+def _integers(data: bytes, size: int) -> list[int]:
+    return [int.from_bytes(data[k : k + size], "little") for k in range(0, len(data), size)]
+
+
+class _Format:
+    """What the two formats share: some coordinates, then A, then bytes about the basis."""
+
+    def __init__(self, parameters: SikeCompressedParameters, torsion: TorsionGroup, backend: str):
+        self.parameters, self.torsion, self.backend = parameters, torsion, backend
+
+    def _batch(self) -> Batch:
+        return Batch(self.parameters.p, self.backend)
+
+    def _curves(self, keys: Sequence[Key], batch: Batch) -> list[Pair]:
+        return curves_of(keys, self.parameters.p, self.backend, batch)
+
+    def _join(self, numbers: Sequence[int], size: int, A: Pair, hints: bytes) -> bytes:
+        coordinates = b"".join(encode(n, size) for n in numbers)
+        return coordinates + encode(A, self.parameters.field_bytes) + hints
+
+    def _split(self, data: bytes, numbers: int, size: int) -> tuple[list[int], Pair, bytes]:
+        start, width = numbers * size, self.parameters.field_bytes
+        real, imaginary = _integers(data[start : start + 2 * width], width)
+        if max(real, imaginary) >= self.parameters.p:
+            raise InvalidKeyError("unreduced coefficient: each part of A must lie in [0, p)")
+        return _integers(data[:start], size), (real, imaginary), data[start + 2 * width :]
+
+
+class PublicKeyFormat(_Format):
+    """A basis of E[3^e3]: three ratios, A, and three bytes that name two Elligator points."""
+
+    def __init__(self, parameters: SikeCompressedParameters, backend: str) -> None:
+        torsion = TorsionGroup(parameters.p, 3, parameters.e3, backend)
+        super().__init__(parameters, torsion, backend)
+        self.U = next(U for k in count(1) if not torsion.is_square(U := torsion.element((k, 1))))
+
+    def _candidates(self, A: Gaussian) -> Iterator[Candidate]:
+        for r in range(1, MAX_CANDIDATES // 2):
+            x, other = elligator(A, self.U, r)
+            on_curve = self.torsion.is_square(y_squared(x, A))
+            yield Candidate(x, r) if on_curve else Candidate(other, r, flag=1)
+
+    def _bases(self, curves: Sequence[Pair], batch: Batch) -> list[Found]:
+        return [require_found(f) for f in self.torsion.bases(curves, batch, self._candidates)]
+
+    @staticmethod
+    def _hints(found: Found, second_form: int) -> bytes:
+        _, first, second = found
+        return bytes([first.r + 128 * second_form, second.r, first.flag + 2 * second.flag])
+
+    def compress(self, keys: Sequence[Key]) -> list[bytes]:
+        """Return the bytes of valid keys of side a."""
+        batch, results = self._batch(), []
+        found = self._bases(self._curves(keys, batch), batch)
+        matrices = self.torsion.coordinates([each.basis for each in found], keys, batch)
+        for each, matrix in zip(found, matrices, strict=True):
+            flag, ratios = normalise(matrix, self.torsion)
+            hints = self._hints(each, flag)
+            results.append(self._join(ratios, self.parameters.ratio_bytes, each.basis.A, hints))
+        return results
+
+    def decompress(self, publics: Sequence[bytes]) -> list[Key]:
+        """Return a multiple of each basis. The search is repeated, and must end as the key says."""
+        batch = self._batch()
+        parts = [self._split(pk, 3, self.parameters.ratio_bytes) for pk in publics]
+        matrices = [denormalise(hints[0] >> 7, ratios, self.torsion) for ratios, _, hints in parts]
+        found = self._bases([A for _, A, _ in parts], batch)
+        for each, (_, _, hints) in zip(found, parts, strict=True):
+            if hints != self._hints(each, hints[0] >> 7):
+                raise InvalidKeyError(
+                    "wrong basis: the last three bytes are not those that A gives"
+                )
+        return [key[1:] for key in self.torsion.triples([f.basis for f in found], matrices, batch)]
+
+
+class CiphertextFormat(_Format):
+    """A basis of E[2^e2]: four coordinates, A, and two bytes that name an entangled basis.
+
+    The x-coordinates fix the coordinates up to one sign. Ours makes the first odd one 1 modulo 4.
+    """
+
+    def __init__(self, parameters: SikeCompressedParameters, backend: str) -> None:
+        super().__init__(parameters, TorsionGroup(parameters.p, 2, parameters.e2, backend), backend)
+        i = self._i = self.torsion.element((0, 1))
+        squares = {r: self.torsion.is_square(1 + 2 * i * r**2) for r in range(1, MAX_CANDIDATES)}
+        self._admissible = {
+            A_is_square: [r for r, square in squares.items() if square != A_is_square]
+            for A_is_square in (False, True)
+        }
+
+    def search(self, A: Pair) -> tuple[bytes, Key]:
+        """Return the two bytes, and the points whose multiples by 3^e3 are the basis.
+
+        An admissible r makes x a non-square, so neither point is twice another.
+        """
+        a = self.torsion.element(A)
+        if not a or a**2 == 4:
+            raise InvalidCurveError("the curve has no entangled basis: A is 0, 2 or -2")
+        is_square = self.torsion.is_square(a)
+        for index, r in enumerate(self._admissible[is_square]):
+            x, other = elligator(a, 2 * self._i, r)
+            if self.torsion.is_square(y_squared(x, a)):
+                difference = entangled_difference(a, x, self._i, r)
+                return bytes([is_square, index]), (x.value, other.value, difference.value)
+        raise InvalidCurveError(f"the curve has no entangled basis with r < {MAX_CANDIDATES}")
+
+    def _bases(self, curves: Sequence[Pair], batch: Batch) -> tuple[list[Basis], list[bytes]]:
+        found = [self.search(A) for A in curves]
+        points = [(A, x) for A, (_, xs) in zip(curves, found, strict=True) for x in xs]
+        xs = self.torsion.clear_cofactor(points, batch)
+        bases = [Basis(A, *xs[3 * k : 3 * k + 3]) for k, A in enumerate(curves)]
+        return bases, [hints for hints, _ in found]
+
+    def compress(self, keys: Sequence[Key]) -> list[bytes]:
+        """Return the bytes of valid keys of side b."""
+        batch = self._batch()
+        bases, hints = self._bases(self._curves(keys, batch), batch)
+        matrices = self.torsion.coordinates(bases, keys, batch)
+        return [
+            self._join([*P, *Q], self.parameters.key_bytes, basis.A, hint)
+            for basis, hint, (P, Q) in zip(bases, hints, matrices, strict=True)
+        ]
+
+    def decompress(self, c0s: Sequence[bytes]) -> list[Key]:
+        """Return each basis, ignoring the two bytes. Only re-encryption tells if c0 is honest."""
+        batch = self._batch()
+        parts = [self._split(c0, 4, self.parameters.key_bytes) for c0 in c0s]
+        matrices = [require_basis([(a, b), (c, d)], self.torsion) for (a, b, c, d), _, _ in parts]
+        bases, _ = self._bases([A for _, A, _ in parts], batch)
+        return [key[1:] for key in self.torsion.triples(bases, matrices, batch)]
+
+    def negate(self, ct: bytes) -> bytes:
+        """Return one of our ciphertexts with the other sign."""
+        size = self.parameters.key_bytes
+        numbers, A, rest = self._split(ct, 4, size)
+        return self._join([-n % self.torsion.order for n in numbers], size, A, rest)
