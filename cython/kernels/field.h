@@ -12,6 +12,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "product_count.h"
+
 #define FIELD_MAX_LIMBS 64
 #define FIELD_MAX_DIGITS 80
 
@@ -92,13 +94,22 @@ static inline size_t field_zero_digits(const field *F)
     { \
         F->name(F, r, a, b); \
     }
-FIELD_BINARY(mul)
 FIELD_BINARY(add)
 FIELD_BINARY(sub)
 FIELD_BINARY(add_loose)
 FIELD_BINARY(sub_loose)
 
-static inline void field_sqr(const field *F, limb *r, const limb *a) { F->sqr(F, r, a); }
+static inline void field_mul(const field *F, limb *r, const limb *a, const limb *b)
+{
+    COUNT_PRODUCTS(F->lanes, !F->base);
+    F->mul(F, r, a, b);
+}
+
+static inline void field_sqr(const field *F, limb *r, const limb *a)
+{
+    COUNT_PRODUCTS(F->lanes, !F->base);
+    F->sqr(F, r, a);
+}
 
 static inline unsigned field_zero_lanes(const field *F, const limb *a)
 {

@@ -19,6 +19,7 @@ static void mul(const field *F, limb *r, const limb *a, const limb *b)
 
 static void kernel_mul(const field *F, limb *r, const limb *a, const limb *b)
 {
+    COUNT_PRODUCTS(F->lanes, 3);
     F->base->quadratic_mul(F->base, r, a, b);
 }
 
