@@ -1,0 +1,36 @@
+"""Times highctidh's C functions for peers.py, which describes the lines."""
+
+import ctypes
+import json
+import sys
+import time
+from base64 import b64decode, b64encode
+
+from highctidh import ctidh
+
+small, large = ctidh(512), ctidh(2048)
+
+
+def validate(public: bytes) -> bytes:
+    return bytes([small._lib.highctidh_512_validate(public) & 1])
+
+
+def action(secret: bytes) -> bytes:
+    """The bare action from A = 0: highctidh's `csidh` would validate that curve first."""
+    public = ctypes.create_string_buffer(large.pk_size)
+    large._lib.highctidh_2048_action(public, bytes(large.pk_size), secret)
+    return public.raw
+
+
+def secret_key(_: bytes) -> bytes:
+    return bytes(large.generate_secret_key())
+
+
+for line in sys.stdin:
+    request = json.loads(line)
+    work = {"validate": validate, "action": action, "secret_key": secret_key}[request["work"]]
+    inputs, start = list(map(b64decode, request["inputs"])), time.process_time()
+    outputs = list(map(work, inputs))
+    seconds = time.process_time() - start
+    reply = {"seconds": seconds, "outputs": [b64encode(data).decode() for data in outputs]}
+    print(json.dumps(reply), flush=True)

@@ -1,0 +1,154 @@
+"""`make bench`: our time over a peer's, on one core, in interleaved rounds on the same inputs.
+
+A peer's timer reads lines {"work": name, "inputs": [base64, ...]} and answers each with
+{"seconds": CPU time, "outputs": [base64, ...]}. Where the work is the same, the outputs must agree.
+"""
+
+import ctypes
+import json
+import os
+import subprocess
+import sys
+import time
+from argparse import ArgumentParser
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from cryptography.hazmat.backends.openssl import backend as openssl
+from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
+from tqdm import trange
+from works import Work, works
+
+from isokat.base.randomness import Stream
+from isokat.base.timing import processor_name, ratio
+from isokat.native import core
+
+ROOT = Path(__file__).resolve().parents[1]
+PEERS = ROOT / "build" / "peers"
+
+Timer = Callable[[str, Sequence[bytes]], tuple[float, list[bytes]]]
+
+
+def timed(function: Callable[[], Any]) -> tuple[float, Any]:
+    start = time.process_time()
+    result = function()
+    return time.process_time() - start, result
+
+
+def process_timer(*command: Path) -> Timer:
+    process: Any = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+    def ask(work: str, inputs: Sequence[bytes]) -> tuple[float, list[bytes]]:
+        request = {"work": work, "inputs": [b64encode(data).decode() for data in inputs]}
+        process.stdin.write(json.dumps(request).encode() + b"\n")
+        process.stdin.flush()
+        reply = json.loads(process.stdout.readline())
+        return reply["seconds"], list(map(b64decode, reply["outputs"]))
+
+    return ask
+
+
+def x25519_timer(_: str, inputs: Sequence[bytes]) -> tuple[float, list[bytes]]:
+    secrets = list(map(X25519PrivateKey.from_private_bytes, inputs))
+    pairs = list(zip(secrets, [secret.public_key() for secret in reversed(secrets)], strict=True))
+    return timed(lambda: [secret.exchange(public) for secret, public in pairs])
+
+
+def highctidh_has_assembly() -> bool:
+    """Look for the opcode of ADCX and ADOX, which its portable C does not use."""
+    [library] = (PEERS / "highctidh").glob("lib/*/site-packages/highctidh_512*.so")
+    return b"\x0f\x38\xf6" in library.read_bytes()
+
+
+def race(work: Work, timers: dict[str, Timer], rounds: int) -> tuple[list[float], list[float]]:
+    """Return both sides' seconds an item. Round 0 only warms up."""
+    ours, theirs = [], []
+    for number in trange(rounds + 1, desc=work.title, leave=False, disable=None):
+        trial = work.trial(Stream("bench", number), keys_from(timers["highctidh"]))
+        early = timed(trial.ours) if number % 2 else None
+        peer_seconds, outputs = timers[work.peer](work.request, trial.inputs)
+        seconds, result = early or timed(trial.ours)
+        if trial.as_outputs and trial.as_outputs(result) != outputs:
+            sys.exit(f"{work.title}: our answers differ from {work.peer}'s")
+        ours.append(seconds / work.size)
+        theirs.append(peer_seconds / work.size)
+    return ours[1:], theirs[1:]
+
+
+def keys_from(highctidh: Timer) -> Callable[[int], list[bytes]]:
+    return lambda count: highctidh("secret_key", [b""] * count)[1]
+
+
+def count_products(highctidh: Timer) -> list[list[float]]:
+    """In the counting build: each work's products an item, with one lane and with eight."""
+    counters = (ctypes.c_size_t * 2).in_dll(ctypes.CDLL(core.__file__), "isokat_products")
+    counts = []
+    for work in works():
+        for number in range(5):
+            trial = work.trial(Stream("bench", number), keys_from(highctidh))
+            before = list(counters)
+            trial.ours()
+            if number == 0:
+                counts.append([0.0, 0.0])
+            for kind in (0, 1) if number else ():
+                counts[-1][kind] += (counters[kind] - before[kind]) / work.size / 4
+    return counts
+
+
+def product_seconds(p: int, eight_lanes: bool) -> float:
+    """Return the best time of one product in F_p, among independent ones."""
+    count = 10**10 // p.bit_length() ** 2
+    if p == 2**127 - 1:
+        repeat = core.repeat_mersenne_products
+    else:
+        repeat = core.Line(p, batch=eight_lanes).repeat_products
+    return min(timed(lambda: repeat(count))[0] for _ in range(9)) / count
+
+
+def row(work: Work, times: tuple[list[float], list[float]], counts: list[float]) -> list[str]:
+    ours, theirs = times
+    result = ratio(ours, theirs)
+    applies = not work.needs_ifma or core.best_kernel() == "ifma"
+    verdict = ("met" if result.median <= work.target else "MISSED") if applies else "needs IFMA"
+    parts = [(n, product_seconds(work.p, bool(kind)), kind) for kind, n in enumerate(counts) if n]
+    products = " + ".join(
+        f"{n:,.0f} × {1e9 * cost:.3g} ns{' (8 lanes)' if kind else ''}" for n, cost, kind in parts
+    )
+    floor = sum(n * cost for n, cost, _ in parts)
+    return [
+        *(work.title, work.peer, f"{1000 * median(ours):.3g}", f"{1000 * median(theirs):.3g}"),
+        *(str(result), f"{work.target}, {verdict}", products, f"{median(ours) / floor:.2f}"),
+    ]
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--count", action="store_true", help="print product counts, as JSON")
+    arguments = parser.parse_args()
+    os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])  # the peers inherit the one core
+    highctidh = process_timer(PEERS / "highctidh/bin/python", ROOT / "bench/highctidh_timer.py")
+    if arguments.count:
+        print(json.dumps(count_products(highctidh)))
+        return
+    counting = os.environ | {"PYTHONPATH": str(ROOT / "build" / "counting" / "lib")}
+    counts = json.loads(
+        subprocess.check_output([sys.executable, __file__, "--count"], env=counting)
+    )
+    circl = process_timer(PEERS / "circl/timer")
+    timers = {"CIRCL": circl, "highctidh": highctidh, "X25519": x25519_timer}
+    build = "with" if highctidh_has_assembly() else "WITHOUT"
+    print(f"{processor_name()}, kernel {core.best_kernel()}, {arguments.rounds} rounds;")
+    print(f"highctidh {build} its assembly; X25519 from {openssl.openssl_version_text()}.\n")
+    print("| Work | Peer | Ours, ms | Peer, ms | Ratio | At most | Floor | Ours / floor |")
+    print("|---" * 8 + "|")
+    for work, products in zip(works(), counts, strict=True):
+        cells = row(work, race(work, timers, arguments.rounds), products)
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,104 @@
+"""The rows of `make bench`: what we and a peer each compute, and on which inputs."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from isokat.base.randomness import Stream
+from isokat.protocols import CSIDH, SIDH, XLineDH, Yoo
+
+
+class Trial(NamedTuple):
+    """One round: our call, the peer's inputs, and how our result looks as the peer's outputs."""
+
+    ours: Callable[[], Any]
+    inputs: Sequence[bytes]
+    as_outputs: Callable[[Any], list[bytes]] | None
+
+
+class Work(NamedTuple):
+    """`trial(stream, keys)` prepares a round of `size` items; `keys` draws highctidh's keys."""
+
+    title: str
+    peer: str
+    request: str
+    target: float
+    size: int
+    trial: Callable[[Stream, Callable[[int], list[bytes]]], Trial]
+    p: int
+    needs_ifma: bool = False
+
+
+def _scaled(p: int, curves: Sequence[Any]) -> list[bytes]:
+    length = 8 * ((p.bit_length() + 63) // 64)
+    return [((int(A) << 8 * length) % p).to_bytes(length, "little") for A in curves]
+
+
+def _each(function: Callable[[Any], Any], items: Sequence[Any]) -> Callable[[], list[Any]]:
+    return lambda: [function(item) for item in items]
+
+
+def _csidh_keys(csidh: CSIDH, size: int, batch: bool, stream: Stream, _: Any) -> Trial:
+    keys = [csidh.random_secret(stream.take(16)) for _ in range(size)]
+    nibbles = [bytes.fromhex("".join(f"{e & 15:x}" for e in key)) for key in keys]
+    ours = partial(csidh.public_keys, keys) if batch else _each(csidh.public_key, keys)
+    return Trial(ours, nibbles, partial(_scaled, csidh.parameters.p))
+
+
+def _validation(csidh: CSIDH, size: int, stream: Stream, _: Any) -> Trial:
+    curves = csidh.public_keys(csidh.random_secret(stream.take(16)) for _ in range(size))
+    inputs = _scaled(csidh.parameters.p, curves)
+    return Trial(_each(csidh.validate, curves), inputs, lambda valid: [bytes([v]) for v in valid])
+
+
+def _large_action(csidh: CSIDH, size: int, _: Stream, keys: Callable[[int], list[bytes]]) -> Trial:
+    inputs = keys(size)
+    exponents = [memoryview(key).cast("b").tolist() for key in inputs]
+    return Trial(_each(csidh.public_key, exponents), inputs, partial(_scaled, csidh.parameters.p))
+
+
+def _sidh_keys(sidh: SIDH, size: int, batch: bool, stream: Stream, _: Any) -> Trial:
+    secrets = [[stream.below(2**217)] for _ in range(size)]
+    one_by_one = _each(partial(sidh.public_key, "b"), secrets)
+    ours = partial(sidh.public_keys, "b", secrets) if batch else one_by_one
+    return Trial(ours, [n.to_bytes(28, "little") for [n] in secrets], list)
+
+
+def _signing(yoo: Yoo, stream: Stream, _: Any) -> Trial:
+    secret = yoo.random_secret(stream.take(16))
+    inputs = [stream.below(2**378).to_bytes(48, "little") for _ in range(250)]
+    return Trial(partial(yoo.sign, secret, b"message", stream.take(16)), inputs, None)
+
+
+def _exchange(dh: XLineDH, size: int, stream: Stream, _: Any) -> Trial:
+    secrets = [dh.random_secret(stream.take(16)) for _ in range(size)]
+    pairs = list(zip(secrets, dh.public_keys(reversed(secrets)), strict=True))
+    return Trial(
+        lambda: [dh.shared_secret(secret, public) for secret, public in pairs],
+        [stream.take(32) for _ in range(size)],
+        None,
+    )
+
+
+def works() -> list[Work]:
+    """Return the rows."""
+    csidh, large, sidh = CSIDH("csidh-512"), CSIDH("ctidh-2048"), SIDH("sidh-p434")
+    yoo, dh = Yoo("yoo-p751"), XLineDH("chs-127", algorithm="djb")
+    return [
+        Work("CSIDH-512 action, one key", "CIRCL", "csidh-512", 0.5, 8,
+             partial(_csidh_keys, csidh, 8, False), csidh.parameters.p),
+        Work("the same per key, `public_keys` of 64", "CIRCL", "csidh-512", 0.2, 64,
+             partial(_csidh_keys, csidh, 64, True), csidh.parameters.p, needs_ifma=True),
+        Work("CSIDH-512 validation", "highctidh", "validate", 1.0, 32,
+             partial(_validation, csidh, 32), csidh.parameters.p),
+        Work("2,048-bit action, on highctidh's keys", "highctidh", "action", 0.5, 2,
+             partial(_large_action, large, 2), large.parameters.p),
+        Work("SIDH p434 public key, side b", "CIRCL", "sidh-p434", 1.0, 32,
+             partial(_sidh_keys, sidh, 32, False), sidh.parameters.p),
+        Work("the same per key, a batch of 256", "CIRCL", "sidh-p434", 0.3, 256,
+             partial(_sidh_keys, sidh, 256, True), sidh.parameters.p, needs_ifma=True),
+        Work("`yoo-p751` signing, against 250 p751 keys", "CIRCL", "sidh-p751", 1.0, 1,
+             partial(_signing, yoo), yoo.parameters.p, needs_ifma=True),
+        Work("`chs-127` shared secret, DJB chain", "X25519", "exchange", 1.0, 1000,
+             partial(_exchange, dh, 1000), dh.parameters.p),
+    ]  # fmt: skip

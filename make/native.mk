@@ -1,0 +1,24 @@
+# Benchmarks against the peers, and instrumented builds of the extension; see docs/performance.md.
+.PHONY: bench test-sanitized
+
+# $(call variant,NAME,FLAGS) builds the whole package into build/NAME/lib.
+variant = CFLAGS="$(2)" LDFLAGS="$(2)" $(BIN)/python setup.py --quiet build --force \
+  --build-base build/$(1) --build-lib build/$(1)/lib
+
+build/peers/circl/timer: $(wildcard adapters/circl/timer/* adapters/circl/go.*)
+	go build -C adapters/circl -o $(abspath $@) ./timer
+
+build/counting/built: $(NATIVE) $(shell find sage -name '*.py') | setup
+	$(call variant,counting,-DISOKAT_COUNT_PRODUCTS)
+	touch $@
+
+bench: setup peer-highctidh build/peers/circl/timer build/counting/built
+	$(BIN)/python bench/peers.py
+
+# Needs GCC. Python itself is not instrumented, so the runtime is preloaded and leaks are ignored.
+SANITIZED_TESTS ?= tests/native tests/protocols tests/backends
+test-sanitized: setup
+	$(call variant,sanitized,-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
+	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
+	  ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc PYTHONPATH=$(abspath build/sanitized/lib) \
+	  $(BIN)/python -m pytest --capture=sys $(wildcard $(SANITIZED_TESTS))
