@@ -136,7 +136,7 @@ def isogeny_proofs(ell: int) -> list[Check]:
     """
     if costello_hisil.half_degree(ell) > DEGREES[-1] // 2:
         raise LimitError(f"formula proofs are limited to degree {DEGREES[-1]}")
-    return [*_montgomery_proofs(ell), *_two_torsion_proofs(ell), _tweaked_proof(ell)]
+    return [*_montgomery_proofs(ell), _two_torsion_proof(ell), _tweaked_proof(ell)]
 
 
 def _against_velu(ell: int, name: str, truth: GenericIsogeny, found: Callable[[], Any]) -> Check:
@@ -162,9 +162,17 @@ def _montgomery_proofs(ell: int) -> list[Check]:
         mapped = costello_hisil.theorem_1_map(x, u, truth.xs)
         yield from zip(mapped, (image_x, u * image_x.derivative(x)), strict=True)
 
+    def differential() -> Iterator[Identity]:
+        """On 3R, R and 2R with x(R) = 2. For other points it follows from its two parts' proofs."""
+        curve, R = GenericCurve.through(a, 2)
+        xs = (curve.x(curve.weierstrass.multiply(m, R)) for m in (3, 1, 2))
+        P, Q, D = (_point(x_m, u * x_m.denominator()) for x_m in xs)
+        yield image_curve.by_differential(P, Q, D, kernel), image
+
     formulas: dict[str, Callable[[], Any]] = {
         "kernel and evaluation": evaluation,
         "Theorem 1": theorem_1,
+        "differential curve": differential,
         "Castryck's curve": lambda: [(image_curve.by_castryck(coefficient, kernel), image)],
         "Meyer and Reith's curve": lambda: [
             _curve_identity(image_curve.by_meyer_reith(constants, kernel), image)
@@ -173,24 +181,17 @@ def _montgomery_proofs(ell: int) -> list[Check]:
     return [_against_velu(ell, name, truth, found) for name, found in formulas.items()]
 
 
-def _two_torsion_proofs(ell: int) -> list[Check]:
-    """Prove the two methods that push points; the differential one on x = 1, -1 and alpha.
-
-    For other points it follows from the proofs of evaluation and of the curve from its points.
-    """
+def _two_torsion_proof(ell: int) -> Check:
     alpha, k, t, u = indeterminates("alpha k t u")
-    a, T = -(alpha + 1 / alpha), _point(alpha, u)
+    a = -(alpha + 1 / alpha)
     truth = GenericIsogeny(ell, a, k)
-    kernel = costello_hisil.kernel_points(_point(k, t), ell, _constants(a, alpha))
-    truths = truth.image_coefficient, truth.image_x(alpha)
-    P, Q = _point(1, u), _point(-1, t)
-    formulas: dict[str, Callable[[], Any]] = {
-        "two-torsion curve": lambda: zip(
-            image_curve.by_two_torsion(T, kernel), truths, strict=True
-        ),
-        "differential curve": lambda: [(image_curve.by_differential(P, Q, T, kernel), truths[0])],
-    }
-    return [_against_velu(ell, name, truth, found) for name, found in formulas.items()]
+
+    def identities() -> Iterator[Identity]:
+        kernel = costello_hisil.kernel_points(_point(k, t), ell, _constants(a, alpha))
+        curve, T = image_curve.by_two_torsion(_point(alpha, u), kernel)
+        yield from ((curve, truth.image_coefficient), (T, truth.image_x(alpha)))
+
+    return _against_velu(ell, "two-torsion curve", truth, identities)
 
 
 def _tweaked_proof(ell: int) -> Check:

@@ -177,11 +177,13 @@ class ClassGroup:
 
 
 def _read_range(entry: Any) -> range:
-    if not isinstance(entry, range):
+    if isinstance(entry, range):
+        allowed = entry
+    else:
         bound = as_integer(entry, "each bound")
-        entry = range(-bound, bound + 1)
-    if not (entry.step == 1 and -MAX_BOUND <= entry.start < entry.stop <= MAX_BOUND + 1):
+        allowed = range(-bound, bound + 1)
+    if not (allowed.step == 1 and -MAX_BOUND <= allowed.start < allowed.stop <= MAX_BOUND + 1):
         raise InputError(
             f"a bound lies between 0 and {MAX_BOUND}, or is a range of step 1 within it"
         )
-    return entry
+    return allowed
