@@ -3,6 +3,7 @@
 SIDH, SIKE, eSIDH and the signature of Yoo et al. are broken.
 """
 
+from isokat.protocols.compression import KeyCompression
 from isokat.protocols.csidh import CSIDH
 from isokat.protocols.csidh_keys import CurveWithTwoTorsion, TwoTorsionKey
 from isokat.protocols.esidh import ESIDH
@@ -10,6 +11,7 @@ from isokat.protocols.forerunners import Forerunner
 from isokat.protocols.sidh import SIDH
 from isokat.protocols.sike import SIKE
 from isokat.protocols.xline_dh import XLineDH
+from isokat.protocols.yoo import Identification, Yoo
 
 __all__ = [
     "CSIDH",
@@ -18,6 +20,9 @@ __all__ = [
     "SIKE",
     "CurveWithTwoTorsion",
     "Forerunner",
+    "Identification",
+    "KeyCompression",
     "TwoTorsionKey",
     "XLineDH",
+    "Yoo",
 ]

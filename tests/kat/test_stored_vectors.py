@@ -70,9 +70,10 @@ def test_the_reference_confirms_a_case_of_each_operation(name):
     scheme = scheme_for(parameters, "reference")
     vectors = sorted(stored_vectors(name), key=lambda vector: vector.group["op"])
     for op, members in groupby(vectors, key=lambda vector: vector.group["op"]):
-        operation, tests = family_of(parameters).operation(op), [v.test for v in members]
-        test = tests[stream.below(len(tests))]
-        assert not differences(operation, test, answer(scheme, operation, test["input"]))
+        operation = family_of(parameters).operation(op)
+        if tests := [test for _, test in members if "Slow" not in test["flags"]]:
+            test = tests[stream.below(len(tests))]
+            assert not differences(operation, test, answer(scheme, operation, test["input"]))
 
 
 @pytest.mark.slow
