@@ -102,7 +102,7 @@ def product_seconds(p: int, eight_lanes: bool) -> float:
     """Return the best time of one product in F_p, among independent ones."""
     count = 10**10 // p.bit_length() ** 2
     if p == 2**127 - 1:
-        repeat = core.repeat_mersenne_products
+        repeat = core.QuadraticArithmetic(p).repeat_products
     else:
         repeat = core.Line(p, batch=eight_lanes).repeat_products
     return min(timed(lambda: repeat(count))[0] for _ in range(9)) / count

@@ -167,6 +167,16 @@ cdef class QuadraticArithmetic:
         fq_mul(self.F, &result, &result, X)
         return self.store(&result)
 
+    def repeat_products(self, size_t count):
+        """Do that many products in F_p, four to each of independent ones in F_p(i), for timing."""
+        cdef fq values[4]
+        cdef size_t i
+        for i in range(4):
+            self.load(&values[i], (i + 2, 1))
+        for i in range(count // 4):
+            fq_mul(self.F, &values[i % 4], &values[i % 4], &values[i % 4])
+        return [self.store(&values[i]) for i in range(4)]
+
     def evaluate(self, a, b):
         """Return a + b, a - b, a b, a^2 and a / b, so that each can be compared with integers."""
         cdef fq x, y

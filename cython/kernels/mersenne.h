@@ -8,6 +8,8 @@
 
 #include <stdint.h>
 
+#include "product_count.h"
+
 #define M127_INLINE static inline __attribute__((always_inline))
 
 typedef unsigned __int128 u128;
@@ -42,6 +44,7 @@ typedef struct {
 
 /* The integer a b, for a, b <= p: the two middle products then sum without a carry. */
 M127_INLINE m127_wide m127_product(u128 a, u128 b) {
+    COUNT_PRODUCTS(1, 1);
     uint64_t a0 = (uint64_t)a, a1 = (uint64_t)(a >> 64), b0 = (uint64_t)b, b1 = (uint64_t)(b >> 64);
     u128 low = (u128)a0 * b0;
     u128 middle = (u128)a0 * b1 + (u128)a1 * b0 + (uint64_t)(low >> 64);

@@ -64,6 +64,7 @@ M127X_LISTING(m127x_sub, "subq", "sbbq")
 
 M127_INLINE m127_words m127x_mul(m127_words a, m127_words b) {
     uint64_t t0, t1, t2, t3, x, y;
+    COUNT_PRODUCTS(1, 1);
     __asm__(M127X_PRODUCT M127X_SPLIT
             "addq %[t2], %[t0]\n\t"
             "adcq %[t3], %[t1]\n\t" M127X_FOLD
@@ -77,6 +78,7 @@ M127_INLINE m127_words m127x_mul(m127_words a, m127_words b) {
 /* a b + c d with one reduction. The high part is at most 2p, so its top bit joins the sum. */
 M127_INLINE m127_words m127x_dot(m127_words a, m127_words b, m127_words c, m127_words d) {
     uint64_t t0, t1, t2, t3, x, y, z;
+    COUNT_PRODUCTS(1, 2);
     __asm__(M127X_PRODUCT
             : [t0] "=&r"(t0), [t1] "=&r"(t1), [t2] "=&r"(t2), [t3] "=&r"(t3), [x] "=&r"(x),
               [y] "=&r"(y)
