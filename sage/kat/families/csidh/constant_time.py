@@ -39,9 +39,20 @@ def cases(plain: CSIDH, algorithm: str, stream: Stream) -> Iterator[Case]:
         before = plain.action(start, single(plain, 0, -1))
         yield case("through the start curve", before, single(plain, 0, 2), "Dummy", *through_zero)
     yield case("a mixed key on another curve", A, random_key(csidh, stream), "Dummy")
-    ends = [stream.below(2) for _ in space]
-    for name, flip in ("an end", 0), ("the other end", 1):
-        key = [allowed[-(end ^ flip)] for allowed, end in zip(space, ends, strict=True)]
-        yield case(f"every exponent at {name} of its range", start, key, "Extreme")
+    for key in _extreme_keys(space, algorithm, stream):
+        yield case("every exponent at an end of its range", start, key, "Extreme")
     for curve in valid_curves(plain) if is_toy(plain) else ():
         yield case("a mixed key on every curve", curve, random_key(csidh, stream), "Dummy")
+
+
+def _extreme_keys(space: Sequence[range], algorithm: str, stream: Stream) -> Iterator[list[int]]:
+    """Yield keys that between them reach both ends of each range.
+
+    mcr's bounds are twice as high, so each of its keys reaches only every third.
+    """
+    if algorithm == "mcr":
+        for third in range(3):
+            yield [allowed[-1] if i % 3 == third else 0 for i, allowed in enumerate(space)]
+    else:
+        key = [allowed[-stream.below(2)] for allowed in space]
+        yield from (key, [-e for e in key])
