@@ -130,8 +130,7 @@ cdef long walk_chain(chain_state *s, size_t steps, unsigned jobs) except -1:
                     step += 1
             PyErr_CheckSignals()
     finally:
-        with nogil:
-            team_stop(&helpers)
+        team_stop(&helpers)
     return refused & ((1 << s.F.lanes) - 1)
 
 

@@ -9,6 +9,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 
 #define TEAM_MAX_SIZE 64
 #define TEAM_SPINS_BEFORE_YIELD 4096
@@ -23,12 +24,11 @@ typedef struct {
     team_task task;
     void *context;
     unsigned share, shares;
-    pthread_t thread;
 } team_member;
 
 typedef struct {
     unsigned size;
-    team_member members[TEAM_MAX_SIZE];
+    team_member *members[TEAM_MAX_SIZE]; /* from index 1; each is freed by its own thread */
 } team;
 
 static inline void team_wait(unsigned *spins)
@@ -57,6 +57,7 @@ static void *team_serve(void *argument)
         else
             team_wait(&spins);
     }
+    free(member);
     return NULL;
 }
 
@@ -68,11 +69,18 @@ static inline void team_start(team *T, unsigned size)
     if (size < 2 || pthread_attr_init(&attributes))
         return;
     pthread_attr_setstacksize(&attributes, TEAM_STACK_BYTES);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     for (; T->size < size && T->size < TEAM_MAX_SIZE; T->size++) {
-        team_member *member = &T->members[T->size];
-        atomic_init(&member->state, TEAM_IDLE);
-        if (pthread_create(&member->thread, &attributes, team_serve, member))
+        pthread_t thread;
+        team_member *member = aligned_alloc(_Alignof(team_member), sizeof(team_member));
+        if (!member)
             break;
+        atomic_init(&member->state, TEAM_IDLE);
+        if (pthread_create(&thread, &attributes, team_serve, member)) {
+            free(member);
+            break;
+        }
+        T->members[T->size] = member;
     }
     pthread_attr_destroy(&attributes);
 }
@@ -82,7 +90,7 @@ static inline void team_run(team *T, team_task task, void *context, size_t limit
 {
     unsigned shares = limit < T->size ? (unsigned)limit : T->size, spins = 0;
     for (unsigned k = 1; k < shares; k++) {
-        team_member *member = &T->members[k];
+        team_member *member = T->members[k];
         member->task = task;
         member->context = context;
         member->share = k;
@@ -92,18 +100,17 @@ static inline void team_run(team *T, team_task task, void *context, size_t limit
     if (shares)
         task(context, 0, shares);
     for (unsigned k = 1; k < shares; k++)
-        team_try(&T->members[k]);
+        team_try(T->members[k]);
     for (unsigned k = 1; k < shares; k++)
-        while (atomic_load(&T->members[k].state) != TEAM_IDLE)
+        while (atomic_load(&T->members[k]->state) != TEAM_IDLE)
             team_wait(&spins);
 }
 
+/* The threads touch nothing of the caller's any more, so it does not wait for them to end. */
 static inline void team_stop(team *T)
 {
     for (unsigned k = 1; k < T->size; k++)
-        atomic_store(&T->members[k].state, TEAM_DISMISSED);
-    for (unsigned k = 1; k < T->size; k++)
-        pthread_join(T->members[k].thread, NULL);
+        atomic_store(&T->members[k]->state, TEAM_DISMISSED);
 }
 
 #endif

@@ -1,0 +1,81 @@
+"""The checks of an SIDH set, which serve SIKE and eSIDH as they are."""
+
+from functools import partial
+
+from isokat.checks import sidh_oracle
+from isokat.checks.families import Options, Step
+from isokat.checks.families.sidh.formulas import formula_proofs
+from isokat.checks.primality import check_prime, given_prime
+from isokat.checks.results import Check, Standing
+from isokat.checks.supersingularity import supersingularity_checks
+from isokat.fields.finite import quadratic_field
+from isokat.parameters.families import esidh, sidh, sike
+from isokat.parameters.families.sidh import SIDES, SidhParameters
+from isokat.protocols.sidh import SIDH, other_side
+from isokat.protocols.sidh_keys import decode_public
+
+# Sage's isogenies take seconds on larger fields, so there they wait for `--slow`.
+_QUICK_BITS = 128
+
+
+def checks(parameters: SidhParameters, options: Options) -> list[Step]:
+    """Return the steps: the prime, the start curve, the bases, the formulas and an exchange."""
+    steps: list[Step] = [
+        lambda: [check_prime(parameters.p)],
+        partial(_start_curve, parameters),
+        *(partial(_basis, parameters, side) for side in SIDES),
+    ]
+    built_in = parameters in (*sidh.SETS, *sike.SETS, *esidh.SETS)
+    if built_in and parameters.name not in esidh.AUTHORS_SETS:
+        steps += [partial(_rule, parameters, side) for side in SIDES]
+    steps.append(formula_proofs)
+    if options.slow or parameters.p.bit_length() <= _QUICK_BITS:
+        steps.append(partial(exchange_check, parameters, options.backend))
+    return steps
+
+
+@given_prime()
+def _start_curve(parameters: SidhParameters) -> list[Check]:
+    A = quadratic_field(parameters.p)(parameters.start)
+    return supersingularity_checks(A, "the start curve")
+
+
+@given_prime()
+def _basis(parameters: SidhParameters, name: str) -> list[Check]:
+    side = parameters.side(name)
+    points = sidh_oracle.lift_basis(sidh_oracle.start_curve(parameters), side.basis)
+    order = " * ".join(f"{ell}^{e}" for ell, e in side.powers)
+    passed, evidence = False, "the three x are not those of P, Q and P - Q on the start curve"
+    if points and any(side.order * point for point in points):
+        evidence = f"{order} does not kill both points"
+    elif points:
+        pairing = points[0].weil_pairing(points[1], side.order)
+        passed = all(pairing ** (side.order // ell) != 1 for ell, _ in side.powers)
+        evidence = f"e(P, Q) has order {'' if passed else 'less than '}{order}"
+    return [Check(f"side {name} has a basis", passed, Standing.PROVED, "Weil pairing", evidence)]
+
+
+@given_prime()
+def _rule(parameters: SidhParameters, name: str) -> list[Check]:
+    side = parameters.side(name)
+    passed = sidh.basis_by_rule(parameters.p, parameters.start, side.powers) == side.basis
+    evidence = f"the stored coordinates {'are' if passed else 'are not'} the derived ones"
+    title = f"side {name}'s basis follows the rule"
+    return [Check(title, passed, Standing.PROVED, "least offsets, even roots", evidence)]
+
+
+def exchange_check(parameters: SidhParameters, backend: str) -> list[Check]:
+    """Compare both public keys and both shared secrets of one exchange with Sage's isogenies."""
+    scheme, verdicts = SIDH(parameters, backend=backend), []
+    secrets = {side: scheme.random_secret(side, seed="check") for side in SIDES}
+    for side in SIDES:
+        public, other = scheme.public_key(side, secrets[side]), other_side(side)
+        key = sidh_oracle.textbook_key(parameters, side, secrets[side])
+        shared = sidh_oracle.textbook_shared_secret(parameters, other, secrets[other], key)
+        verdicts += [
+            sidh_oracle.is_same_key(key, decode_public(public, parameters)),
+            scheme.shared_secret(other, secrets[other], public) == shared,
+        ]
+    method, evidence = "one pair of keys", f"{sum(verdicts)} of 4 keys and secrets agree"
+    name = "exchanges match Sage's isogenies"
+    return [Check(name, all(verdicts), Standing.PROBABLE, method, evidence)]
