@@ -1,11 +1,11 @@
 """SIDH's keys as users give them and as bytes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Set, Sized
 from typing import Any
 
 from isokat.base.errors import InputError, InvalidKeyError, brief
 from isokat.base.integers import as_integer
-from isokat.fields.encoding import Pair, encode
+from isokat.fields.encoding import Pair, coordinates, encode
 from isokat.parameters.families.sidh import Basis, Side, SidhParameters
 
 Secret = tuple[int, ...]
@@ -14,7 +14,9 @@ Secret = tuple[int, ...]
 
 def read_secret(given: Any, side: Side) -> Secret:
     """Accept a list of scalars, or a lone scalar where the side has one prime."""
-    listed = isinstance(given, Sequence) and not isinstance(given, str | bytes | bytearray)
+    unordered_or_text = Mapping | Set | str | bytes | bytearray
+    listed = isinstance(given, Sized) and isinstance(given, Iterable)
+    listed = listed and not isinstance(given, unordered_or_text)
     secret = tuple(as_integer(n, "a secret scalar") for n in (given if listed else [given]))
     if len(secret) != len(side.powers):
         form = ", ".join(f"n{ell}" for ell, _ in side.powers)
@@ -40,8 +42,26 @@ def encode_elements(values: Iterable[Pair], parameters: SidhParameters) -> bytes
     return b"".join(encode(value, parameters.field_bytes) for value in values)
 
 
+def read_element(given: Any, p: int, name: str) -> Pair:
+    """Accept a reduced pair (real, imaginary) or integer, or an element of F_p or F_p(i)."""
+    field = given.parent() if hasattr(given, "is_square") else None
+    if field is not None and field.is_finite():
+        is_ours = field.order() == p or (field.order() == p * p and field.gen() ** 2 == -1)
+        if not is_ours:
+            raise InputError(f"{name} lies in another field than this set's F_p(i)")
+        given = coordinates(given)
+    parts = [as_integer(c, name) for c in (given if isinstance(given, list | tuple) else [given])]
+    if len(parts) not in (1, 2):
+        raise InputError(f"{name} must be a pair (real, imaginary), not {brief(given)}")
+    if not all(0 <= c < p for c in parts):
+        raise InvalidKeyError("unreduced coordinate: each must lie in [0, p)")
+    return parts[0], sum(parts[1:])
+
+
 def decode_public(given: Any, parameters: SidhParameters) -> Basis:
-    """Return a public key's three x-coordinates, refusing a wrong length or range."""
+    """Return the three x-coordinates of bytes or of a triple, refusing a wrong length or range."""
+    if isinstance(given, list | tuple) and len(given) == 3:
+        return tuple(read_element(x, parameters.p, "an x of the public key") for x in given)
     size = parameters.field_bytes
     data = read_bytes(given, "the public key", 6 * size)
     parts = [int.from_bytes(data[k : k + size], "little") for k in range(0, len(data), size)]

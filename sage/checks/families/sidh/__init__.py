@@ -1,18 +1,22 @@
 """The checks of an SIDH set, which serve SIKE and eSIDH as they are."""
 
 from functools import partial
+from typing import Any
 
+from isokat.base.errors import InputError
+from isokat.base.integers import parse_integer
 from isokat.checks import sidh_oracle
 from isokat.checks.families import Options, Step
 from isokat.checks.families.sidh.formulas import formula_proofs
 from isokat.checks.primality import check_prime, given_prime
 from isokat.checks.results import Check, Standing
 from isokat.checks.supersingularity import supersingularity_checks
-from isokat.fields.finite import quadratic_field
+from isokat.fields.encoding import Pair
+from isokat.fields.finite import from_value, quadratic_field
 from isokat.parameters.families import esidh, sidh, sike
 from isokat.parameters.families.sidh import SIDES, SidhParameters
 from isokat.protocols.sidh import SIDH, other_side
-from isokat.protocols.sidh_keys import decode_public
+from isokat.protocols.sidh_keys import decode_public, read_element
 
 # Sage's isogenies take seconds on larger fields, so there they wait for `--slow`.
 _QUICK_BITS = 128
@@ -22,7 +26,7 @@ def checks(parameters: SidhParameters, options: Options) -> list[Step]:
     """Return the steps: the prime, the start curve, the bases, the formulas and an exchange."""
     steps: list[Step] = [
         lambda: [check_prime(parameters.p)],
-        partial(_start_curve, parameters),
+        partial(_curve, parameters.p, (parameters.start, 0), "the start curve"),
         *(partial(_basis, parameters, side) for side in SIDES),
     ]
     built_in = parameters in (*sidh.SETS, *sike.SETS, *esidh.SETS)
@@ -34,10 +38,34 @@ def checks(parameters: SidhParameters, options: Options) -> list[Step]:
     return steps
 
 
+def notes(parameters: SidhParameters) -> list[str]:
+    """Say what passing does not mean, and where the set departs from its source."""
+    found = [
+        "The scheme is broken: Castryck and Decru, Maino and Martindale, and Robert (2022) "
+        "recover secrets from public keys."
+    ]
+    if parameters.name == "esidh-p1013":
+        found.append("It has 2^513: with the 2^512 of our copy of the slides, 11 divides p.")
+    return found
+
+
+def curve_checks(parameters: SidhParameters, curve: Any, options: Options) -> list[Step]:
+    """Check that a curve is supersingular. As text, its A is "real" or "real,imaginary"."""
+    if isinstance(curve, str):
+        curve = [parse_integer(part, "the curve's A") for part in curve.strip("[]() ").split(",")]
+    elif hasattr(curve, "a_invariants"):
+        a1, curve, a3, a4, a6 = curve.a_invariants()
+        if a1 or a3 or a4 != 1 or a6:
+            raise InputError("the curve is not of the form y^2 = x^3 + A x^2 + x")
+    A = read_element(curve, parameters.p, "the curve's A")
+    return [lambda: [check_prime(parameters.p)], partial(_curve, parameters.p, A, "the curve")]
+
+
 @given_prime()
-def _start_curve(parameters: SidhParameters) -> list[Check]:
-    A = quadratic_field(parameters.p)(parameters.start)
-    return supersingularity_checks(A, "the start curve")
+def _curve(p: int, A: Pair, subject: str) -> list[Check]:
+    if A in ((2, 0), (p - 2, 0)):
+        return [Check(f"{subject} is not singular", False, Standing.PROVED, "A^2", "it is 4")]
+    return supersingularity_checks(from_value(quadratic_field(p), A), subject)
 
 
 @given_prime()
