@@ -56,6 +56,7 @@ def textbook_shared_secret(
     >>> from isokat.parameters import lookup
     >>> toy = lookup("sidh-toy")
     >>> textbook_shared_secret(toy, "a", [11], textbook_key(toy, "b", [2])).hex()
+    '3c010000'
     """
     E, _ = _quotient(parameters.side(side), secret, key, ())
     return encode(E.j_invariant(), parameters.field_bytes)

@@ -1,6 +1,6 @@
 """SIDH's keys as users give them and as bytes."""
 
-from collections.abc import Iterable, Mapping, Set, Sized
+from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
 from isokat.base.errors import InputError, InvalidKeyError, brief
@@ -8,15 +8,15 @@ from isokat.base.integers import as_integer
 from isokat.fields.encoding import Pair, coordinates, encode
 from isokat.parameters.families.sidh import Basis, Side, SidhParameters
 
+_TEXT_OR_UNORDERED = (str, bytes, bytearray, memoryview, Mapping, Set)
+
 Secret = tuple[int, ...]
 """A scalar n for each prime power l^e of the side, with 0 <= n < l^e."""
 
 
 def read_secret(given: Any, side: Side) -> Secret:
     """Accept a list of scalars, or a lone scalar where the side has one prime."""
-    unordered_or_text = Mapping | Set | str | bytes | bytearray
-    listed = isinstance(given, Sized) and isinstance(given, Iterable)
-    listed = listed and not isinstance(given, unordered_or_text)
+    listed = hasattr(given, "__len__") and not isinstance(given, _TEXT_OR_UNORDERED)
     secret = tuple(as_integer(n, "a secret scalar") for n in (given if listed else [given]))
     if len(secret) != len(side.powers):
         form = ", ".join(f"n{ell}" for ell, _ in side.powers)

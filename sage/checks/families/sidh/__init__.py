@@ -94,6 +94,9 @@ def _rule(parameters: SidhParameters, name: str) -> list[Check]:
 
 def exchange_check(parameters: SidhParameters, backend: str) -> list[Check]:
     """Compare both public keys and both shared secrets of one exchange with Sage's isogenies."""
+    name, method = "exchanges match Sage's isogenies", "one pair of keys"
+    if not all(check for side in SIDES for check in _basis(parameters, side)):
+        return [Check(name, False, Standing.PROVED, method, "there is none without two bases")]
     scheme, verdicts = SIDH(parameters, backend=backend), []
     secrets = {side: scheme.random_secret(side, seed="check") for side in SIDES}
     for side in SIDES:
@@ -104,6 +107,5 @@ def exchange_check(parameters: SidhParameters, backend: str) -> list[Check]:
             sidh_oracle.is_same_key(key, decode_public(public, parameters)),
             scheme.shared_secret(other, secrets[other], public) == shared,
         ]
-    method, evidence = "one pair of keys", f"{sum(verdicts)} of 4 keys and secrets agree"
-    name = "exchanges match Sage's isogenies"
+    evidence = f"{sum(verdicts)} of 4 keys and secrets agree"
     return [Check(name, all(verdicts), Standing.PROBABLE, method, evidence)]

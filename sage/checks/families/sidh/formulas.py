@@ -106,7 +106,7 @@ def _is_velu(
 ) -> Iterator[Identity]:
     """Prove the isogeny whose kernel has these x, the generator's first.
 
-    Its map r is Velu's up to x -> c x + c', and (r, y dr/dx) lies on the image curve, up to a twist.
+    Its map r is Velu's up to x -> c x + c', and (r, y dr/dx) lies on the image or its twist.
     """
     curve, variable = GenericCurve(a, s**0), x.numerator()
     image, evaluate = chains.isogeny(_constants(a, s + 1), _point(xs[0], s), degree)
