@@ -95,7 +95,8 @@ def _divides_order(N: int, M: int) -> int:
 
 def _sought(parameters: SidhParameters, N: int) -> dict[int, int]:
     """Return the factors of a small divisor M of p + 1 that completes the proof."""
-    sought, M = {}, 1
+    sought: dict[int, int] = {}
+    M = 1
     for q, e in sorted(parameters.order_factors, key=lambda factor: N % factor[0] == 0):
         for power in range(1, e + 1):
             if _divides_order(N, M) > 4 * parameters.p * _MARGIN:
