@@ -8,17 +8,18 @@ from base64 import b64decode, b64encode
 
 from highctidh import ctidh
 
-small, large = ctidh(512), ctidh(2048)
+large = ctidh(2048)
+library_512, library_2048 = (ctypes.CDLL(ctidh(size)._lib._name) for size in (512, 2048))
 
 
 def validate(public: bytes) -> bytes:
-    return bytes([small._lib.highctidh_512_validate(public) & 1])
+    return bytes([library_512.highctidh_512_validate(public) & 1])
 
 
 def action(secret: bytes) -> bytes:
     """The bare action from A = 0: highctidh's `csidh` would validate that curve first."""
     public = ctypes.create_string_buffer(large.pk_size)
-    large._lib.highctidh_2048_action(public, bytes(large.pk_size), secret)
+    library_2048.highctidh_2048_action(public, bytes(large.pk_size), secret)
     return public.raw
 
 

@@ -6,6 +6,9 @@ SIDH, SIKE, eSIDH and the signature of Yoo et al. are broken.
 from isokat.protocols.compression import KeyCompression
 from isokat.protocols.csidh import CSIDH
 from isokat.protocols.csidh_keys import CurveWithTwoTorsion, TwoTorsionKey
+from isokat.protocols.csidh_model import expected_cost
+from isokat.protocols.csidh_search import search_schedule
+from isokat.protocols.csidh_trace import count_action
 from isokat.protocols.esidh import ESIDH
 from isokat.protocols.forerunners import Forerunner
 from isokat.protocols.sidh import SIDH
@@ -25,4 +28,7 @@ __all__ = [
     "TwoTorsionKey",
     "XLineDH",
     "Yoo",
+    "count_action",
+    "expected_cost",
+    "search_schedule",
 ]
