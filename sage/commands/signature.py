@@ -5,6 +5,7 @@ which is signed as its bytes stand. `verify` exits 1 if the signature is not val
 """
 
 import json
+import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
@@ -83,6 +84,11 @@ def _verify(yoo: Any, arguments: Namespace, running: dict[str, Any]) -> dict[str
 
 
 def _write(yoo: Any, arguments: Namespace, running: dict[str, Any]) -> dict[str, Any]:
+    out = Path(arguments.out)
+    for name in ("secret", "message"):
+        given = getattr(arguments, name, "")
+        if out.exists() and os.path.exists(given) and out.samefile(given):  # noqa: PTH110
+            raise InputError(f"--out is the file of --{name}, which would be lost")
     with write_atomically(arguments.out) as file:
         if arguments.action == "sign":
             secret, message = (

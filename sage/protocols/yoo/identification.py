@@ -63,7 +63,8 @@ class _Corner(NamedTuple):
     basis: Any
 
 
-def _read_challenge(given: Any) -> int:
+def read_challenge(given: Any) -> int:
+    """Accept 0 or 1."""
     challenge = as_integer(given, "the challenge")
     if challenge not in (0, 1):
         raise InputError(f"the challenge must be 0 or 1, not {brief(challenge)}")
@@ -114,13 +115,13 @@ class Identification:
 
     def respond(self, run: Run, challenge: int) -> Response:
         """Open one side of the square. Both answers together give away the secret."""
-        return run.psi_S if _read_challenge(challenge) else run.r
+        return run.psi_S if read_challenge(challenge) else run.r
 
     def check(self, public: bytes, commitment: Any, challenge: int, response: Any) -> bool:
         """Tell whether the verifier accepts one round; `faults` says why not."""
         if not isinstance(commitment, tuple | list) or len(commitment) != 2:
             raise InputError(f"a commitment is (A1, j2), not {brief(commitment)}")
-        challenge = _read_challenge(challenge)
+        challenge = read_challenge(challenge)
         response = self._element(response) if challenge else as_integer(response, "the scalar r")
         transcript = Transcript(Commitment(*map(self._element, commitment)), challenge, response)
         try:

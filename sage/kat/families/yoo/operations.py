@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import sha256
+from itertools import groupby
 from typing import Any
 
 from isokat.backends.batching import Batch
 from isokat.backends.torsion import Basis
 from isokat.base.errors import InputError, LimitError, RefusedError, brief
 from isokat.fields.encoding import Pair, encode, require_reduced
+from isokat.kat.families.sidh.operations import singly
 from isokat.kat.table import Operation, Values
 from isokat.kat.wire import (
     BOOLEAN,
@@ -24,7 +26,7 @@ from isokat.kat.wire import (
 )
 from isokat.protocols.compression import KeyCompression, require_found
 from isokat.protocols.yoo import Yoo
-from isokat.protocols.yoo.identification import WRONG_ORDER, Response
+from isokat.protocols.yoo.identification import WRONG_ORDER, read_challenge
 from isokat.protocols.yoo.unruh import positions
 
 MAX_STORED_BYTES = 4096
@@ -99,7 +101,7 @@ def _commit(yoo: Yoo, secret: bytes, r: int) -> Values:
 def _check_round(
     yoo: Yoo, public: bytes, A1: Pair, j2: Pair, challenge: int, response: bytes
 ) -> Values:
-    decoded: Response
+    challenge = read_challenge(challenge)
     try:
         decoded = yoo.transform.format.decode_response(challenge, response)
     except RefusedError:
@@ -132,16 +134,15 @@ def _key_operation(name: str, given: str, result: str) -> Operation:
     """Return `compress_key` or `decompress_key`."""
 
     def convert(yoo: Yoo, inputs: Sequence[Values]) -> list[Values]:
-        if len({each["side"] for each in inputs}) > 1:
-            raise InputError("a batch has one side")
         method = getattr(compression_of(yoo), f"{name}_all")
-        return [{result: key} for key in method(inputs[0]["side"], [i[given] for i in inputs])]
+        runs = groupby(inputs, key=lambda each: each["side"])
+        return [{result: k} for side, run in runs for k in method(side, [x[given] for x in run])]
 
     return Operation(
         f"{name}_key",
         {"side": TEXT, given: BYTES},
         {result: BYTES},
-        lambda yoo, **inputs: convert(yoo, [inputs])[0],
+        singly(convert),
         batch=convert,
     )
 
