@@ -6,6 +6,7 @@ from typing import Any
 
 from isokat import _sage
 from isokat.base.randomness import Stream
+from isokat.checks.primality import check_prime
 from isokat.fields.finite import prime_field
 from isokat.parameters.families.csidh import CsidhParameters
 
@@ -19,8 +20,12 @@ def textbook_action(parameters: CsidhParameters, A: int, exponents: Sequence[int
     >>> textbook_action(lookup("csidh-toy"), 0, [1, 0, 0])
     158
     """
+    F = prime_field(parameters.p)
+    if check_prime(parameters.p):
+        # `E.isogeny` asks for a proof whatever the setting, and Sage's is slow from 2,048 bits.
+        F.is_field.set_cache(True, proof=True)
     with _sage.without_primality_proofs():
-        E = _sage.EllipticCurve(prime_field(parameters.p), [0, A, 0, 1, 0])
+        E = _sage.EllipticCurve(F, [0, A, 0, 1, 0])
         for sign in 1, -1:
             steps = {ell: sign * e for ell, e in zip(parameters.primes, exponents, strict=True)}
             E = _walk_forwards(E, steps)

@@ -60,5 +60,7 @@ def _family(parameters: ParameterSet) -> ModuleType:
 
 def _hook(parameters: ParameterSet, name: str, what: str) -> Any:
     if not hasattr(_family(parameters), name):
-        raise InputError(f"{parameters.name} is a {parameters.family} set, which has no {what}")
+        raise InputError(
+            f"there is no {what} for {parameters.name}, of the family {parameters.family}"
+        )
     return getattr(_family(parameters), name)

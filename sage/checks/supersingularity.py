@@ -47,7 +47,8 @@ def supersingularity_checks(A: Element, subject: str = "the curve") -> list[Chec
 def _characteristic(A: Element) -> int:
     """Return p, once A is known to give a curve that these tests cover."""
     F = A.parent() if hasattr(A, "parent") else None
-    if F is None or not (F.is_field() and F.is_finite() and F.degree() <= 2):
+    finite_field = _sage.load("sage.rings.finite_rings.finite_field_base").FiniteField
+    if F is None or not isinstance(F, finite_field) or F.degree() > 2:  # is_field() would prove p
         raise InputError(f"A must be an element of F_p or F_p^2, not {brief(A)}")
     p = int(F.characteristic())
     if p <= 7 or p % 4 != 3 or (F.degree() == 2 and F.gen() ** 2 != -1):
