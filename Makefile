@@ -9,6 +9,11 @@ ifneq ($(filter-out $(shell cat $(VENV)/route 2>/dev/null),$(ROUTE)),)
 .PHONY: $(VENV)/route
 endif
 
+# $(call install,EXTRA) adds the packages of an extra, without building isokat again.
+install = $(BIN)/python -c 'import tomllib; project = tomllib.load(open("pyproject.toml", "rb")); \
+  print(*project["project"]["optional-dependencies"]["$(1)"], sep="\n")' | \
+  $(BIN)/python -m pip install --quiet --requirement /dev/stdin
+
 .PHONY: setup vectors test test-full lint clean
 
 setup: $(VENV)/built
