@@ -24,3 +24,33 @@ $(PEERS)/sibc/installed: | $(VENV)/route
 	$(BIN)/python -m venv --clear $(@D)
 	$(@D)/bin/python -m pip install --quiet sibc==$(SIBC_VERSION) "setuptools<80"
 	touch $@
+
+$(PEERS)/c/adapter: adapters/c/adapter.c
+	mkdir -p $(@D)
+	$(CC) -std=c99 -O2 -Wall -Wextra -o $@ $<
+
+$(PEERS)/rust/release/isokat-adapter: adapters/rust/Cargo.toml adapters/rust/src/main.rs
+	cargo build --quiet --release --manifest-path $< --target-dir $(PEERS)/rust
+
+CROSSCHECK := $(BIN)/isokat crosscheck
+.PHONY: crosscheck crosscheck-circl crosscheck-highctidh crosscheck-sibc crosscheck-skeletons
+
+crosscheck: crosscheck-circl crosscheck-highctidh crosscheck-sibc
+
+crosscheck-circl: $(PEERS)/circl/adapter setup
+	$(CROSSCHECK) csidh-512 -- $< csidh
+	for set in sidh-p434 sidh-p503 sidh-p751 sike-p434 sike-p503 sike-p751; do \
+	  $(CROSSCHECK) $$set -- $< $${set%-*} || exit; done
+
+crosscheck-highctidh: peer-highctidh setup
+	for pair in csidh-512:511 csidh-512:512 csidh-1024:1024 ctidh-2048:2048; do \
+	  $(CROSSCHECK) $${pair%:*} -- \
+	    $(PEERS)/highctidh/bin/python adapters/highctidh_adapter.py $${pair#*:} || exit; done
+
+# sibc accepts some invalid keys, so the expected status is 1.
+crosscheck-sibc: peer-sibc setup
+	$(CROSSCHECK) csidh-512 -- $(PEERS)/sibc/bin/python adapters/sibc_adapter.py; test $$? = 1
+
+crosscheck-skeletons: $(PEERS)/c/adapter $(PEERS)/rust/release/isokat-adapter setup
+	$(CROSSCHECK) csidh-toy -- $(word 1,$^)
+	$(CROSSCHECK) csidh-toy -- $(word 2,$^)

@@ -7,7 +7,7 @@ from typing import IO, Any, NamedTuple
 from isokat.base.errors import InputError, IsokatError, RefusedError, brief, unknown
 from isokat.kat import jsonstream
 from isokat.kat.compare import Difference
-from isokat.kat.encodings.csidh import decode_nibbles, decode_scaled, encode_scaled
+from isokat.kat.encodings.csidh import CsidhEncoding, encodings
 from isokat.kat.readers import Finding, Reading
 from isokat.kat.wire import BYTES
 from isokat.parameters import ParameterSet, lookup
@@ -50,7 +50,12 @@ def read(text: IO[str], parameters: ParameterSet | None) -> Reading:
     return Reading(csidh, len(records), _records(text, csidh), _judge)
 
 
+def _encoding(parameters: CsidhParameters) -> CsidhEncoding:
+    return next(encoding for encoding in encodings(parameters) if encoding.name == "circl")
+
+
 def _records(text: IO[str], parameters: CsidhParameters) -> Iterator[_Record]:
+    secret = _encoding(parameters).secret
     for position, entry in enumerate(jsonstream.items(text, "Vectors")):
         if not isinstance(entry, dict):
             raise InputError(f"record {position} is not a JSON object")
@@ -62,21 +67,21 @@ def _records(text: IO[str], parameters: CsidhParameters) -> Iterator[_Record]:
             Pr1, *keys = (
                 BYTES.read(entry.get(key, ""), key) for key in ("Pr1", "Pk1", "Pk2", "Ss")
             )
-            yield _Record(name, status, decode_nibbles(Pr1, len(parameters.primes)), *keys)
+            yield _Record(name, status, secret.decode(Pr1), *keys)
         except IsokatError as error:
             raise InputError(f"{name}: {error}") from None
 
 
 def _judge(csidh: Any, records: Sequence[_Record]) -> list[Finding]:
-    p = csidh.parameters.p
-    publics = [encode_scaled(A, p) for A in csidh.public_keys(r.secret for r in records)]
+    curve = _encoding(csidh.parameters).curve
+    publics = [curve.encode(A) for A in csidh.public_keys(r.secret for r in records)]
     exchanges = [
         index
         for index, record in enumerate(records)
         if record.status in ("valid", "invalid_shared_secret") and not _fault(csidh, record.Pk2)
     ]
-    curves = csidh.actions((decode_scaled(records[i].Pk2, p), records[i].secret) for i in exchanges)
-    shared = {index: encode_scaled(A, p) for index, A in zip(exchanges, curves, strict=True)}
+    curves = csidh.actions((curve.decode(records[i].Pk2), records[i].secret) for i in exchanges)
+    shared = {index: curve.encode(A) for index, A in zip(exchanges, curves, strict=True)}
     return [
         Finding(
             f"{record.name} ({record.status})",
@@ -90,7 +95,7 @@ def _judge(csidh: Any, records: Sequence[_Record]) -> list[Finding]:
 def _fault(csidh: Any, public: bytes) -> str | None:
     """Return why the bytes are not a valid public key, if they are not."""
     try:
-        csidh.require_valid(decode_scaled(public, csidh.parameters.p))
+        csidh.require_valid(_encoding(csidh.parameters).curve.decode(public))
     except RefusedError as error:
         return str(error)
     return None

@@ -1,0 +1,5 @@
+"""eSIDH follows the rules of SIDH."""
+
+from isokat.kat.crosscheck.families.sidh import RULES
+
+__all__ = ["RULES"]

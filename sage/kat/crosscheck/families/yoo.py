@@ -1,0 +1,33 @@
+"""The names for what a verifier of the signature lets through, and the mistakes of its keys."""
+
+from collections.abc import Iterator, Sequence
+
+from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
+from isokat.kat.crosscheck.mistakes import element_mistakes, fit
+from isokat.kat.crosscheck.rules import ACCEPTANCES, Rules
+from isokat.kat.crosscheck.trials import Observation
+
+_ELEMENTS = ("elements", "inverses", "A", "x", "basis", "public", "A1", "j2", "psi_S")
+_KEY_OPERATIONS = ("batch_invert", "basis", "coordinates", "keygen", "commit")
+
+
+class YooRules(Rules):
+    """Every signature has one encoding, so there are no policies."""
+
+    protocol = ("keygen", "sign", "verify")
+    acceptances = {
+        "WrongLength": ACCEPTANCES["WrongLength"],
+        "FlippedBit": Cause("accepts-flipped-bit", "Signatures with a flipped bit are accepted."),
+        "OtherMessage": Cause("accepts-other-message", "Another message's signature is accepted."),
+        "OtherKey": Cause("accepts-other-key", "Another key's signature is accepted."),
+        "WrongRound": Cause("accepts-wrong-round", "A round that fails its test is accepted."),
+        "OutOfRange": Cause("accepts-unreduced", "Values beyond their range are accepted."),
+        "WrongOrder": Cause("accepts-wrong-order", "A kernel of the wrong order is accepted."),
+    }
+
+    def diagnoses(self, evidence: Sequence[Observation]) -> Iterator[Diagnosis]:
+        of_keys = [o for o in evidence if o.trial.op in _KEY_OPERATIONS]
+        return fit(self, of_keys, element_mistakes(self.parameters.p, 2, _ELEMENTS))
+
+
+RULES = YooRules

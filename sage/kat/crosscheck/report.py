@@ -1,0 +1,236 @@
+"""What `crosscheck` found, as text, JSON and JUnit XML."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+from isokat.base.tables import Table, Tabular
+from isokat.kat.crosscheck.diagnosis import Diagnosis
+from isokat.kat.crosscheck.trials import FAULTS, INCIDENTS, Observation, Outcome, incident_of
+from isokat.kat.wire import Json
+
+VERSION = 1
+
+_SHOWN = 5
+_LISTED = 100
+_WIDTH = 1200
+
+
+def _plain(text: object, width: int = _WIDTH) -> str:
+    """Return another program's text on one line of bounded length, without control characters."""
+    whole = str(text)
+    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in whole[:width])
+    return shown if len(whole) <= width else f"{shown}... ({len(whole)} characters)"
+
+
+class Smallest(NamedTuple):
+    """The simplest failure. `replay` sends it alone, and `rerun` checks its case again."""
+
+    observation: Observation
+    request: Json
+    replay: str
+    rerun: str | None
+
+
+def _failure(observation: Observation) -> Json:
+    trial, reply = observation.trial, observation.reply
+    incident = incident_of(reply)
+    differences = [] if incident else trial.differences(reply)
+    return {
+        "case": trial.name,
+        "op": trial.op,
+        "group": trial.group,
+        "comment": trial.comment,
+        "flags": list(trial.flags),
+        "outcome": str(observation.outcome),
+        "detail": "; ".join(filter(None, (incident and reply[incident], observation.remark))),
+        "differences": [{k: _plain(v) for k, v in d._asdict().items()} for d in differences],
+    }
+
+
+def _lines(observation: Observation) -> Iterator[str]:
+    failure = _failure(observation)
+    flags = f" [{', '.join(failure['flags'])}]" if failure["flags"] else ""
+    where = f"{failure['op']}, case {failure['case']} ({failure['group']}: {failure['comment']})"
+    yield f"{observation.outcome.label.upper()} {where}{flags}"
+    if failure["detail"]:
+        yield f"  {_plain(failure['detail'])}"
+    for difference in failure["differences"]:
+        yield f"  {difference['field']}: expected {difference['expected']}"
+        yield f"  {' ' * len(difference['field'])}  found    {difference['found']}"
+
+
+@dataclass(frozen=True, repr=False)
+class Report(Tabular):
+    """The result of `crosscheck`. It is true only if it `passed`.
+
+    `groups` counts the outcomes of each operation's groups. `failures` holds the first of each
+    operation's, which may be fewer than are counted.
+    """
+
+    set: str
+    implementation: str
+    encoding: str | None
+    seed: str | None
+    layers: Sequence[str]
+    groups: Mapping[tuple[str, str], Counter[Outcome]]
+    confirmed: Mapping[str, int]
+    policies: Mapping[str, int]
+    failures: Sequence[Observation]
+    findings: Sequence[Diagnosis]
+    smallest: Smallest | None
+    notes: Sequence[str]
+
+    @property
+    def operations(self) -> dict[str, Counter[Outcome]]:
+        """The outcomes of each operation, from the lowest layer up."""
+        found: dict[str, Counter[Outcome]] = {op: Counter() for op in self.layers}
+        for (op, _), counts in self.groups.items():
+            found[op] += counts
+        return {op: counts for op, counts in found.items() if counts}
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """The number of cases with each outcome."""
+        total = sum(self.groups.values(), Counter[Outcome]())
+        return {str(outcome): total[outcome] for outcome in Outcome}
+
+    @property
+    def diagnoses(self) -> list[str]:
+        """The stable names of the causes that the answers bear out."""
+        return list(dict.fromkeys(finding.cause.name for finding in self.findings))
+
+    @property
+    def lowest_failing_layer(self) -> str | None:
+        """The first operation, from the lowest layer up, with a fault."""
+        return next((op for op, n in self.operations.items() if any(n[k] for k in FAULTS)), None)
+
+    @property
+    def status(self) -> int:
+        """The exit status: 0 passed, 1 failed, 2 nothing was checked."""
+        return 1 if self.lowest_failing_layer else 2 if self._unchecked() else 0
+
+    @property
+    def passed(self) -> bool:
+        """Whether nothing failed, and right answers to valid inputs were seen."""
+        return self.status == 0
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def _unchecked(self) -> str | None:
+        for op, counts in self.operations.items():
+            if counts[Outcome.POLICY] and not self.confirmed.get(op):
+                return f"every valid input to {op} was refused"
+        return None if self.confirmed else "no valid input was answered"
+
+    def _verdict(self) -> str:
+        counts = ", ".join(f"{n} {Outcome(name).label}" for name, n in self.counts.items() if n)
+        heading = ("PASS", "FAIL", f"NOTHING CHECKED, as {self._unchecked()}")[self.status]
+        return f"{heading}: {counts or 'no cases'}"
+
+    def _varied(self, limit: int) -> list[Observation]:
+        """Return failures from as many groups and of as many kinds as the limit allows."""
+        seen: Counter[object] = Counter()
+        ranked = []
+        for position, failure in enumerate(self.failures):
+            kind = failure.trial.op, failure.trial.group, failure.outcome, *failure.trial.flags
+            ranked.append((seen[kind], position))
+            seen[kind] += 1
+        return [self.failures[i] for i in sorted(i for _, i in sorted(ranked)[:limit])]
+
+    def _conclusions(self) -> Iterator[str]:
+        for (name, text), explained in self.findings:
+            yield f"Likely cause, {name}: {text} Wrong answers explained: {len(explained)}."
+        if self.lowest_failing_layer:
+            yield f"The lowest layer that fails is {self.lowest_failing_layer}."
+        if self.smallest:
+            yield "The smallest failing input:"
+            yield from _lines(self.smallest.observation)
+            yield f"Replay: {self.smallest.replay}"
+            if self.smallest.rerun not in (None, self.smallest.replay):
+                yield f"Check again: {self.smallest.rerun}"
+
+    def tables(self) -> Sequence[Table]:
+        always = (Outcome.PASSED, Outcome.FAILED)
+        columns = [kind for kind in Outcome if kind in always or self.counts[kind]]
+        rows = [(op, *(n[kind] for kind in columns)) for op, n in self.operations.items()]
+        notes = [_plain(note) for note in self.notes]
+        notes += [f"A policy, not a failure ({n}): {why}." for why, n in self.policies.items()]
+        notes += [line for failure in self._varied(_SHOWN) for line in _lines(failure)]
+        notes += [*self._conclusions(), self._verdict()]
+        title = f"{_plain(self.implementation, 200)} on {self.set}"
+        title += f", encoding {self.encoding}" if self.encoding else ""
+        title += f", fresh cases from the seed {self.seed!a}" if self.seed is not None else ""
+        return [Table(title, ("op", *(kind.label for kind in columns)), rows, notes)]
+
+    def to_json(self) -> Json:
+        """Return the report that `--json` prints."""
+        smallest = self.smallest and _failure(self.smallest.observation) | {
+            "request": self.smallest.request,
+            "expected": self.smallest.observation.trial.expected,
+            "replay": self.smallest.replay,
+            "rerun": self.smallest.rerun,
+        }
+        return {
+            "version": VERSION,
+            "set": self.set,
+            "implementation": self.implementation,
+            "encoding": self.encoding,
+            "seed": self.seed,
+            "passed": self.passed,
+            "verdict": self._verdict(),
+            "counts": self.counts,
+            "operations": {
+                op: {str(kind): n[kind] for kind in Outcome} for op, n in self.operations.items()
+            },
+            "policies": dict(self.policies),
+            "diagnoses": self.diagnoses,
+            "explanations": [
+                {"name": name, "text": text, "wrong_answers": len(explained)}
+                for (name, text), explained in self.findings
+            ],
+            "lowest_failing_layer": self.lowest_failing_layer,
+            "smallest": smallest,
+            "failures": [_failure(failure) for failure in self._varied(_LISTED)],
+            "notes": list(self.notes),
+        }
+
+    def to_junit(self) -> str:
+        """Return JUnit XML, with a test for each outcome in each group of cases."""
+        suite = ElementTree.Element("testsuite", name=f"isokat crosscheck {self.set}")
+        for (op, group), counts in self.groups.items():
+            for outcome, number in counts.items():
+                name = group if outcome is Outcome.PASSED else f"{group} [{outcome.label}]"
+                test = ElementTree.SubElement(
+                    suite, "testcase", classname=f"{self.set}.{op}", name=_plain(name)
+                )
+                self._mark(test, op, group, outcome, f"{number} {outcome.label}")
+        if self.status == 2:
+            test = ElementTree.SubElement(suite, "testcase", classname=self.set, name="verdict")
+            ElementTree.SubElement(test, "error", message=self._verdict())
+        ElementTree.SubElement(suite, "system-out").text = "\n".join(
+            _plain(line, 10**4) for line in str(self).splitlines()
+        )
+        suite.set("tests", str(len(suite.findall("testcase"))))
+        for attribute, tag in ("failures", "failure"), ("errors", "error"), ("skipped", "skipped"):
+            suite.set(attribute, str(len(suite.findall(f"testcase/{tag}"))))
+        root = ElementTree.Element("testsuites", suite.attrib)
+        root.append(suite)
+        ElementTree.indent(root)
+        return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
+
+    def _mark(
+        self, test: ElementTree.Element, op: str, group: str, outcome: Outcome, message: str
+    ) -> None:
+        if outcome is Outcome.PASSED:
+            ElementTree.SubElement(test, "system-out").text = message
+            return
+        tag = "error" if outcome in INCIDENTS else "failure" if outcome in FAULTS else "skipped"
+        key = op, group, outcome
+        members = [o for o in self.failures if (o.trial.op, o.trial.group, o.outcome) == key]
+        lines = [line for member in members[:_SHOWN] for line in _lines(member)]
+        element = ElementTree.SubElement(test, tag, type=str(outcome), message=message)
+        element.text = "\n".join(lines) or None

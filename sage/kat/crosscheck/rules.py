@@ -1,0 +1,118 @@
+"""What `crosscheck` needs to know about a family beyond its rows of the table.
+
+A family without a module in `isokat.kat.crosscheck.families` gets these defaults.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, ClassVar
+
+from isokat.base.plugins import plugin, plugin_names
+from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
+from isokat.kat.crosscheck.trials import Observation, Trial
+from isokat.kat.encodings import Encoding
+from isokat.kat.table import Values, family_of
+
+_FAMILIES = "isokat.kat.crosscheck.families"
+
+Probe = Callable[[str, Values], bool]
+"""Puts an op and our own inputs to the implementation, and tells whether it gave an output."""
+
+
+ACCEPTANCES = MappingProxyType(
+    {
+        "Singular": Cause("accepts-singular", "The singular curve A = 2 or -2 is accepted."),
+        "Ordinary": Cause("accepts-ordinary", "Curves that are not supersingular are accepted."),
+        "Unreduced": Cause("accepts-unreduced", "Values outside [0, p) are accepted."),
+        "WrongLength": Cause("accepts-wrong-length", "Inputs of the wrong length are accepted."),
+    }
+)
+
+
+class Rules:
+    """A family's key spaces, policies, diagnoses and shrinking, for one run."""
+
+    protocol: ClassVar[Collection[str] | None] = None
+    """The operations that every program knows by name, unlike our lower layers. None is all."""
+
+    repeated: ClassVar[Collection[str]] = ()
+    """The flags of cases that a faulty program gets right by chance."""
+
+    may_refuse: ClassVar[Mapping[str, str]] = {}
+    """The flags of valid cases that a program may refuse, each with a few words for the report."""
+
+    may_accept: ClassVar[Mapping[str, str]] = {}
+    """Likewise the flags of cases that are invalid by our own choice."""
+
+    dishonest: ClassVar[Collection[str]] = ()
+    """The flags of valid cases whose key no honest party sends."""
+
+    acceptances: ClassVar[Mapping[str, Cause]] = ACCEPTANCES
+    """The flags of invalid cases, each with the name for accepting them."""
+
+    def __init__(self, scheme: Any, encoding: Encoding | None, key_space: Any) -> None:
+        self.scheme, self.encoding = scheme, encoding
+        self.parameters = scheme.parameters
+        self.family = family_of(self.parameters)
+        if key_space is not None:
+            self.read_key_space(key_space)
+
+    def read_key_space(self, declared: Any) -> None:
+        """Take in the `key_space` of `hello`, or raise `InputError`. Most families have none."""
+
+    def in_key_space(self, trial: Trial) -> bool:
+        """Tell whether the implementation claims to handle a case's secret."""
+        return True
+
+    def key_space_cases(self) -> Iterator[tuple[str, str, Values]]:
+        """Yield further cases inside the key space, which may hold few stored ones."""
+        return iter(())
+
+    def policy(self, trial: Trial, probe: Probe) -> str | None:
+        """Return why a valid case may be refused, if it may."""
+        return flagged(trial, self.may_refuse)
+
+    def alternatives(self, trial: Trial) -> Iterator[Values]:
+        """Yield the outputs, other than ours, that are right for a valid case."""
+        return iter(())
+
+    def diagnoses(self, evidence: Sequence[Observation]) -> Iterator[Diagnosis]:
+        """Yield the mistaken conventions that predict the answers."""
+        return iter(())
+
+    def size(self, trial: Trial) -> int:
+        """Return a measure by which the simplest failure is chosen."""
+        return len(str(trial.input))
+
+    def simpler(self, op: str, given: Values) -> Iterator[Values]:
+        """Yield valid inputs that are smaller than `given`, the most promising first."""
+        return iter(())
+
+    def describe(self, op: str, given: Values) -> str:
+        """Return a few words for a shrunk input."""
+        return "shrunk"
+
+
+def flagged(trial: Trial, policies: Mapping[str, str]) -> str | None:
+    """Return the first of the policies whose flag the case has."""
+    return next((why for flag, why in policies.items() if flag in trial.flags), None)
+
+
+def rules_for(scheme: Any, encoding: Encoding | None, key_space: Any) -> Rules:
+    """Return the rules of a scheme's family."""
+    family = scheme.parameters.family
+    has_own = family in plugin_names(_FAMILIES)
+    kind: type[Rules] = plugin(_FAMILIES, family, "family").RULES if has_own else Rules
+    return kind(scheme, encoding, key_space)
+
+
+def smaller_integers(n: int) -> Iterator[int]:
+    """Yield integers of n's sign that are nearer to 0: small ones, then parts of its bits.
+
+    >>> list(smaller_integers(0b110101))
+    [0, 1, 2, 32, 6, 5, 26, 21, 52]
+    """
+    size, half = abs(n), abs(n).bit_length() // 2
+    top = 1 << size.bit_length() >> 1
+    parts = (0, 1, 2, top, size >> half, size % 2**half, size >> 1, size - top, size & size - 1)
+    yield from (part if n > 0 else -part for part in dict.fromkeys(parts) if part < size)

@@ -1,0 +1,85 @@
+"""Counting outcomes in bounded memory, and knowing when to stop asking."""
+
+from collections import Counter, defaultdict
+
+from isokat.kat.crosscheck.trials import FAULTS, INCIDENTS, Observation, Outcome, Trial
+
+KEPT_BYTES = 2**21
+"""Of each operation's observations with each outcome, as many are kept as fit in this."""
+
+_IN_A_GROUP = {Outcome.TIMED_OUT: 2, Outcome.CRASHED: 5, Outcome.GARBLED: 5}
+_INCIDENTS_IN_A_ROW = 12
+_TIME_OUTS_IN_A_ROW = 3
+_TIME_OUTS = 8
+
+
+class Tally:
+    """The outcomes of each group of cases, and the observations that diagnosis needs."""
+
+    def __init__(self) -> None:
+        self.groups: dict[tuple[str, str], Counter[Outcome]] = defaultdict(Counter)
+        self.policies: Counter[str] = Counter()
+        self.confirmed: Counter[str] = Counter()
+        """The valid cases that passed, by operation: refusals alone confirm nothing."""
+        self.kept: list[Observation] = []
+        self._bytes: Counter[tuple[str, Outcome]] = Counter()
+        self._only_errors: dict[str, bool] = {}
+
+    def count(self, op: str, group: str, outcome: Outcome) -> None:
+        """Count a case that was not sent."""
+        self.groups[op, group][outcome] += 1
+
+    def add(self, observation: Observation) -> None:
+        """Count a case that was sent."""
+        trial, outcome = observation.trial, observation.outcome
+        self.count(trial.op, trial.group, outcome)
+        is_error = "error" in observation.reply
+        self._only_errors[trial.op] = is_error and self._only_errors.get(trial.op, True)
+        if outcome is Outcome.POLICY:
+            self.policies[observation.remark] += 1
+        if outcome is Outcome.PASSED and trial.valid:
+            self.confirmed[trial.op] += 1
+        if outcome in (Outcome.PASSED, *FAULTS) and self._bytes[trial.op, outcome] < KEPT_BYTES:
+            self._bytes[trial.op, outcome] += observation.size
+            self.kept.append(observation)
+
+    def unknown_ops(self) -> list[str]:
+        """Return the operations to which every reply was an `error`."""
+        return [op for op, only_errors in self._only_errors.items() if only_errors]
+
+    def mark_unsupported(self, op: str) -> None:
+        """Count all of an operation's cases as unsupported after all."""
+        self.kept = [observation for observation in self.kept if observation.trial.op != op]
+        for key, counts in self.groups.items():
+            if key[0] == op:
+                self.groups[key] = Counter({Outcome.UNSUPPORTED: counts.total()})
+
+
+class Patience:
+    """Gives up on a group's valid or invalid cases after a few incidents, or on the whole run."""
+
+    def __init__(self) -> None:
+        self._by_group: Counter[tuple[str, str, bool, Outcome]] = Counter()
+        self._row: list[Outcome] = []
+        self._time_outs = 0
+
+    def note(self, incident: Outcome | None, trial: Trial | None = None) -> None:
+        """Record how a request ended; None is an answer of any kind."""
+        self._row = [] if incident is None else [*self._row, incident]
+        self._time_outs += incident is Outcome.TIMED_OUT
+        if incident and trial:
+            self._by_group[trial.op, trial.group, trial.valid, incident] += 1
+
+    def allows(self, trial: Trial) -> bool:
+        """Tell whether a case is still worth sending."""
+        key = trial.op, trial.group, trial.valid
+        return all(self._by_group[*key, kind] < _IN_A_GROUP[kind] for kind in INCIDENTS)
+
+    @property
+    def exhausted(self) -> str | None:
+        """Why the run should stop, if it should."""
+        if self._row.count(Outcome.TIMED_OUT) >= _TIME_OUTS_IN_A_ROW:
+            return f"{_TIME_OUTS_IN_A_ROW} time-outs in a row"
+        if len(self._row) >= _INCIDENTS_IN_A_ROW:
+            return f"{_INCIDENTS_IN_A_ROW} requests in a row without an answer"
+        return f"{_TIME_OUTS} time-outs" if self._time_outs >= _TIME_OUTS else None

@@ -1,0 +1,118 @@
+"""A case as it is put to the other implementation, and what can become of it."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+from isokat.kat.answers import result_of
+from isokat.kat.compare import Difference, differences
+from isokat.kat.table import Operation, Values
+from isokat.kat.wire import Json
+
+
+class Outcome(StrEnum):
+    """The verdict on one case. The values are the names in the JSON report."""
+
+    PASSED = "passed"
+    FAILED = "failed"
+    POLICY = "policy"
+    UNSUPPORTED = "unsupported"
+    OUTSIDE = "outside_key_space"
+    CRASHED = "crashed"
+    TIMED_OUT = "timed_out"
+    GARBLED = "garbled"
+    NOT_RUN = "not_run"
+
+    @property
+    def label(self) -> str:
+        """The name in running text."""
+        return self.replace("_", " ")
+
+
+INCIDENTS = (Outcome.CRASHED, Outcome.TIMED_OUT, Outcome.GARBLED)
+"""The ways of giving no answer. A reply that stands for one has it as its only key."""
+
+FAULTS = (Outcome.FAILED, *INCIDENTS)
+
+
+def incident_of(reply: Json) -> Outcome | None:
+    """Return how a reply failed to arrive, if it did."""
+    return next((incident for incident in INCIDENTS if incident in reply), None)
+
+
+def rejects(reply: Json) -> bool:
+    """Tell whether a reply turns its input down, in any of the three ways."""
+    return "refused" in reply or "error" in reply or reply.get("output", {}).get("valid") is False
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One case in the other implementation's encoding.
+
+    `plain` holds its inputs as our own values, or is None for bytes that do not decode.
+    `stand_ins` is the encoding's `derived`.
+    """
+
+    name: str
+    group: str
+    comment: str
+    flags: Sequence[str]
+    operation: Operation
+    input: Json
+    expected: Json
+    plain: Values | None
+    stand_ins: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def op(self) -> str:
+        """The operation's name."""
+        return self.operation.name
+
+    @property
+    def valid(self) -> bool:
+        """Whether the right answer accepts the input."""
+        return result_of(self.expected) == "valid"
+
+    @property
+    def options(self) -> list[str]:
+        """The optional inputs that the case uses."""
+        return [name for name in self.input if name in self.operation.optional]
+
+    def differences(self, reply: Json, expected: Json | None = None) -> list[Difference]:
+        """Compare a reply with the right one, or with another.
+
+        Of an output and its stand-in, either will do, and each one given must be right.
+        """
+        expected = expected or self.expected
+        if "output" in expected and "output" in reply:
+            outputs, found = dict(expected["output"]), reply["output"]
+            for stand_in, source in self.stand_ins.items():
+                if stand_in not in found or stand_in not in outputs:
+                    outputs.pop(stand_in, None)
+                elif source not in found:
+                    del outputs[source]
+            expected = {"output": outputs}
+        found = {"refused": reply["error"]} if "error" in reply else reply
+        return differences(self.operation, expected, found)
+
+
+@dataclass(frozen=True)
+class Observation:
+    """A case, the reply to it and the verdict. `remark` qualifies the verdict."""
+
+    trial: Trial
+    reply: Json
+    outcome: Outcome
+    remark: str = ""
+
+    @property
+    def failed(self) -> bool:
+        """Whether the answer was wrong."""
+        return self.outcome is Outcome.FAILED
+
+    @cached_property
+    def size(self) -> int:
+        """Roughly the memory that it holds, in bytes."""
+        return 1000 + len(json.dumps([self.trial.input, self.trial.expected, self.reply]))

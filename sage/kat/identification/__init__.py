@@ -1,0 +1,97 @@
+"""`isokat identify` as a function: the encoding and convention that make two keys a pair."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from isokat.base.errors import InputError
+from isokat.base.files import PathLike
+from isokat.base.plugins import plugin, plugin_names
+from isokat.base.tables import Table, Tabular
+from isokat.kat.identification.typed import read_key
+from isokat.kat.table import scheme_for
+from isokat.kat.wire import Json
+from isokat.parameters import lookup
+from isokat.parameters.registry import SetLike
+
+__all__ = ["Findings", "Identification", "Match", "identify"]
+
+_FAMILIES = "isokat.kat.identification.families"
+_SMALL_BITS = 32
+
+
+class Match(NamedTuple):
+    """A reading of each key under which the secret gives the public key, and who uses both."""
+
+    encodings: Sequence[str]
+    secret: str
+    public: str
+
+
+class Findings(NamedTuple):
+    """What a family's search returns."""
+
+    matches: Sequence[Match]
+    notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Identification(Tabular):
+    """The readings that make two keys a pair. It is true if there is one."""
+
+    set: str
+    matches: Sequence[Match]
+    notes: Sequence[str]
+
+    @property
+    def encodings(self) -> list[str]:
+        """The named encodings in which the keys are a pair."""
+        return [name for match in self.matches for name in match.encodings]
+
+    def __bool__(self) -> bool:
+        return bool(self.matches)
+
+    def tables(self) -> Sequence[Table]:
+        rows = [(", ".join(names) or "(unnamed)", *rest) for names, *rest in self.matches]
+        if not rows:
+            title = f"NO MATCH: no known encoding or convention makes these a {self.set} key pair"
+            return [Table(title, (), (), self.notes)]
+        headings = ("encodings", "secret key", "public key")
+        return [Table(f"MATCH: a {self.set} key pair", headings, rows, self.notes)]
+
+    def to_json(self) -> Json:
+        """Return the report that `--json` prints."""
+        return {
+            "version": 1,
+            "set": self.set,
+            "identified": bool(self),
+            "encodings": self.encodings,
+            "matches": [match._asdict() for match in self.matches],
+            "notes": list(self.notes),
+        }
+
+
+def identify(
+    parameters: SetLike,
+    secret: bytes | PathLike,
+    public: bytes | PathLike,
+    *,
+    backend: str = "native",
+) -> Identification:
+    """Recompute the public key under each reading. A key is bytes, hex, or a file of either.
+
+    A length that no format of the set has is an error.
+
+    >>> identify("csidh-toy", "01 00 00", "9e:00").encodings
+    ['sibc']
+    """
+    found = lookup(parameters)
+    if found.family not in plugin_names(_FAMILIES):
+        raise InputError(f"no key formats are known for {found.name}")
+    keys = read_key(secret, "secret key"), read_key(public, "public key")
+    matches, notes = plugin(_FAMILIES, found.family, "family").search(
+        scheme_for(found, backend), *keys
+    )
+    if matches and found.p.bit_length() <= _SMALL_BITS:
+        notes = [*notes, "This set has so few keys that a reading can match by chance."]
+    return Identification(found.name, matches, notes)

@@ -1,0 +1,97 @@
+"""Vectors in another project's encoding."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count as numbers
+from typing import Any
+
+from isokat.base.errors import RefusedError
+from isokat.kat.answers import answer, result_of
+from isokat.kat.building import DEFAULT_SEED, build_vectors
+from isokat.kat.encodings import Encoding, encoding_for
+from isokat.kat.format import Vector
+from isokat.kat.table import Operation, Values, family_of, scheme_for
+from isokat.kat.wire import Json, read_fields, write_fields
+from isokat.kat.writers import Order
+
+FORMAT = "isokat-encoded-vectors"
+VERSION = 1
+
+
+def read_input(operation: Operation, given: Json) -> Values:
+    """Return a case's inputs as Python values."""
+    return read_fields(given, "input", operation.inputs, operation.optional)
+
+
+def write_input(operation: Operation, given: Values) -> Json:
+    """Invert `read_input`."""
+    return write_fields(given, {**operation.inputs, **operation.optional})
+
+
+def transcode(encoding: Encoding, plain: Operation, test: Json) -> Json | None:
+    """Return a case with its keys as bytes, or None if the encoding cannot hold them."""
+    if plain.name not in encoding.ops:
+        return test
+    encoded = encoding.operation(plain)
+    try:
+        given = encoding.encode_input(read_input(plain, test["input"]))
+    except RefusedError:
+        return None
+    test = test | {"input": write_input(encoded, given)}
+    if "output" in test:
+        outputs = encoding.encode_output(read_fields(test["output"], "output", plain.outputs, {}))
+        test["output"] = write_fields(outputs, encoded.outputs)
+    return test
+
+
+def computed_test(
+    scheme: Any, operation: Operation, comment: str, given: Values, flags: Iterable[str] = ()
+) -> Json:
+    """Return a case with our answer to it."""
+    written = write_input(operation, given)
+    reply = answer(scheme, operation, written)
+    test = {"comment": comment, "flags": list(flags), "result": result_of(reply), "input": written}
+    return test | reply
+
+
+def byte_vectors(encoding: Encoding, scheme: Any) -> Iterator[Vector]:
+    """Yield the encoding's own cases, without numbers."""
+    for op, comment, given, flags in encoding.byte_cases(scheme):
+        operation = encoding.operation(family_of(scheme.parameters).operation(op))
+        group = {"op": op, "comment": "lengths and byte forms"}
+        yield Vector(group, computed_test(scheme, operation, comment, given, flags))
+
+
+def seed_of(order: Order) -> str:
+    """Return the seed that an order asks for."""
+    return DEFAULT_SEED if order.seed is None else order.seed
+
+
+def ordered_vectors(order: Order) -> Iterator[Vector]:
+    """Return the vectors that an order asks for.
+
+    In an encoding they are the cases of the operations with keys, less those that it cannot hold
+    or that name an algorithm, and then its own. A case keeps its `tcId`.
+    """
+    vectors = build_vectors(
+        order.parameters,
+        seed=seed_of(order),
+        count=order.count,
+        backend=order.backend,
+        workers=order.workers,
+        progress=order.progress,
+    )
+    if order.encoding is None:
+        return vectors
+    return _encoded(order, encoding_for(order.parameters, order.encoding), vectors)
+
+
+def _encoded(order: Order, encoding: Encoding, vectors: Iterable[Vector]) -> Iterator[Vector]:
+    last = 0
+    for group, test in vectors:
+        last, plain = test["tcId"], family_of(order.parameters).operation(group["op"])
+        wanted = plain.name in encoding.ops and test["input"].keys() <= plain.inputs.keys()
+        if wanted and (encoded := transcode(encoding, plain, test)):
+            yield Vector(group, encoded)
+    own = byte_vectors(encoding, scheme_for(order.parameters, order.backend))
+    for number, (group, test) in zip(numbers(last + 1), own, strict=False):
+        yield Vector(group, {"tcId": number} | test)

@@ -1,0 +1,159 @@
+"""Write a C header, which also compiles as C++: a table of cases for each operation."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+from isokat.base.files import write_atomically
+from isokat.fields.encoding import byte_length
+from isokat.kat.encodings import encoding_for
+from isokat.kat.table import Operation, family_of
+from isokat.kat.transcoding import ordered_vectors, seed_of
+from isokat.kat.wire import Codec, Json
+from isokat.kat.writers import Order
+from isokat.parameters import ParameterSet
+
+_TYPES = """\
+#include <stddef.h>
+#include <stdint.h>
+
+#ifndef ISOKAT_HEADER_VERSION
+#define ISOKAT_HEADER_VERSION 1
+
+typedef enum {
+    ISOKAT_NONE,    /* left out, or the point at infinity */
+    ISOKAT_NUMBER,  /* number; a truth value is 0 or 1 */
+    ISOKAT_NUMBERS, /* numbers[length] */
+    ISOKAT_INTEGER, /* bytes[length], little-endian, times the sign in number */
+    ISOKAT_BYTES,   /* bytes[length] */
+    ISOKAT_TEXT,    /* bytes[length], then a zero */
+    ISOKAT_LIST     /* items[length]; an element of F_p^2 is real, imaginary */
+} isokat_kind;
+
+typedef struct isokat_value {
+    isokat_kind kind;
+    int32_t number;
+    size_t length;
+    const uint8_t *bytes;
+    const int32_t *numbers;
+    const struct isokat_value *items;
+} isokat_value;
+
+#endif
+"""
+
+
+def supports(parameters: ParameterSet) -> bool:
+    """The format holds every set."""
+    return True
+
+
+def write(order: Order) -> Path:
+    """Write `<set>.h`, or `<set>.<encoding>.h`."""
+    parameters = order.parameters
+    encoding = None if order.encoding is None else encoding_for(parameters, order.encoding)
+    stem = parameters.name if encoding is None else f"{parameters.name}.{encoding.name}"
+    prefix = "isokat_" + re.sub(r"\W", "_", stem).lower()
+    operations = {
+        plain.name: plain if encoding is None else encoding.operation(plain)
+        for plain in family_of(parameters).operations
+    }
+    path = order.folder / f"{stem}.h"
+    with write_atomically(path) as file, ExitStack() as stack:
+        file.write(f"/* Known answers for {stem}, written by isokat. */\n")
+        file.write(f"#ifndef {prefix.upper()}_H\n#define {prefix.upper()}_H\n\n{_TYPES}\n")
+        file.write(f"#define {prefix.upper()}_SEED {_literal(seed_of(order))}\n\n")
+        arrays = _Arrays(file, prefix, byte_length(parameters.p))
+        rows: dict[str, IO[str]] = {}  # the tables follow all the arrays that they point to
+        for group, test in ordered_vectors(order):
+            if group["op"] not in rows:
+                rows[group["op"]] = stack.enter_context(TemporaryFile("w+"))  # noqa: SIM115
+            rows[group["op"]].write(_row(arrays, operations[group["op"]], test))
+        for op, table in rows.items():
+            _write_table(file, f"{prefix}_{op}", operations[op], table)
+        file.write("\n#endif\n")
+    return path
+
+
+def _literal(text: str) -> str:
+    """Return a string literal in which no byte can end it or start a trigraph."""
+    characters = (
+        chr(byte) if 32 <= byte < 127 and chr(byte) not in '"\\?' else f"\\{byte:03o}"
+        for byte in text.encode(errors="surrogatepass")
+    )
+    return f'"{"".join(characters)}"'
+
+
+def _value(kind: str, number: int = 0, length: int = 0, **pointers: str) -> str:
+    members = ", ".join(pointers.get(name, "0") for name in ("bytes", "numbers", "items"))
+    return f"{{ISOKAT_{kind}, {number}, {length}, {members}}}"
+
+
+class _Arrays:
+    """Turns values into initialisers, and writes the arrays that those point to."""
+
+    def __init__(self, file: IO[str], prefix: str, integer_length: int) -> None:
+        self._file, self._prefix, self._integer_length = file, prefix, integer_length
+        self._count = 0
+
+    def fields(self, codecs: Mapping[str, Codec], written: Json) -> Iterator[str]:
+        for name, codec in codecs.items():
+            value = codec.read(written[name], name) if name in written else None
+            yield self._initialiser(value, written.get(name))
+
+    def _initialiser(self, value: Any, written: Any) -> str:
+        """`written` is the value's JSON, which tells a small number from a large integer."""
+        if value is None:
+            return _value("NONE")
+        if isinstance(written, int):
+            return _value("NUMBER", int(written))
+        if isinstance(value, int):
+            length = max(self._integer_length, (value.bit_length() + 7) // 8)
+            data = self._array("uint8_t", abs(value).to_bytes(length, "little"))
+            return _value("INTEGER", -1 if value < 0 else 1, length, bytes=data)
+        if isinstance(value, bytes) and re.fullmatch("[0-9a-f]*", written):
+            content = bytes.fromhex(written)
+            return _value("BYTES", 0, len(content), bytes=self._array("uint8_t", content or [0]))
+        if isinstance(written, str):
+            text = written.encode()
+            return _value("TEXT", 0, len(text), bytes=self._array("uint8_t", text + b"\0"))
+        if written and all(isinstance(item, int) for item in written):
+            return _value("NUMBERS", 0, len(written), numbers=self._array("int32_t", written))
+        items = [self._initialiser(*pair) for pair in zip(value, written, strict=True)]
+        pointer = self._array("isokat_value", items) if items else "0"
+        return _value("LIST", 0, len(items), items=pointer)
+
+    def _array(self, ctype: str, items: Any) -> str:
+        self._count += 1
+        name = f"{self._prefix}_{self._count}"
+        self._file.write(f"static const {ctype} {name}[] = {{{','.join(map(str, items))}}};\n")
+        return name
+
+
+def _row(arrays: _Arrays, operation: Operation, test: Json) -> str:
+    members = [
+        str(test["tcId"]),
+        _literal(test["comment"]),
+        _literal(" ".join(test["flags"])),
+        str(int("refused" in test)),
+        *arrays.fields({**operation.inputs, **operation.optional}, test["input"]),
+        *arrays.fields(operation.outputs, test.get("output", {})),
+    ]
+    return f"    {{{', '.join(members)}}},\n"
+
+
+def _write_table(file: IO[str], name: str, operation: Operation, rows: IO[str]) -> None:
+    fields = [f"in_{field}" for field in (*operation.inputs, *operation.optional)]
+    fields += [f"out_{field}" for field in operation.outputs]
+    file.write(
+        "\ntypedef struct {\n    long id;\n    const char *comment, *flags;\n    int refused;\n"
+        f"    isokat_value {', '.join(fields)};\n}} {name}_case;\n\n"
+        f"static const {name}_case {name}[] = {{\n"
+    )
+    rows.seek(0)
+    copyfileobj(rows, file)
+    file.write(f"}};\n#define {name.upper()}_COUNT (sizeof {name} / sizeof {name}[0])\n")

@@ -1,0 +1,19 @@
+"""Deliberately faulty implementations, one for each row of docs/faults.md.
+
+Each is a class named after its row, which takes the name of a set.
+"""
+
+from isokat.kat.table import family_of, scheme_for
+from isokat.parameters import lookup
+
+
+class OnOurs:
+    """A faulty implementation that gets what it does right from our native backend."""
+
+    def __init__(self, name):
+        self.parameters = lookup(name)
+        self.ours = scheme_for(self.parameters, "native")
+        self.p = self.parameters.p
+
+    def right(self, op, **given):
+        return dict(family_of(self.parameters).operation(op).function(self.ours, **given))

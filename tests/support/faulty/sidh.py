@@ -1,0 +1,103 @@
+"""Faults of SIDH, eSIDH and SIKE (K)."""
+
+from dataclasses import replace
+from hashlib import shake_256
+
+from isokat.protocols.sidh import SIDH
+from isokat.protocols.sidh_keys import decode_public
+from support.faulty import OnOurs
+
+
+def parts(data, size):
+    return [data[k : k + size] for k in range(0, len(data), size)]
+
+
+class K1(OnOurs):
+    def public_key(self, side, secret):
+        P, Q, difference = self.parameters.basis_b
+        return SIDH(replace(self.parameters, basis_b=(Q, P, difference))).public_key(side, secret)
+
+
+class K2a(OnOurs):
+    def public_key(self, side, secret):
+        bits = (self.parameters.side(side).order - 1).bit_length()
+        return self.ours.public_key(side, secret[0] % 2 ** (bits - 1))
+
+
+class K2b(OnOurs):
+    def public_key(self, side, secret):
+        pairs = zip(secret, self.parameters.side(side).orders, strict=True)
+        signed = [(n - 2 * (n & 1 << N.bit_length() - 1)) % N for n, N in pairs]
+        return self.ours.public_key(side, signed)
+
+
+class K3(OnOurs):
+    def isogeny(self, A, degree, kernel, points):
+        """Return (A + 2) / 4, as the constants (A + 2C : 4C) give it."""
+        image = self.right("isogeny", A=A, degree=degree, kernel=kernel, points=points)
+        (a, b), quarter = image["A"], pow(4, -1, self.p)
+        return image | {"A": ((a + 2) * quarter % self.p, b * quarter % self.p)}
+
+
+class K4(OnOurs):
+    def shared_secret(self, side, secret, public):
+        """Divide by zero, and so return 0, where a coordinate is 0."""
+        zero = bytes(2 * self.parameters.field_bytes)
+        if zero in parts(public, len(zero)):
+            return zero
+        return self.ours.shared_secret(side, secret, public)
+
+
+class K5(OnOurs):
+    def shared_secret(self, side, secret, public):
+        """Check only that the walk finds a kernel of the right order."""
+        [shared] = self.ours.agree(side, [tuple(secret)], [decode_public(public, self.parameters)])
+        if shared is None:
+            raise ValueError("no kernel")
+        return shared
+
+
+class K6(OnOurs):
+    def decapsulate(self, sk, ct):
+        rejection = self.ours.rejection_secret(sk, ct)
+        size, sidh = self.parameters.message_bytes, self.ours.sidh
+        if not sidh.validate("a", ct[:-size]):
+            return rejection
+        scalar = int.from_bytes(sk[size:][: self.parameters.key_bytes], "little")
+        mask = shake_256(sidh.shared_secret("b", scalar, ct[:-size])).digest(size)
+        m = bytes(a ^ b for a, b in zip(ct[-size:], mask, strict=True))
+        return shake_256(m + ct).digest(size)
+
+
+class K7a(OnOurs):
+    def shared_secret(self, side, secret, public):
+        numbers = parts(public, self.parameters.field_bytes)
+        reduced = (
+            (int.from_bytes(n, "little") % self.p).to_bytes(len(n), "little") for n in numbers
+        )
+        return self.ours.shared_secret(side, secret, b"".join(reduced))
+
+
+class K7b(OnOurs):
+    def swapped(self, data):
+        size = self.parameters.field_bytes
+        return b"".join(element[size:] + element[:size] for element in parts(data, 2 * size))
+
+    def public_key(self, side, secret):
+        return self.swapped(self.ours.public_key(side, secret))
+
+    def shared_secret(self, side, secret, public):
+        return self.swapped(self.ours.shared_secret(side, secret, self.swapped(public)))
+
+
+class K8(OnOurs):
+    def keygen(self, seed):
+        return self.ours.keygen(bytes(48))
+
+
+class K9(OnOurs):
+    def keygen(self, seed):
+        """Look basis points up in a table of 8, and wrap around at its end."""
+        pk, sk = self.ours.keygen(seed)
+        wrapped = pk[:-3] + bytes([pk[-3] & 0x87, pk[-2] & 7]) + pk[-1:]
+        return wrapped, sk.replace(pk, wrapped)
