@@ -56,8 +56,8 @@ def _inconsistencies(sike: SIKE, fields: Fields) -> Iterator[Difference]:
     except RefusedError as error:
         yield _wrong("sk", f"a secret key ({error})", fields)
         return
-    if not fields["sk"].endswith(pk):
-        yield _wrong("sk", "a secret key that ends in the public key of its scalar", fields)
+    if not fields["sk"].startswith(pk, sike.parameters.message_bytes + sike.parameters.key_bytes):
+        yield _wrong("sk", "a secret key that holds the public key of its scalar", fields)
         return
     if fields["pk"] != pk:
         yield _wrong("pk", pk, fields)
