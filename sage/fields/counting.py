@@ -40,6 +40,13 @@ class Cost:
     def __repr__(self) -> str:
         return " + ".join(f"{n}{unit}" for unit, n in vars(self).items() if n) or "0"
 
+    def _latex_(self) -> str:
+        terms = (rf"{n}\mathbf{{{unit}}}" for unit, n in vars(self).items() if n)
+        return " + ".join(terms) or "0"
+
+    def _repr_latex_(self) -> str:
+        return f"${self._latex_()}$"
+
     def in_products(self, *, S: float = 1.0, a: float = 0.0, I: float = 0.0) -> float:
         """Return the cost in products, given the others' prices; c is priced as an addition."""
         return self.M + S * self.S + a * (self.a + self.c) + I * self.I

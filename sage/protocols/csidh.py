@@ -5,12 +5,12 @@ from functools import partial
 from types import MappingProxyType
 from typing import Any
 
-from isokat import _sage
 from isokat.backends.constant_time import constant_time_action_for
 from isokat.backends.csidh import Sample, class_action_for
 from isokat.backends.line import prime_line
 from isokat.base.errors import InputError, InvalidCurveError, unknown
 from isokat.base.randomness import Seed, Stream
+from isokat.curves.morphisms import elliptic_curve
 from isokat.fields.finite import prime_field
 from isokat.parameters.families.csidh import CsidhParameters
 from isokat.parameters.registry import SetLike, lookup
@@ -24,6 +24,7 @@ from isokat.protocols.csidh_keys import (
     read_exponents,
     read_two_torsion,
 )
+from isokat.protocols.sage_objects import csidh_isogeny
 
 STEP_NAMES = MappingProxyType(
     {
@@ -214,9 +215,11 @@ class CSIDH:
 
     def curve(self, public: Any) -> Any:
         """Return a valid public key as a Sage `EllipticCurve`."""
-        A = self.require_valid(public)
-        with _sage.without_primality_proofs():
-            return _sage.EllipticCurve(prime_field(self.parameters.p), [0, A, 0, 1, 0])
+        return elliptic_curve(prime_field(self.parameters.p)(self.require_valid(public)))
+
+    def isogeny(self, curve: Any, exponents: Any) -> Any:
+        """Return the walk of `action` as a Sage isogeny, whose `factors()` are its steps."""
+        return csidh_isogeny(self.curve(curve), self.parameters.primes, self.read_secret(exponents))
 
     def _act_in_constant_time(
         self, schedule: Schedule, curves: list[int], keys: list[Secret], seed: Seed

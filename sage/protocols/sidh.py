@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, cast
 
-from isokat import _sage
 from isokat.backends.sidh import Isogenies, Planner, load_columns
 from isokat.backends.sidh_loops import Curves, Fractions, SidhLoops
 from isokat.base.errors import (
@@ -16,10 +15,10 @@ from isokat.base.errors import (
 from isokat.base.integers import as_integer
 from isokat.base.randomness import Seed, Stream
 from isokat.curves.strategy import evaluation_strategy, multiplication_strategy
-from isokat.fields.finite import from_value, quadratic_field
 from isokat.parameters.families.sidh import Basis, Side, SidhParameters
 from isokat.parameters.registry import SetLike, lookup
 from isokat.protocols import sidh_validation
+from isokat.protocols.sage_objects import sidh_isogeny, sidh_points
 from isokat.protocols.sidh_keys import Secret, decode_public, encode_elements, read_secret
 
 ALGORITHMS = ("plain", "crt")
@@ -166,11 +165,21 @@ class SIDH:
 
     def curve(self, side: str, public: Any) -> Any:
         """Return the curve of a valid public key of that side, as a Sage `EllipticCurve`."""
-        loops, F = self.isogenies.single, quadratic_field(self.parameters.p)
-        points = load_columns(loops, [self.require_valid(side, public)])
-        [[A]] = loops.affine([loops.coefficient(loops.curve_through(*points))])
-        with _sage.without_primality_proofs():
-            return _sage.EllipticCurve(F, [0, from_value(F, A or 0), 0, 1, 0])
+        return self.points(side, public)[0].curve()
+
+    def points(self, side: str, public: Any) -> tuple[Any, Any]:
+        """Return the P and Q of a valid public key of that side as Sage points, up to one sign."""
+        return sidh_points(self.parameters.p, self.require_valid(side, public))
+
+    def basis(self, side: str) -> tuple[Any, Any]:
+        """Return that side's P and Q on the start curve as Sage points, up to one sign."""
+        return sidh_points(self.parameters.p, self.parameters.side(side).basis)
+
+    def isogeny(self, side: str, secret: Any, public: Any = None) -> Any:
+        """Return the secret's Sage isogeny from the start curve, or from the other side's key."""
+        own = self.parameters.side(side)
+        basis = own.basis if public is None else self.require_valid(other_side(side), public)
+        return sidh_isogeny(self.parameters.p, basis, own, crt_lift(read_secret(secret, own), own))
 
     def _require_all_valid(self, torsion: Side, keys: Sequence[Basis]) -> None:
         for loops, batch in self.isogenies.batches(list(dict.fromkeys(keys))):

@@ -4,19 +4,21 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
-from isokat import _sage
 from isokat.backends.elements import element_field
 from isokat.backends.xline import Images, X, edwards_multiples, smith_curve, smith_line
 from isokat.base.errors import InputError, InvalidKeyError, RefusedError, unknown
 from isokat.base.integers import as_integer
 from isokat.base.randomness import Seed, Stream
+from isokat.curves import morphisms
 from isokat.curves.differential_chains import CHAINS
 from isokat.curves.elligator_two import ElligatorTwo
 from isokat.curves.xline import y_squared
 from isokat.fields.encoding import Pair, byte_length
+from isokat.fields.finite import from_value
 from isokat.fields.ring import Element
 from isokat.parameters.families.xline import XLineParameters
 from isokat.parameters.registry import SetLike, lookup
+from isokat.protocols.sage_objects import smith_endomorphism
 from isokat.protocols.xline_keys import (
     Secret,
     read_element,
@@ -182,9 +184,17 @@ class XLineDH:
 
     def curve(self) -> Any:
         """Return the set's curve as a Sage `EllipticCurve`."""
-        A = smith_curve(self.parameters, "reference").A
-        with _sage.without_primality_proofs():
-            return _sage.EllipticCurve(A.parent(), [0, A, 0, 1, 0])
+        return morphisms.elliptic_curve(smith_curve(self.parameters, "reference").A)
+
+    def point(self, x: Any) -> Any:
+        """Return a Sage point of `curve()` above an x or a public key, with our fixed root as y."""
+        E, value = self.curve(), read_public(x, self.parameters, self.key_length)
+        return morphisms.point(E, value and from_value(E.base_field(), value))
+
+    def endomorphism(self) -> Any:
+        """Return psi as a Sage morphism of `curve()`: a 2-isogeny, and then Frobenius."""
+        curve = smith_curve(self.parameters, "reference")
+        return smith_endomorphism(curve, self.point(self.parameters.base))
 
     @cached_property
     def low_order_xs(self) -> tuple[Pair, ...]:
