@@ -1,7 +1,7 @@
 """Make, check or convert a signature of Yoo et al., which is broken and protects nothing.
 
-Keys are hex, given directly or in a file. A signature is a file of hex, and a message is a file,
-which is signed as its bytes stand. `verify` exits 1 if the signature is not valid, and says why.
+Keys and signatures are hex, or files of hex or of raw bytes. A message is a file, which is signed
+as its bytes stand. `verify` exits 1 if the signature is not valid, and says why.
 """
 
 import json
@@ -10,12 +10,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from isokat.base.errors import InputError, LimitError, RefusedError, brief
-from isokat.base.files import open_text, write_atomically
+from isokat.base.errors import InputError, LimitError, RefusedError
+from isokat.base.files import write_atomically
 from isokat.commands import _shared
 
 MAX_MESSAGE_BYTES = 2**27
-MAX_HEX_BYTES = 2**25
 
 _ARGUMENTS: dict[str, dict[str, Any]] = {
     "--secret": {"required": True, "metavar": "FILE_OR_HEX"},
@@ -51,14 +50,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _read_hex(given: str, name: str) -> bytes:
-    text = given
-    if len(given) < 256 and Path(given).exists():
-        with open_text(given, MAX_HEX_BYTES) as file:
-            text = file.read()
-    try:
-        return bytes.fromhex("".join(text.split()).replace(":", "").lower().removeprefix("0x"))
-    except ValueError:
-        raise InputError(f"the {name} {brief(given)} is neither hex nor a file of hex") from None
+    from isokat.kat.identification.typed import read_key
+
+    return read_key(given, name)
 
 
 def _read_message(path: str) -> bytes:

@@ -10,7 +10,7 @@ from isokat.fields.encoding import byte_length
 from isokat.parameters.definition import Definition
 from isokat.parameters.families import sidh
 
-MAX_ROUNDS = 1024
+MAX_ROUNDS = 512
 MAX_HASH_BYTES = 256
 
 

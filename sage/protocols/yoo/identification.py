@@ -28,6 +28,7 @@ from isokat.protocols.sidh_keys import read_bytes, read_secret
 from isokat.protocols.torsion import TorsionGroup, finite
 
 WRONG_ORDER = "psi(S) does not have order 3^e3"
+_WRONG_E2 = ("phi(R) does not lead from E/<S> to E2", "psi(S) does not lead from E1 to E2")
 
 Response = int | Pair
 """To challenge 0 the scalar r, which gives R and phi(R); to challenge 1, x(psi(S))."""
@@ -161,12 +162,7 @@ class Identification:
             elif i in zeros and values[0] != A1:
                 found[i] = "R does not lead from E to E1"
             elif values[-1] != j2:
-                path = (
-                    "phi(R) does not lead from E/<S>"
-                    if i in zeros
-                    else "psi(S) does not lead from E1"
-                )
-                found[i] = f"{path} to E2"
+                found[i] = _WRONG_E2[transcripts[i].challenge]
         return found
 
     def _element(self, given: Any) -> Pair:
@@ -190,11 +186,9 @@ class Identification:
         return "E1 is singular" if A1 in ((2, 0), (p - 2, 0)) else None
 
     def _corner(self, xs: Sequence[Pair]) -> _Corner:
-        points = load_columns(self._loops, [xs])
-        curve = self._loops.curve_through(*points)
-        return _Corner(
-            curve, self._loops.basis(curve, points[0], points[1], points[2], self.parameters.e2)
-        )
+        P, Q, D = load_columns(self._loops, [xs])
+        curve = self._loops.curve_through(P, Q, D)
+        return _Corner(curve, self._loops.basis(curve, P, Q, D, self.parameters.e2))
 
     def _down(
         self, corner: _Corner, rs: Sequence[int], *points: Fractions
