@@ -22,7 +22,8 @@ _QUICK_BITS = 128
 
 def checks(parameters: YooParameters, options: Options) -> list[Step]:
     """Return SIDH's steps, and then the signature's."""
-    steps = [*sidh.checks(parameters, options), partial(_signature, parameters, options.backend)]
+    steps = sidh.checks(parameters, options)
+    steps.append(partial(_signature, parameters, options.backend))
     is_small = parameters.p.bit_length() <= _QUICK_BITS
     if options.slow or is_small:
         steps.append(partial(_rounds, parameters, options.backend, 16 if is_small else 2))
