@@ -9,6 +9,7 @@ import os
 import sys
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 NOTEBOOKS = Path(__file__).resolve().parents[1] / "notebooks"
 KERNEL = {"name": "sagemath", "display_name": "SageMath", "language": "sage"}
@@ -42,9 +43,12 @@ def prepare_jupyter() -> None:
 
 def open_lab(options: list[str]) -> None:
     """Replace this process by JupyterLab."""
-    os.chdir(NOTEBOOKS)
-    default = f"--MappingKernelManager.default_kernel_name={KERNEL['name']}"
-    os.execv(sys.executable, [sys.executable, "-m", "jupyterlab", default, *options])
+    ours = [
+        f"--ServerApp.root_dir={NOTEBOOKS.parent}",  # so that links to the manual open
+        f"--FileContentsManager.preferred_dir={NOTEBOOKS}",
+        f"--MappingKernelManager.default_kernel_name={KERNEL['name']}",
+    ]
+    os.execv(sys.executable, [sys.executable, "-m", "jupyterlab", *ours, *options])
 
 
 def run(path: Path, *, save: bool) -> bool:
@@ -65,7 +69,9 @@ def run(path: Path, *, save: bool) -> bool:
         resources={"metadata": {"path": str(path.parent)}},
     )
     try:
-        client.execute()
+        with TemporaryDirectory() as sockets:
+            client.config.KernelManager.update(transport="ipc", ip=str(Path(sockets, "kernel")))
+            client.execute()
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
         print(f"{path.name}: FAILED\n{error}", flush=True)
         return False

@@ -111,11 +111,13 @@ def glv_decomposition(N: int, eigenvalue: int) -> Decomposition:
 
 def curve_decomposition(u: int, v: int) -> Decomposition:
     """Return the theorem of slide 32, for N = v^2 + 2u^2 and the eigenvalue -v / u."""
+    u, v = as_integer(u, "u"), as_integer(v, "v")
     N = v**2 + 2 * u**2
     return Decomposition(N, -v * pow(u, -1, N) % N, (v, u), (-2 * u, v), offset=(3, 3))
 
 
 def twist_decomposition(u: int, w: int) -> Decomposition:
     """Return its like for N' = 2w^2 - u^2 and the eigenvalue -2w / u. The offset is our choice."""
+    u, w = as_integer(u, "u"), as_integer(w, "w")
     N = 2 * w**2 - u**2
     return Decomposition(N, -2 * w * pow(u, -1, N) % N, (2 * w, u), (u, w), offset=(3, 6))

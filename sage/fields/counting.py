@@ -49,7 +49,7 @@ class Cost:
 
     def in_products(self, *, S: float = 1.0, a: float = 0.0, I: float = 0.0) -> float:
         """Return the cost in products, given the others' prices; c is priced as an addition."""
-        return self.M + S * self.S + a * (self.a + self.c) + I * self.I
+        return float(self.M + S * self.S + a * (self.a + self.c) + I * self.I)
 
 
 class Tally:

@@ -11,6 +11,9 @@ from isokat.fields.ring import Element
 Field = Any
 """A Sage finite field."""
 
+# Sage keeps fields with and without `proof` apart. Below this bound ours are the user's `GF(p)`.
+_PROVED_AT_ONCE = 2**64
+
 
 def prime_field(p: int) -> Field:
     """Return F_p. That p is prime is tested (Baillie-PSW) here and proved by `isokat check`.
@@ -22,7 +25,7 @@ def prime_field(p: int) -> Field:
     if not _sage.ZZ(p).is_pseudoprime():
         raise InputError(f"p = {brief(p)} is not prime")
     with _sage.without_primality_proofs():
-        return _sage.GF(p)
+        return _sage.GF(p, proof=p < _PROVED_AT_ONCE)
 
 
 def quadratic_field(p: int) -> Field:
@@ -36,7 +39,7 @@ def quadratic_field(p: int) -> Field:
         raise InputError(f"F_p(i) is a field only if p = 3 mod 4, and p = {brief(p)} is not")
     with _sage.without_primality_proofs():
         modulus = _sage.PolynomialRing(F, "x")([1, 0, 1])
-        extension = _sage.GF((p, 2), name="i", modulus=modulus)
+        extension = _sage.GF((p, 2), name="i", modulus=modulus, proof=p < _PROVED_AT_ONCE)
         extension.gen().polynomial()  # caches the prime subfield, whose p Sage would prove later
         return extension
 

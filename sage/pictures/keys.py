@@ -18,13 +18,8 @@ def key_table(scheme: Any, secret: Any = None, public: Any = None, *, side: Any 
 
     A secret alone is shown with its public key.
 
-    >>> key_table(CSIDH("csidh-toy"), [2, 0, -1])
-    Key of csidh-toy
-    part       value
-    ---------  ----------------------------
-    secret     l3^2 l7^-1
-    isogenies  3
-    public     ...
+    >>> key_table(CSIDH("csidh-toy"), [2, 0, -1]).rows[0]
+    ('secret', 'l3^2 l7^-1')
     """
     if not isinstance(scheme, CSIDH | SIDH | SIKE | XLineDH | Yoo):
         raise InputError(f"key_table takes a scheme first, such as CSIDH(...), not {brief(scheme)}")

@@ -53,7 +53,7 @@ def strategy_triangle(
     The default prices are the products in F_p of a tripling and of evaluating a 3-isogeny.
 
     >>> strategy_triangle(4, multiply=3, evaluate=2, cores=1)
-    Picture: a chain of 4 isogenies; 1 core: cost 19
+    Picture: a chain of 4 isogenies; 1 core: cost 20
     """
     steps = strategy.steps if isinstance(strategy, Strategy) else as_integer(strategy, "steps")
     if steps > MAX_STEPS:

@@ -25,7 +25,7 @@ class CurveWithTwoTorsion:
     Z: int = field(compare=False)
 
     def __int__(self) -> int:
-        return self.A
+        return int(self.A)
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class TwoTorsionKey:
     def __int__(self) -> int:
         if not 0 < self.alpha < self.p:
             raise InvalidCurveError("the two-torsion point is not reduced: 0 < alpha < p must hold")
-        return -(self.alpha + pow(self.alpha, -1, self.p)) % self.p
+        return int(-(self.alpha + pow(self.alpha, -1, self.p)) % self.p)
 
 
 PublicKey = int | CurveWithTwoTorsion | TwoTorsionKey

@@ -1,0 +1,87 @@
+"""Sage's isogenies and points, against the keys that the schemes compute without Sage."""
+
+from itertools import product
+from math import prod
+
+import pytest
+
+from isokat.base.errors import InvalidCurveError, InvalidKeyError, RefusedError
+from isokat.fields import encode, to_value
+from isokat.parameters import from_definition
+from isokat.protocols import CSIDH, SIDH, XLineDH
+
+ODD_E2 = {"family": "sidh", "name": "odd", "e2": 5, "e3": 3}
+
+
+def xs(P, Q):
+    return tuple(to_value(R[0]) for R in (P, Q, P - Q))
+
+
+@pytest.mark.parametrize("name", ["csidh-toy", "heo-toy"])
+def test_a_csidh_isogeny_ends_on_the_public_curve(name):
+    csidh = CSIDH(name)
+    start = csidh.public_key([1, 1, 0])
+    for key in product((-2, 0, 1), repeat=3):
+        phi = csidh.isogeny(start, key)
+        assert phi.domain() == csidh.curve(start)
+        assert phi.codomain() == csidh.curve(csidh.action(start, key))
+        assert phi.degree() == prod(ell ** abs(e) for ell, e in zip((3, 5, 7), key, strict=True))
+
+
+def test_only_a_positive_exponent_has_a_rational_kernel():
+    csidh = CSIDH("csidh-toy")
+    K = csidh.curve(0).lift_x(178)
+    assert not csidh.isogeny(0, [1, 0, 0])(K) and csidh.isogeny(0, [-1, 0, 0])(K)
+
+
+def test_a_csidh_isogeny_at_full_size():
+    csidh, key = CSIDH("csidh-512"), [1, -1] + [0] * 71 + [1]
+    assert csidh.isogeny(0, key).codomain().a2() == csidh.public_key(key)
+
+
+@pytest.mark.parametrize("side, other", ["ab", "ba"])
+@pytest.mark.parametrize(
+    "name",
+    ["sidh-toy", "esidh-toy", ODD_E2, pytest.param("sidh-p434", marks=pytest.mark.slow)],
+    ids=str,
+)
+def test_an_sidh_isogeny_gives_the_public_key_and_the_shared_secret(name, side, other):
+    sidh = SIDH(name if isinstance(name, str) else from_definition(name))
+    P, Q = sidh.basis(other)
+    assert xs(P, Q) == sidh.parameters.side(other).basis
+    for seed in range(1 if name == "sidh-p434" else 6):
+        secret = sidh.random_secret(side, seed)
+        phi, public = sidh.isogeny(side, secret), sidh.public_key(side, secret)
+        assert xs(phi(P), phi(Q)) == sidh.require_valid(side, public)
+        assert xs(*sidh.points(side, public)) == xs(phi(P), phi(Q))
+        assert phi.degree() == sidh.parameters.side(side).order
+        theirs = sidh.public_key(other, sidh.random_secret(other, seed))
+        j = sidh.isogeny(side, secret, theirs).codomain().j_invariant()
+        assert encode(j, sidh.parameters.field_bytes) == sidh.shared_secret(side, secret, theirs)
+
+
+@pytest.mark.parametrize("e2", [4, 5])
+def test_a_kernel_over_the_origin(e2):
+    table = from_definition(ODD_E2 | {"e2": e2}).definition()
+    P, Q, difference = table["basis_a"]
+    sidh = SIDH(from_definition(table | {"basis_a": [Q, P, difference]}))
+    for secret in range(8):
+        images = map(sidh.isogeny("a", secret), sidh.basis("b"))
+        assert xs(*images) == sidh.require_valid("a", sidh.public_key("a", secret))
+
+
+@pytest.mark.parametrize("name", ["chs-toy", "chs-127"])
+def test_the_endomorphism_has_the_eigenvalue(name):
+    dh = XLineDH(name)
+    psi, P = dh.endomorphism(), dh.point(dh.public_key(7))
+    assert psi.domain() == psi.codomain() == dh.curve() and psi.degree() == 2 * dh.parameters.p
+    assert psi(P) == dh.parameters.decomposition.eigenvalue * P != 0
+
+
+def test_bad_input_is_refused():
+    with pytest.raises(InvalidCurveError, match="singular"):
+        CSIDH("csidh-toy").isogeny(2, [1, 0, 0])
+    with pytest.raises(InvalidKeyError, match="out of range"):
+        SIDH("sidh-toy").isogeny("a", 16)
+    with pytest.raises(RefusedError, match="twist"):
+        XLineDH("chs-127").point((0, 1))
