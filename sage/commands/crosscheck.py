@@ -4,7 +4,7 @@ COMMAND reads requests and writes replies, a line of JSON each, as `isokat serve
 """
 
 import json
-from argparse import ArgumentParser, Namespace
+from argparse import PARSER, ArgumentParser, Namespace
 from contextlib import ExitStack
 from typing import Any
 
@@ -17,7 +17,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.usage = "%(prog)s SET [options] -- COMMAND ..."
     add = parser.add_argument
     add("set", metavar="SET", help="a name or a TOML file")
-    add("command", nargs="+", metavar="COMMAND", help="the program and its arguments")
+    # Unlike "+", this keeps a second "--", as in `cargo run -- x`, on every version of Python.
+    add("command", nargs=PARSER, metavar="COMMAND", help="the program and its arguments")
     add("--timeout", type=float, metavar="SECONDS", help="for each reply (default: 60)")
     add("--junit", metavar="FILE", help="also write the report as JUnit XML")
     add("--count", type=int, metavar="N", help="also put N fresh cases of each random group")
@@ -53,7 +54,7 @@ def run(arguments: Namespace) -> int:
         with _shared.progress_bar(arguments.set) as progress:
             report = crosscheck(
                 arguments.set,
-                arguments.command,
+                arguments.command[arguments.command[0] == "--" :],
                 declare=_declarations(arguments),
                 workers=_shared.workers(arguments),
                 progress=progress,

@@ -41,6 +41,11 @@ def test_a_sound_program_passes(check, quirks):
     assert report["operations"]["ladder"]["unsupported"] > 400
 
 
+def test_the_command_keeps_its_own_dashes(capsys):
+    command = ["sh", "-c", 'echo "$@" >&2', "sh", "--", "--json"]
+    assert "ends: -- --json" in run_main(capsys, "crosscheck", "csidh-toy", "--", *command).out
+
+
 def test_errors_in_place_of_the_action_are_failures(check):
     assert check("no-hello", "errors", "broken-action")[0] == 1
 

@@ -4,29 +4,26 @@ import json
 import os
 import secrets
 import shlex
-from collections.abc import Collection, Iterator, Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping
 from contextlib import closing
-from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from isokat.base.errors import InputError, brief
 from isokat.base.integers import as_integer
 from isokat.base.progress import Progress, silent
-from isokat.kat.building import build_vectors
 from isokat.kat.crosscheck.diagnosis import symptoms
 from isokat.kat.crosscheck.in_process import InProcess
+from isokat.kat.crosscheck.plan import FRESH, Plan, Planned
 from isokat.kat.crosscheck.program import Program
 from isokat.kat.crosscheck.report import Report, Smallest
 from isokat.kat.crosscheck.session import Peer, Session
 from isokat.kat.crosscheck.shrinking import shrink
 from isokat.kat.crosscheck.tally import Patience, Tally
-from isokat.kat.crosscheck.trials import FAULTS, Observation, Outcome, Trial, incident_of
-from isokat.kat.format import Vector, open_stored
+from isokat.kat.crosscheck.trials import FAULTS, Observation, Outcome, incident_of
 from isokat.kat.generation import MAX_COUNT
-from isokat.kat.table import RandomGroup, family_of, scheme_for
-from isokat.kat.transcoding import byte_vectors
+from isokat.kat.table import family_of, scheme_for
 from isokat.kat.wire import Json
 from isokat.kat.workers import Workers
 from isokat.parameters import built_in_sets, lookup
@@ -39,18 +36,6 @@ DEFAULT_REPEATS = 20
 MAX_REPEATS = 10**4
 
 _MAX_REPLAY_LENGTH = 4000
-
-
-@dataclass(frozen=True)
-class _Plan:
-    """Which cases to put. Fresh ones are drawn if there is a seed."""
-
-    seed: str | None
-    count: int | None
-    ops: Collection[str] | None
-    cases: Collection[str] | None
-    backend: str
-    workers: Workers
 
 
 def crosscheck(
@@ -91,7 +76,7 @@ def crosscheck(
         raise InputError(f"the time-out must be a positive number of seconds, not {brief(timeout)}")
     if seed is None and count:
         seed = secrets.token_hex(4)
-    plan = _Plan(
+    plan = Plan(
         None if seed is None else str(seed),
         count,
         None if ops is None else [family_of(found).operation(op).name for op in _listed(ops)],
@@ -130,48 +115,8 @@ def _peer(implementation: Any, timeout: float) -> Peer:
     return Program([str(argument) for argument in implementation], timeout)
 
 
-def _standard(session: Session, plan: _Plan) -> Iterator[int | Vector]:
-    """Yield the number of stored vectors and then each; a user's set has them computed."""
-    parameters = session.scheme.parameters
-    if parameters in built_in_sets():
-        with open_stored(parameters) as file:
-            yield file.total
-            yield from file
-    else:
-        vectors = list(build_vectors(parameters, backend=plan.backend, workers=plan.workers))
-        yield len(vectors)
-        yield from vectors
-
-
-def _fresh(session: Session, plan: _Plan) -> Iterator[tuple[str, Vector]]:
-    if plan.seed is None:
-        return
-    vectors = build_vectors(
-        session.scheme.parameters,
-        seed=plan.seed,
-        count=plan.count,
-        random_only=True,
-        backend=plan.backend,
-        workers=plan.workers,
-    )
-    for group, test in vectors:
-        yield (
-            f"fresh-{test['tcId']}",
-            Vector(group | {"comment": f"fresh: {group['comment']}"}, test),
-        )
-
-
-def _own(session: Session) -> Iterator[Trial | None]:
-    """Yield the cases that follow from the peer's encoding and key space."""
-    vectors = byte_vectors(session.encoding, session.scheme) if session.encoding else ()
-    for number, vector in enumerate(vectors, start=1):
-        yield session.trial(f"bytes-{number}", vector, is_encoded=True)
-    for number, case in enumerate(session.rules.key_space_cases(), start=1):
-        yield session.computed(f"keys-{number}", "keys from the declared space", *case)
-
-
 def _run(
-    session: Session, plan: _Plan, greeting: Json, progress: Progress
+    session: Session, plan: Plan, greeting: Json, progress: Progress
 ) -> tuple[Tally, list[str]]:
     tally, patience, notes = Tally(), Patience(), []
     if incident := incident_of(greeting):
@@ -179,45 +124,30 @@ def _run(
         notes.append(f"No hello, so every operation is tried: {greeting[incident]}")
     if not session.has_set:
         return tally, [f"Its hello lists other sets: {brief(session.sets, 200)}"]
-    own = [trial for trial in _own(session) if trial]
-    standard: Iterator[Any] = _standard(session, plan)
-    total = next(standard) + len(own) + _fresh_total(session, plan)
-    stored = ((str(vector.test["tcId"]), vector) for vector in standard)
-    cases: Iterator[tuple[str, Vector | Trial]] = chain(
-        stored, ((trial.name, trial) for trial in own), _fresh(session, plan)
-    )
-    for done, (name, case) in enumerate(cases, start=1):
-        if patience.exhausted and name.startswith("fresh-"):
-            break
-        if plan.cases is None or name in plan.cases:
-            _put(session, plan, tally, patience, name, case)
-        progress(done, total)
+    with plan.open(session) as (total, cases):
+        for done, planned in enumerate(cases, start=1):
+            if patience.exhausted and planned.name.startswith(FRESH):
+                break
+            if plan.wants(planned):
+                _put(session, tally, patience, planned)
+            progress(done, total)
     if patience.exhausted:
         notes.append(f"The run was stopped after {patience.exhausted}.")
+    if unknown := [op for op, kinds in tally.kinds.items() if session.does_not_know(op, kinds)]:
+        tally.mark_unsupported(unknown)
+        notes.append(
+            f"Taken as unsupported, since it turned down every case: {', '.join(unknown)}."
+        )
+    if not session.validates:
+        notes.append("It declares that it does not validate, so only honest keys were sent.")
     return tally, notes
 
 
-def _fresh_total(session: Session, plan: _Plan) -> int:
-    groups = session.rules.family.groups(session.scheme) if plan.seed is not None else ()
-    sizes = (group.count for group in groups if isinstance(group, RandomGroup))
-    return sum(size if plan.count is None else plan.count for size in sizes)
-
-
-def _put(
-    session: Session, plan: _Plan, tally: Tally, patience: Patience, name: str, case: Vector | Trial
-) -> None:
-    op, group = (
-        (case.op, case.group)
-        if isinstance(case, Trial)
-        else (case.group["op"], case.group["comment"])
-    )
-    if plan.ops is not None and op not in plan.ops:
-        return
+def _put(session: Session, tally: Tally, patience: Patience, planned: Planned) -> None:
+    op, group = planned.vector.group["op"], planned.vector.group["comment"]
     if not session.claims(op):
         tally.count(op, group, Outcome.UNSUPPORTED)
-        return
-    trial = case if isinstance(case, Trial) else session.trial(name, case)
-    if trial is None or not session.admits(trial):
+    elif (trial := session.trial(*planned)) is None or not session.admits(trial):
         tally.count(op, group, Outcome.OUTSIDE)
     elif patience.exhausted or not patience.allows(trial):
         tally.count(op, group, Outcome.NOT_RUN)
@@ -228,14 +158,9 @@ def _put(
 
 
 def _report(
-    session: Session, plan: _Plan, hello: Json, tally: Tally, notes: list[str], rerun: list[str]
+    session: Session, plan: Plan, hello: Json, tally: Tally, notes: list[str], rerun: list[str]
 ) -> Report:
     rules = session.rules
-    for op in tally.unknown_ops():
-        if rules.protocol is not None and op not in rules.protocol:
-            tally.mark_unsupported(op)
-    if not session.validates:
-        notes.append("It declares that it does not validate, so only honest keys were sent.")
     layers = [operation.name for operation in rules.family.operations]
     faults = [observation for observation in tally.kept if observation.outcome in FAULTS]
     answers = [observation for observation in tally.kept if not incident_of(observation.reply)]
@@ -258,7 +183,7 @@ def _report(
         layers=layers,
         groups=dict(tally.groups),
         confirmed=tally.confirmed,
-        policies=tally.policies,
+        policies=sum((Counter({why: n}) for (_, why), n in tally.policies.items()), Counter()),
         failures=faults,
         findings=diagnoses,
         smallest=smallest,
@@ -266,7 +191,7 @@ def _report(
     )
 
 
-def _options(plan: _Plan, declare: Mapping[str, Any], timeout: float) -> list[str]:
+def _options(plan: Plan, declare: Mapping[str, Any], timeout: float) -> list[str]:
     """Return the options of the command line that give the same cases."""
     key_space = declare.get("key_space")
     options = {

@@ -1,6 +1,6 @@
 """One implementation under test: what it declares, and the verdict on each of its answers."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from contextlib import suppress
 from typing import Any, Protocol
 
@@ -65,6 +65,11 @@ class Session:
     def claims(self, op: str) -> bool:
         """Tell whether an operation is among those declared, if any are."""
         return self._ops is None or op in self._ops
+
+    def does_not_know(self, op: str, kinds: Set[str]) -> bool:
+        """Tell whether replies of only these kinds mean that a lower layer is unknown to it."""
+        is_lower = self.rules.protocol is not None and op not in self.rules.protocol
+        return is_lower and kinds <= ({"error", "refused"} if self._ops is None else {"error"})
 
     def trial(self, name: str, vector: Vector, is_encoded: bool = False) -> Trial | None:
         """Return a vector as the peer is to see it, or None if its encoding cannot hold it."""

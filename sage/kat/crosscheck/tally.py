@@ -1,6 +1,7 @@
 """Counting outcomes in bounded memory, and knowing when to stop asking."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 
 from isokat.kat.crosscheck.trials import FAULTS, INCIDENTS, Observation, Outcome, Trial
 
@@ -18,12 +19,13 @@ class Tally:
 
     def __init__(self) -> None:
         self.groups: dict[tuple[str, str], Counter[Outcome]] = defaultdict(Counter)
-        self.policies: Counter[str] = Counter()
+        self.policies: Counter[tuple[str, str]] = Counter()
         self.confirmed: Counter[str] = Counter()
         """The valid cases that passed, by operation: refusals alone confirm nothing."""
+        self.kinds: dict[str, set[str]] = defaultdict(set)
+        """The kinds of reply that each operation got."""
         self.kept: list[Observation] = []
         self._bytes: Counter[tuple[str, Outcome]] = Counter()
-        self._only_errors: dict[str, bool] = {}
 
     def count(self, op: str, group: str, outcome: Outcome) -> None:
         """Count a case that was not sent."""
@@ -33,25 +35,21 @@ class Tally:
         """Count a case that was sent."""
         trial, outcome = observation.trial, observation.outcome
         self.count(trial.op, trial.group, outcome)
-        is_error = "error" in observation.reply
-        self._only_errors[trial.op] = is_error and self._only_errors.get(trial.op, True)
+        self.kinds[trial.op].update(observation.reply)
         if outcome is Outcome.POLICY:
-            self.policies[observation.remark] += 1
+            self.policies[trial.op, observation.remark] += 1
         if outcome is Outcome.PASSED and trial.valid:
             self.confirmed[trial.op] += 1
         if outcome in (Outcome.PASSED, *FAULTS) and self._bytes[trial.op, outcome] < KEPT_BYTES:
             self._bytes[trial.op, outcome] += observation.size
             self.kept.append(observation)
 
-    def unknown_ops(self) -> list[str]:
-        """Return the operations to which every reply was an `error`."""
-        return [op for op, only_errors in self._only_errors.items() if only_errors]
-
-    def mark_unsupported(self, op: str) -> None:
-        """Count all of an operation's cases as unsupported after all."""
-        self.kept = [observation for observation in self.kept if observation.trial.op != op]
+    def mark_unsupported(self, ops: Collection[str]) -> None:
+        """Count all the cases of some operations as unsupported after all."""
+        self.kept = [observation for observation in self.kept if observation.trial.op not in ops]
+        self.policies = Counter({key: n for key, n in self.policies.items() if key[0] not in ops})
         for key, counts in self.groups.items():
-            if key[0] == op:
+            if key[0] in ops:
                 self.groups[key] = Counter({Outcome.UNSUPPORTED: counts.total()})
 
 

@@ -1,16 +1,19 @@
 """Searching the combinations of CSIDH's known mistakes for one that gives a program's answers."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from itertools import product
 from typing import Any, NamedTuple
 
 from isokat.base.errors import IsokatError, RefusedError
+from isokat.fields.encoding import ByteOrder
 from isokat.kat.crosscheck.diagnosis import Diagnosis, Model, first_fit
 from isokat.kat.crosscheck.families.csidh import mistakes
 from isokat.kat.crosscheck.families.csidh.mistakes import CurveMistake, Key, KeyMistake
 from isokat.kat.crosscheck.forms import Form, usual_lengths
 from isokat.kat.crosscheck.trials import Observation, rejects
+from isokat.kat.wire import BYTES
 
 # So many single steps weed out the orders, signs and forms before limits are tried on the rest.
 _SCREEN = 8
@@ -55,8 +58,8 @@ class _Search:
             return None
 
     def _number(self, value: Any) -> int:
-        is_bytes = isinstance(value, bytes)
-        return int.from_bytes(value, self._encoding.curve.order) if is_bytes else int(value)
+        order: ByteOrder = self._encoding.curve.order if self._encoding else "big"
+        return int.from_bytes(value, order) if isinstance(value, bytes) else int(value)
 
     def _answer(self, observation: Observation) -> _Answer | None:
         trial, output = observation.trial, observation.reply.get("output", {})
@@ -64,9 +67,10 @@ class _Search:
             return None
         codec, found = trial.operation.inputs["A"], None
         if trial.op == "action" and not rejects(observation.reply):
-            try:
-                found = self._number(codec.read(output.get("A"), "A"))
-            except IsokatError:
+            for reading in BYTES, codec:  # a digest may come as bare hex
+                with suppress(IsokatError):
+                    found = self._number(reading.read(output.get("A"), "A"))
+            if found is None:
                 return None
         A = self._number(codec.read(trial.input["A"], "A"))
         return _Answer(A, tuple(trial.plain.get("exponents", ())), found)
@@ -105,11 +109,14 @@ class _Search:
         steps = [self._answers[id(o)] for o in self._single_steps()]
         found = {a.key: a.found for a in steps if self._declared.read(a.A) == start}
         units = [tuple(int(i == j) for j in range(n)) for i in range(n)]
-        if any(unit not in found for unit in units):
+        first = self._declared.read(found.get(units[0]) or 0)
+        if len(found) < n or first is None or not self._is_valid(first):
             return
         images = self._csidh.actions((start, [sign * e for e in unit]) for unit in units)
-        index = {self._declared.write(image): i for i, image in enumerate(images)}
-        order = [index.get(found[unit] or 0, -1) for unit in units]
+        index: dict[int | None, int] = {
+            self._declared.write(image): i for i, image in enumerate(images)
+        }
+        order = [index.get(found.get(unit), -1) for unit in units]
         if sorted(order) == list(range(n)) and order != sorted(order):
             i = next(i for i, to in enumerate(order) if i != to)
             meant, taken = self._parameters.primes[i], self._parameters.primes[order[i]]
@@ -145,7 +152,7 @@ class _Search:
             for keys, curve in self._combinations()
             if (causes := [cause for key in keys for cause in key.causes] + [*curve.causes])
         ]
-        return sorted(found, key=lambda pair: len(pair[0].causes))
+        return sorted(found, key=lambda pair: (len(pair[0].causes), len(pair[1].causes)))
 
 
 def _is_wrong_curve(observation: Observation) -> bool:

@@ -1,0 +1,90 @@
+"""Which cases a run puts, and in what order: stored, then the peer's own, then fresh."""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
+
+from isokat.kat.building import build_vectors
+from isokat.kat.crosscheck.session import Session
+from isokat.kat.format import Vector, open_stored
+from isokat.kat.table import RandomGroup
+from isokat.kat.transcoding import byte_vectors, computed_test
+from isokat.kat.workers import Workers
+from isokat.parameters import built_in_sets
+
+FRESH = "fresh-"
+
+
+class Planned(NamedTuple):
+    """A vector with its name for `--case`. `is_encoded` if its keys are the peer's bytes."""
+
+    name: str
+    vector: Vector
+    is_encoded: bool = False
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Fresh cases are drawn if there is a seed. `ops` and `cases` of None mean all."""
+
+    seed: str | None
+    count: int | None
+    ops: Collection[str] | None
+    cases: Collection[str] | None
+    backend: str
+    workers: Workers
+
+    def wants(self, planned: Planned) -> bool:
+        """Tell whether a case is among those asked for."""
+        has_op = self.ops is None or planned.vector.group["op"] in self.ops
+        return has_op and (self.cases is None or planned.name in self.cases)
+
+    @contextmanager
+    def open(self, session: Session) -> Iterator[tuple[int, Iterator[Planned]]]:
+        """Give the number of cases, and the cases. A user's set has its "stored" ones computed."""
+        parameters, own = session.scheme.parameters, list(_own(session))
+        with ExitStack() as stack:
+            vectors: Iterable[Vector]
+            if parameters in built_in_sets():
+                vectors = file = stack.enter_context(open_stored(parameters))
+                total = file.total
+            else:
+                vectors = list(
+                    build_vectors(parameters, backend=self.backend, workers=self.workers)
+                )
+                total = len(vectors)
+            stored = (Planned(str(vector.test["tcId"]), vector) for vector in vectors)
+            total += len(own) + self._fresh_total(session)
+            yield total, chain(stored, own, self._fresh(session))
+
+    def _fresh_total(self, session: Session) -> int:
+        groups = () if self.seed is None else session.rules.family.groups(session.scheme)
+        sizes = (group.count for group in groups if isinstance(group, RandomGroup))
+        return sum(size if self.count is None else self.count for size in sizes)
+
+    def _fresh(self, session: Session) -> Iterator[Planned]:
+        if self.seed is None:
+            return
+        for group, test in build_vectors(
+            session.scheme.parameters,
+            seed=self.seed,
+            count=self.count,
+            random_only=True,
+            backend=self.backend,
+            workers=self.workers,
+        ):
+            heading = group | {"comment": f"fresh: {group['comment']}"}
+            yield Planned(f"{FRESH}{test['tcId']}", Vector(heading, test))
+
+
+def _own(session: Session) -> Iterator[Planned]:
+    """Yield the cases that follow from the peer's encoding and key space."""
+    vectors = byte_vectors(session.encoding, session.scheme) if session.encoding else ()
+    for number, vector in enumerate(vectors, start=1):
+        yield Planned(f"bytes-{number}", vector, is_encoded=True)
+    for number, (op, comment, given) in enumerate(session.rules.key_space_cases(), start=1):
+        test = computed_test(session.scheme, session.rules.family.operation(op), comment, given)
+        group = {"op": op, "comment": "keys from the declared space"}
+        yield Planned(f"keys-{number}", Vector(group, test))
