@@ -174,7 +174,8 @@ def _report(
             key=lambda o: (id(o) in explained, layers.index(o.trial.op), rules.size(o.trial)),
         )
         shrunk = shrink(session, first) if first.failed else first
-        smallest = _replays(session, shrunk, rerun)
+        cases = [first.trial.name, *([] if first.trial.valid else _control(tally, first.trial.op))]
+        smallest = _replays(session, shrunk, [*rerun, *(f"--case={case}" for case in cases)])
     return Report(
         set=session.scheme.parameters.name,
         implementation=str(hello.get("name") or session.peer.name),
@@ -189,6 +190,12 @@ def _report(
         smallest=smallest,
         notes=notes,
     )
+
+
+def _control(tally: Tally, op: str) -> list[str]:
+    """Name a valid case that passed, without which refusing the other would confirm nothing."""
+    passed = (o.trial for o in tally.kept if o.outcome is Outcome.PASSED)
+    return [trial.name for trial in passed if trial.op == op and trial.valid][:1]
 
 
 def _options(plan: Plan, declare: Mapping[str, Any], timeout: float) -> list[str]:
@@ -212,6 +219,6 @@ def _replays(session: Session, observation: Observation, rerun: list[str]) -> Sm
         listed = ", ".join(repr(codec.read(trial.input[name], name)) for name, codec in arguments)
         options = "".join(f", {name}={trial.input[name]!r}" for name in trial.options)
         return Smallest(observation, request, f"implementation.{trial.op}({listed}{options})", None)
-    again = shlex.join([*rerun, "--case", trial.name, "--", *command])
+    again = shlex.join([*rerun, "--", *command])
     line = f"printf '%s\\n' {shlex.quote(json.dumps(request))} | {shlex.join(command)}"
     return Smallest(observation, request, line if len(line) < _MAX_REPLAY_LENGTH else again, again)
