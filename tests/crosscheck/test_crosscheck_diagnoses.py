@@ -11,6 +11,7 @@ from isokat.kat.crosscheck import crosscheck
 from isokat.kat.crosscheck.families.csidh.key_space import read_key_space
 from isokat.kat.encodings import encoding_for
 from isokat.protocols.csidh import CSIDH
+from isokat.protocols.xline_dh import XLineDH
 from support.faulty import OnOurs
 from support.faulty.csidh import A2, A4, InBytes
 from support.toy_csidh import ToyCsidh
@@ -79,6 +80,38 @@ def test_chance_answers_get_no_diagnosis_in_a_small_field(seed):
 
     report = crosscheck("csidh-toy", program(action=action))
     assert (report.status, report.diagnoses) == (1, [])
+
+
+TOY, DH = ToyCsidh(), XLineDH("chs-127")
+BABAI = DH.parameters.decomposition._replace(offset=(0, 0))
+
+
+def by_its_own_lattice(m, x):
+    return DH.chain(*DH.decompose(m, twist=x is not None and DH.on_twist(x)), x)
+
+
+def conjugate(x):
+    return x and (x[0], -x[1] % DH.parameters.p)
+
+
+@pytest.mark.parametrize(
+    ("name", "op", "function", "diagnosis"),
+    [
+        ("csidh-toy", "action", lambda A, e: TOY.action(A, [*map(abs, e)]), "sign-ignored"),
+        (
+            "csidh-toy",
+            "action",
+            lambda A, e: (TOY.action(A, e) + 2) * 105 % 419,
+            "doubling-constant",
+        ),
+        ("chs-127", "ladder", DH.endo, "ladder-as-endo"),
+        ("chs-127", "ladder", lambda m, x: conjugate(DH.ladder(m, x)), "conjugated"),
+        ("chs-127", "endo", by_its_own_lattice, "twist-lattice"),
+        ("chs-127", "decompose", BABAI.decompose, "missing-offset"),
+    ],
+)
+def test_the_rarer_conventions(name, op, function, diagnosis):
+    assert crosscheck(name, program(**{op: function})).diagnoses == [diagnosis]
 
 
 def test_a_fault_of_one_algorithm_is_named_with_it():

@@ -68,6 +68,12 @@ def test_the_replay_lines_work(check, capsys):
     assert "FAIL: 1 failed" in again.out
 
 
+def test_checking_an_invalid_case_again_passes_once_it_is_mended(check, capsys):
+    rerun = shlex.split(check("crash-on-2", options=["--op", "validate"])[1]["smallest"]["rerun"])
+    assert run_main(capsys, *rerun[1:]).status == 1
+    assert run_main(capsys, *rerun[1:-1]).status == 0
+
+
 def test_fresh_cases_follow_their_seed():
     def inputs(**options):
         report = crosscheck("csidh-toy", [*PROGRAM, "inverse"], ops="action", count=3, **options)

@@ -84,7 +84,8 @@ def _own(session: Session) -> Iterator[Planned]:
     vectors = byte_vectors(session.encoding, session.scheme) if session.encoding else ()
     for number, vector in enumerate(vectors, start=1):
         yield Planned(f"bytes-{number}", vector, is_encoded=True)
-    for number, (op, comment, given) in enumerate(session.rules.key_space_cases(), start=1):
-        test = computed_test(session.scheme, session.rules.family.operation(op), comment, given)
+    for number, (op, comment, given, flags) in enumerate(session.rules.key_space_cases(), start=1):
+        operation = session.rules.family.operation(op)
+        test = computed_test(session.scheme, operation, comment, given, flags)
         group = {"op": op, "comment": "keys from the declared space"}
         yield Planned(f"keys-{number}", Vector(group, test))

@@ -64,8 +64,8 @@ class Rules:
         """Tell whether the implementation claims to handle a case's secret."""
         return True
 
-    def key_space_cases(self) -> Iterator[tuple[str, str, Values]]:
-        """Yield further cases inside the key space, which may hold few stored ones."""
+    def key_space_cases(self) -> Iterator[tuple[str, str, Values, Sequence[str]]]:
+        """Yield op, comment, inputs and flags of cases in a space that may hold few stored ones."""
         return iter(())
 
     def policy(self, trial: Trial, probe: Probe) -> str | None:

@@ -6,6 +6,7 @@ from functools import partial
 
 from isokat.base.randomness import Stream
 from isokat.curves.xline import y_squared
+from isokat.kat.encodings.csidh import other_coefficient
 from isokat.kat.families.csidh.operations import line_of
 from isokat.kat.families.csidh.samples import is_toy, single, some_curve
 from isokat.kat.table import Case, Group, RandomGroup
@@ -71,15 +72,6 @@ def _order_three_at_two(p: int) -> int:
     return -71 * pow(32, -1, p) % p
 
 
-def _other_coefficient(csidh: CSIDH, A: int) -> int:
-    """Return the second coefficient of a surface curve, by moving (alpha, 0) to the origin."""
-    p, line, alpha = csidh.parameters.p, line_of(csidh), csidh.two_torsion(A)
-    if not line.is_square((alpha * alpha - 1) % p):
-        alpha = line.invert(alpha)
-    u_squared = pow(alpha * alpha - 1, (p + 1) // 4, p)  # the root that is itself a square
-    return line.multiply((3 * alpha + A) % p, line.invert(u_squared))
-
-
 def _special(csidh: CSIDH, stream: Stream) -> Iterator[Case]:
     p, start, key = csidh.parameters.p, csidh.parameters.start, some_curve(csidh, stream)
     case = partial(_case, csidh)
@@ -98,7 +90,7 @@ def _special(csidh: CSIDH, stream: Stream) -> Iterator[Case]:
     scaled = case("a valid key, scaled", (key << 64 * ((p.bit_length() + 63) // 64)) % p)
     yield scaled if scaled.valid else replace(scaled, flags=[*scaled.flags, "Scaled"])
     if csidh.parameters.on_surface:
-        yield case("the other coefficient of a valid key", _other_coefficient(csidh, key))
+        yield case("the other coefficient of a valid key", other_coefficient(p, key))
 
 
 def _every_coefficient(csidh: CSIDH, stream: Stream) -> Iterator[Case]:

@@ -49,7 +49,7 @@ class CsidhRules(Rules):
             len(secret) == encoding.secret.length and encoding.secret.decode(secret) in self._space
         )
 
-    def key_space_cases(self) -> Iterator[tuple[str, str, Values]]:
+    def key_space_cases(self) -> Iterator[tuple[str, str, Values, Sequence[str]]]:
         if self._space is None:
             return
         stream, start, p = Stream("key space"), self.parameters.start, self.parameters.p
@@ -59,9 +59,15 @@ class CsidhRules(Rules):
         keys += [("a random key", self._space.draw(stream, _REACH)) for _ in range(3)]
         for comment, key in keys:
             for A in start, other:
-                yield "action", comment, {"A": A, "exponents": key}
-        for comment, A in ("A = 1", 1), ("A = 2", 2), ("A = p - 2", p - 2), ("A > p", p + other):
-            yield "action", f"its shortest key on {comment}", {"A": A, "exponents": least}
+                yield "action", comment, {"A": A, "exponents": key}, ()
+        for comment, A, flag in (
+            ("A = 1", 1, "Ordinary"),
+            ("A = 2", 2, "Singular"),
+            ("A = p - 2", p - 2, "Singular"),
+            ("p + a valid key", p + other, "Unreduced"),
+        ):
+            flags = () if self.scheme.validate(A) else (flag,)
+            yield "action", f"its shortest key on {comment}", {"A": A, "exponents": least}, flags
 
     def _step(self) -> list[int]:
         return [1] + [0] * (len(self.parameters.primes) - 1)
