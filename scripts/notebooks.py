@@ -46,6 +46,7 @@ def open_lab(options: list[str]) -> None:
     ours = [
         f"--ServerApp.root_dir={NOTEBOOKS.parent}",  # so that links to the manual open
         f"--FileContentsManager.preferred_dir={NOTEBOOKS}",
+        f"--KernelSpecManager.allowed_kernelspecs={KERNEL['name']}",
         f"--MappingKernelManager.default_kernel_name={KERNEL['name']}",
     ]
     os.execv(sys.executable, [sys.executable, "-m", "jupyterlab", *ours, *options])

@@ -181,6 +181,11 @@ def test_results_display_as_text_and_html(line, tmp_path):
         assert "<table>" in result._repr_html_()
 
 
+def test_small_parameters_are_decimal_and_long_ones_can_wrap(tmp_path):
+    toy, large = evaluate('lookup("csidh-toy"), lookup("csidh-512")', tmp_path)
+    assert "419" in repr(toy) and "<wbr>" in large._repr_html_()
+
+
 def test_a_count_displays_as_latex(tmp_path):
     cost = evaluate("count(xline.x_double, P, curve)", tmp_path)
     assert cost._repr_latex_() == r"$4\mathbf{M} + 2\mathbf{S} + 4\mathbf{a}$"

@@ -1,8 +1,14 @@
 """Tables that display as aligned text in a terminal and as HTML in a notebook."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
+
+
+def _html(value: object) -> str:
+    """Keep line breaks, and let long numbers wrap even where Jupyter drops our styles."""
+    return re.sub(r"(\w{32})(?=\w)", r"\1<wbr>", escape(str(value))).replace("\n", "<br>")
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,12 +37,12 @@ class Table:
     def _repr_html_(self) -> str:
         def row(tag: str, cells: Sequence[object]) -> str:
             opening = f'<{tag} style="text-align:left;overflow-wrap:anywhere">'
-            return f"<tr>{''.join(f'{opening}{escape(str(cell))}</{tag}>' for cell in cells)}</tr>"
+            return f"<tr>{''.join(f'{opening}{_html(cell)}</{tag}>' for cell in cells)}</tr>"
 
         body = "".join(row("td", cells) for cells in self.rows)
         notes = "".join(f"<p>{escape(note)}</p>" for note in self.notes)
         return (
-            f'<div class="mathjax_ignore tex2jax_ignore"><strong>{escape(self.title)}</strong>'
+            f'<div class="mathjax_ignore tex2jax_ignore"><strong>{_html(self.title)}</strong>'
             f"<table><thead>{row('th', self.headings)}</thead><tbody>{body}</tbody></table>"
             f"{notes}</div>"
         )

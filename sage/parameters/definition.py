@@ -47,8 +47,14 @@ class ParameterSet(Tabular):
         return "".join(f"{key} = {_toml(value)}\n" for key, value in self.definition().items())
 
     def tables(self) -> Sequence[Table]:
-        rows = [(key, brief(value, 88).strip("'")) for key, value in self.entries().items()]
+        rows = [(key, _shown(value)) for key, value in self.entries().items()]
         return [Table(f"{self.name}: {self.summary()}", ("parameter", "value"), rows)]
+
+
+def _shown(value: Any) -> str:
+    """Return an entry on one short line, with small numbers in decimal."""
+    text = brief(value, 88)
+    return re.sub(r"'(-?0x[0-9a-f]{1,8})'", lambda n: str(int(n[1], 16)), text).replace("'", "")
 
 
 def _toml(value: Any) -> str:
