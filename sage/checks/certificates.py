@@ -10,10 +10,10 @@ from isokat.fields.ring import Element
 
 CERTIFICATE_VERSION = 1
 
-# GP exits with 0 after an error unless `recover` is off. The verdict is a single expression, so a
-# step that is skipped or fails cannot reach quit(0).
+# GP exits with 0 after an error unless `recover` is off, and at the end of its input. So all that
+# follows is one expression: a failed step cannot reach quit(0), and a cut is a syntax error.
 _SCRIPT = Template(r"""default(recover, 0);
-\\ isokat certificate, format $version. Run: gp -q -f < FILE. Exit status 0 means that
+({if(1, \\ isokat certificate, format $version. Run: gp -q -f < FILE. Exit status 0 means that
 \\ p is prime, and y^2 = x^3 + A x^2 + x is supersingular over F_p and lies $place.
 p = $p;
 A = $A;
@@ -21,15 +21,13 @@ witness = $x; \\ the x-coordinate of a point of large order, on the curve or its
 lucas = $t; \\ the trace of a unit of large order modulo p
 
 \\ For coprime numbers Q, raise g to the product of all but one of them, for each one.
-tree(g, Q, power) =
-{
+(tree(g, Q, power) =
   if(#Q == 1, return([g]));
   my(low = Q[1 .. #Q \ 2], high = Q[#Q \ 2 + 1 .. #Q]);
-  concat(tree(power(g, vecprod(high)), low, power), tree(power(g, vecprod(low)), high, power));
-}
+  concat(tree(power(g, vecprod(high)), low, power), tree(power(g, vecprod(low)), high, power))
+);
 
-holds() =
-{
+(holds() =
   my(F = factor(p + 1, 2^20), q = F[, 1]~, Q = vector(#q, i, q[i]^F[i, 2]));
   if(p < 5 || vecprod(Q) != p + 1 || vecmax(q) > 2^20 || !vecmin(isprime(q)), return(0));
 
@@ -48,11 +46,12 @@ holds() =
   \\ By Hasse's bound, p + 1 is the only possible multiple of so large an order.
   my(T = tree(P, Q, (g, k) -> ellmul(E, g, k)));
   my(order = prod(i = 1, #q, ellorder(E, T[i], Q[i])));
-  order^2 > $margin^2 * p && $level;
-}
+  order^2 > $margin^2 * p && $level
+);
 
 if(holds() === 1, print("verified"); quit(0));
-print("NOT verified");
+print("NOT verified"); quit(1)
+)}); \\ The proof is one expression, so that a truncated copy is a syntax error.
 quit(1);
 """)
 

@@ -90,6 +90,19 @@ def test_an_error_or_a_stack_overflow_is_no_success(damage):
 
 
 @needs_gp
+def test_a_truncated_script_is_no_success():
+    script = changed(certificate("csidh-toy"), "A", 407)
+    ends = [match.end() for match in re.finditer("\n", script)]
+    for length in [*range(ends[0] + 1, ends[0] + 7), *ends[1:], *range(100, len(script), 97)]:
+        assert status(script[:length]) != 0, length
+
+
+@needs_gp
+def test_windows_line_endings_make_no_difference():
+    assert status(certificate("csidh-toy").replace("\n", "\r\n")) == 0
+
+
+@needs_gp
 @pytest.mark.parametrize(("bits", "surface"), [(4, False), (5, False), (5, True), (6, False)])
 def test_tiny_primes(bits, surface):
     assert status(certificate(search("csidh", bits, surface=surface))) == 0
