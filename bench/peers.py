@@ -104,7 +104,7 @@ def product_seconds(p: int, eight_lanes: bool) -> float:
     if p == 2**127 - 1:
         repeat = core.QuadraticArithmetic(p).repeat_products
     else:
-        repeat = core.Line(p, batch=eight_lanes).repeat_products
+        repeat = core.FieldLoop(p, batch=eight_lanes).repeat_products
     return min(timed(lambda: repeat(count))[0] for _ in range(9)) / count
 
 

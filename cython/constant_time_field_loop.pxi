@@ -5,8 +5,8 @@ cdef class FieldLoop:
     cdef Field K
     cdef Scalar quarter
 
-    def __cinit__(self, p):
-        self.K, self.quarter = Field(p), Scalar((p + 1) // 4)
+    def __cinit__(self, p, *, bint batch=False):
+        self.K, self.quarter = Field(p, batch=batch), Scalar((p + 1) // 4)
 
     def run(self, operation, x, size_t times):
         cdef const field *F = self.K.F
@@ -27,3 +27,10 @@ cdef class FieldLoop:
                 else:
                     power(F, r.data, r.data, self.quarter.value)
         return self.K.store(r.data)
+
+    def repeat_products(self, size_t count):
+        """Do that many products that do not wait for one another: the floor of `make bench`."""
+        cdef Elements values = self.K.new(4)
+        cdef size_t i
+        for i in range(count):
+            mul(self.K.F, values.at(i % 4), values.at(i % 4), self.K.one.data)

@@ -46,13 +46,6 @@ cdef class Line:
         self.field.load(value.data, a)
         return not self.field.nonsquare_lanes(value.data)
 
-    def repeat_products(self, size_t count):
-        """Do that many independent products in F_p, for `make bench` to time."""
-        cdef Elements values = self.prime_field.new(4)
-        cdef size_t i
-        for i in range(count):
-            mul(self.prime_field.F, values.at(i % 4), values.at(i % 4), self.prime_field.one.data)
-
     cdef object residue_power(self, a, e):
         cdef Elements value = self.prime_field.new(1)
         cdef Scalar exponent = Scalar(e)

@@ -33,7 +33,9 @@ def test_the_page_gives_a_working_scheme(tmp_path):
     assert "curve25519" in isokat("list")
     isokat("generate", "curve25519", "--out", package / "vectors")
     assert "all 10 records" in isokat("verify", package / "vectors" / "curve25519.json")
-    assert json.loads(isokat("crosscheck", "curve25519", "--json", "--", *ISOKAT, "serve"))["passed"]
+    assert json.loads(isokat("crosscheck", "curve25519", "--json", "--", *ISOKAT, "serve"))[
+        "passed"
+    ]
 
     secret = 2**254 + 8 * 12345
     request = {"set": "curve25519", "op": "shared_secret", "input": {"secret": secret, "public": 9}}

@@ -73,8 +73,8 @@ class _NativeElement:
     def __neg__(self) -> "_NativeElement":
         return 0 - self
 
-    def __truediv__(self, other: "_NativeElement") -> "_NativeElement":
-        return self * (1 / other)
+    def __truediv__(self, other: Any) -> "_NativeElement":
+        return self * (1 / _NativeElement(self.field, self.field.value(other)))
 
     def __rtruediv__(self, other: int) -> "_NativeElement":
         if not self:

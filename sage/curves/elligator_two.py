@@ -10,6 +10,16 @@ from isokat.curves.xline import y_squared
 from isokat.fields.ring import Element
 
 
+def candidates(a: Element, U: Element, r: Element) -> tuple[Element, Element]:
+    """Return x = -a / (1 + U r^2) and -x - a, the two candidates of Elligator 2.
+
+    Their values of y^2 differ by the factor U r^2. If U is a non-square, exactly one is on the
+    curve; if it is a square, both are or neither is.
+    """
+    x = -a / (1 + U * r**2)
+    return x, -x - a
+
+
 class ElligatorTwo(NamedTuple):
     """The map for a non-square n, where `square_root` makes a fixed choice of root."""
 
@@ -24,10 +34,10 @@ class ElligatorTwo(NamedTuple):
         1 + n r^2 is never 0, since -1 is a square. One of v and -A - v lies on the curve, and the
         sign of y records which.
         """
-        v = -self.A / (1 + self.n * r**2)
+        v, other = candidates(self.A, self.n, r)
         if (y_squared(v, self.A) / self.B).is_square():
             return v, -self.y(v)
-        return -self.A - v, self.y(-self.A - v)
+        return other, self.y(other)
 
     def y(self, x: Element) -> Element:
         """Return the chosen y above an x of the curve."""

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from isokat import _sage
 from isokat.curves.costello_hisil import half_degree
-from isokat.curves.xline import montgomery_curve, multiply, x_point
-from isokat.fields.ring import Element, R
+from isokat.curves.xline import biquadratics, montgomery_curve, multiply, x_point
+from isokat.fields.ring import Element
 
 
 class IndexSystem(NamedTuple):
@@ -35,16 +35,6 @@ def index_system(ell: int) -> IndexSystem:
     covered = 4 * b * (d // (2 * b)) if b else 0
     giant = range(2 * b, covered, 4 * b) if b else range(0)
     return IndexSystem(giant, range(1, 2 * b, 2), range(covered + 1, ell - 1, 2))
-
-
-def biquadratics(x_P: R, x_Q: R, a: R, one: R) -> tuple[R, R, R]:
-    """Return (F_0, F_1, F_2): the roots of F_0 x^2 + F_1 x + F_2 are x(P + Q) and x(P - Q).
-
-    Cost: 3M + 2S + 5a + 2c.
-    """
-    product = x_P * x_Q
-    F_1 = -2 * ((product + one) * (x_P + x_Q) + 2 * (a * product))
-    return (x_P - x_Q) ** 2, F_1, (product - one) ** 2
 
 
 def kernel_polynomial(a: Element, x_K: Element, ell: int) -> Callable[[Element], Element]:

@@ -77,6 +77,16 @@ def y_squared(x: Element, a: Element) -> Element:
     return ((x + a) * x + 1) * x
 
 
+def biquadratics(x_P: R, x_Q: R, a: R, one: R) -> tuple[R, R, R]:
+    """Return (F_0, F_1, F_2): the roots of F_0 x^2 + F_1 x + F_2 are x(P + Q) and x(P - Q).
+
+    Cost: 3M + 2S + 5a + 2c.
+    """
+    product = x_P * x_Q
+    F_1 = -2 * ((product + one) * (x_P + x_Q) + 2 * (a * product))
+    return (x_P - x_Q) ** 2, F_1, (product - one) ** 2
+
+
 def _double(plus: R, minus: R, curve: DoublingConstants[R]) -> XPoint[R]:
     """Double, given plus = X + Z and minus = X - Z."""
     A24, C24 = curve

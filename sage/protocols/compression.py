@@ -6,14 +6,15 @@ from typing import Any
 from isokat.backends.batching import Batch, fraction_rows, lane_loops
 from isokat.backends.sidh import load_columns
 from isokat.backends.torsion import Basis
-from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError, brief
+from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError
 from isokat.base.progress import Progress, silent
 from isokat.fields.encoding import Pair
 from isokat.parameters.families.sidh import SidhParameters
 from isokat.parameters.families.yoo import require_compressible
 from isokat.parameters.registry import SetLike, lookup
+from isokat.protocols.inputs import read_bytes, read_list
 from isokat.protocols.sidh import SIDH
-from isokat.protocols.sidh_keys import encode_elements, read_bytes
+from isokat.protocols.sidh_keys import encode_elements
 from isokat.protocols.torsion import Coordinates, Found, TorsionGroup, finite
 
 Matrix = Sequence[Coordinates]
@@ -123,7 +124,7 @@ class KeyCompression:
     ) -> list[bytes]:
         """Compress many keys, which then share their inversions."""
         torsion, batch = self.torsion(side), self._batch(progress)
-        keys = [self._sidh.require_valid(side, public) for public in _listed(publics)]
+        keys = [self._sidh.require_valid(side, public) for public in read_list(publics, "the keys")]
         bases = self._bases(side, curves_of(keys, torsion.p, self.backend, batch), batch)
         packed = []
         for basis, matrix in zip(bases, torsion.coordinates(bases, keys, batch), strict=True):
@@ -137,7 +138,9 @@ class KeyCompression:
         """Decompress many keys, which then share their inversions."""
         torsion, batch = self.torsion(side), self._batch(progress)
         curves, matrices = [], []
-        for real, imaginary, *ratios, flag in (self._unpack(side, k) for k in _listed(compressed)):
+        for real, imaginary, *ratios, flag in (
+            self._unpack(side, k) for k in read_list(compressed, "the keys")
+        ):
             if max(real, imaginary) >= torsion.p:
                 raise InvalidKeyError("unreduced coefficient: each part of A must lie in [0, p)")
             curves.append((real, imaginary))
@@ -175,9 +178,3 @@ class KeyCompression:
         if number:
             raise InvalidKeyError("not canonical: a padding bit is set")
         return fields
-
-
-def _listed(keys: Any) -> list[Any]:
-    if isinstance(keys, str | bytes) or not isinstance(keys, Iterable):
-        raise InputError(f"the keys must be a list, not {brief(keys)}")
-    return list(keys)

@@ -24,6 +24,7 @@ from isokat.protocols.csidh_keys import (
     read_exponents,
     read_two_torsion,
 )
+from isokat.protocols.inputs import read_list
 from isokat.protocols.sage_objects import csidh_isogeny
 
 STEP_NAMES = MappingProxyType(
@@ -123,6 +124,7 @@ class CSIDH:
 
     def public_keys(self, secrets: Iterable[Any]) -> list[PublicKey]:
         """Return the public key of each secret; a batch can be faster than one at a time."""
+        secrets = read_list(secrets, "secrets")
         if self.algorithm is not None:
             return [self.public_key(secret) for secret in secrets]
         return list(self.actions((self.parameters.start, secret) for secret in secrets))
@@ -141,7 +143,7 @@ class CSIDH:
 
     def actions(self, pairs: Iterable[tuple[Any, Any]], *, seed: Seed = "") -> list[int]:
         """Return `action(curve, exponents)` for each pair."""
-        pairs = list(pairs)
+        pairs = read_list(pairs, "pairs")
         keys = [self.read_secret(exponents) for _, exponents in pairs]
         curves = [read_coefficient(curve, self.parameters.p) for curve, _ in pairs]
         for A in dict.fromkeys(curves):

@@ -1,6 +1,6 @@
 """The generator behind NIST's known-answer files: AES-256 CTR-DRBG, with no derivation function."""
 
-from isokat.protocols.sidh_keys import read_bytes
+from isokat.protocols.inputs import read_bytes
 
 SEED_BYTES = 48
 NIST_SEED = bytes(range(SEED_BYTES))

@@ -10,7 +10,7 @@ from isokat.curves.forerunners import GlsCurve, GlvCurve, two_dimensional_multip
 from isokat.curves.glv import glv_decomposition
 from isokat.curves.weierstrass import Point
 from isokat.fields.encoding import Value
-from isokat.protocols.xline_keys import read_element
+from isokat.protocols.inputs import read_element
 
 Coordinates = tuple[Value, Value] | None
 """(x, y), or None for the point at infinity."""

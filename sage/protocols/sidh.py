@@ -18,6 +18,7 @@ from isokat.curves.strategy import evaluation_strategy, multiplication_strategy
 from isokat.parameters.families.sidh import Basis, Side, SidhParameters
 from isokat.parameters.registry import SetLike, lookup
 from isokat.protocols import sidh_validation
+from isokat.protocols.inputs import read_list
 from isokat.protocols.sage_objects import sidh_isogeny, sidh_points
 from isokat.protocols.sidh_keys import Secret, decode_public, encode_elements, read_secret
 
@@ -102,7 +103,7 @@ class SIDH:
     def public_keys(self, side: str, secrets: Iterable[Any]) -> list[bytes]:
         """Return the public key of each secret; a batch can be faster than one at a time."""
         own, publics = self.parameters.side(side), []
-        keys = [read_secret(secret, own) for secret in _listed(secrets, "secrets")]
+        keys = [read_secret(secret, own) for secret in read_list(secrets, "secrets")]
         for loops, batch in self.isogenies.batches(keys):
             curve, bases, points = self._start(loops, side)
             ladders = zip(bases, zip(*batch, strict=True), strict=True)
@@ -119,7 +120,7 @@ class SIDH:
 
     def shared_secrets(self, side: str, pairs: Iterable[tuple[Any, Any]]) -> list[bytes]:
         """Return `shared_secret(side, secret, public)` for each pair."""
-        own, pairs = self.parameters.side(side), _listed(pairs, "pairs")
+        own, pairs = self.parameters.side(side), read_list(pairs, "pairs")
         secrets = [read_secret(secret, own) for secret, _ in pairs]
         keys = [decode_public(public, self.parameters) for _, public in pairs]
         self._require_all_valid(own, keys)
@@ -237,9 +238,3 @@ class SIDH:
         """Return each lane's values as bytes. Only a refused lane can hold an infinite one."""
         rows = zip(*loops.affine(fractions), strict=True)
         return [encode_elements((x or (0, 0) for x in row), self.parameters) for row in rows]
-
-
-def _listed(items: Any, name: str) -> list[Any]:
-    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
-        raise InputError(f"{name} must be a list, not {brief(items)}")
-    return list(items)

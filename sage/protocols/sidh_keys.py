@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
-from isokat.base.errors import InputError, InvalidKeyError, brief
+from isokat.base.errors import InvalidKeyError, brief
 from isokat.base.integers import as_integer
-from isokat.fields.encoding import Pair, coordinates, encode
+from isokat.fields.encoding import Pair, encode
 from isokat.parameters.families.sidh import Basis, Side, SidhParameters
+from isokat.protocols.inputs import read_bytes, read_element
 
 _TEXT_OR_UNORDERED = (str, bytes, bytearray, memoryview, Mapping, Set)
 
@@ -27,35 +28,9 @@ def read_secret(given: Any, side: Side) -> Secret:
     return secret
 
 
-def read_bytes(given: Any, name: str, length: int) -> bytes:
-    """Accept bytes of exactly that length."""
-    if not isinstance(given, bytes | bytearray | memoryview):
-        raise InputError(f"{name} must be bytes, not {brief(given)}")
-    data = bytes(given)
-    if len(data) != length:
-        raise InvalidKeyError(f"wrong length: {name} has {len(data)} bytes, expected {length}")
-    return data
-
-
 def encode_elements(values: Iterable[Pair], parameters: SidhParameters) -> bytes:
     """Write elements of F_p^2 little-endian, each real part first."""
     return b"".join(encode(value, parameters.field_bytes) for value in values)
-
-
-def read_element(given: Any, p: int, name: str) -> Pair:
-    """Accept a reduced pair (real, imaginary) or integer, or an element of F_p or F_p(i)."""
-    field = given.parent() if hasattr(given, "is_square") else None
-    if field is not None and field.is_finite():
-        is_ours = field.order() == p or (field.order() == p * p and field.gen() ** 2 == -1)
-        if not is_ours:
-            raise InputError(f"{name} lies in another field than this set's F_p(i)")
-        given = coordinates(given)
-    parts = [as_integer(c, name) for c in (given if isinstance(given, list | tuple) else [given])]
-    if len(parts) not in (1, 2):
-        raise InputError(f"{name} must be a pair (real, imaginary), not {brief(given)}")
-    if not all(0 <= c < p for c in parts):
-        raise InvalidKeyError("unreduced coordinate: each must lie in [0, p)")
-    return parts[0], sum(parts[1:])
 
 
 def decode_public(given: Any, parameters: SidhParameters) -> Basis:

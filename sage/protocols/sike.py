@@ -12,8 +12,9 @@ from isokat.parameters.families.sike import SikeParameters
 from isokat.parameters.families.sike_compressed import SikeCompressedParameters
 from isokat.parameters.registry import SetLike, lookup
 from isokat.protocols.drbg import SEED_BYTES, NistGenerator
+from isokat.protocols.inputs import read_bytes
 from isokat.protocols.sidh import SIDH
-from isokat.protocols.sidh_keys import Secret, decode_public, read_bytes
+from isokat.protocols.sidh_keys import Secret, decode_public
 
 
 class KeyPair(NamedTuple):

@@ -6,10 +6,11 @@ from itertools import count
 from isokat.backends.batching import Batch
 from isokat.backends.torsion import Basis
 from isokat.base.errors import InvalidCurveError, InvalidKeyError
-from isokat.curves.basis_points import elligator, entangled_difference
+from isokat.curves.basis_points import entangled_difference
+from isokat.curves.elligator_two import candidates
 from isokat.curves.xline import y_squared
 from isokat.fields.encoding import Pair, encode
-from isokat.fields.gaussian import Gaussian
+from isokat.fields.ring import Element
 from isokat.parameters.families.sike_compressed import SikeCompressedParameters
 from isokat.protocols.compression import (
     curves_of,
@@ -58,12 +59,12 @@ class PublicKeyFormat(_Format):
     def __init__(self, parameters: SikeCompressedParameters, backend: str) -> None:
         torsion = TorsionGroup(parameters.p, 3, parameters.e3, backend)
         super().__init__(parameters, torsion, backend)
-        self.U = next(U for k in count(1) if not torsion.is_square(U := torsion.element((k, 1))))
+        self.U = next(U for k in count(1) if not (U := torsion.field.element((k, 1))).is_square())
 
-    def _candidates(self, A: Gaussian) -> Iterator[Candidate]:
+    def _candidates(self, A: Element) -> Iterator[Candidate]:
         for r in range(1, MAX_CANDIDATES // 2):
-            x, other = elligator(A, self.U, r)
-            on_curve = self.torsion.is_square(y_squared(x, A))
+            x, other = candidates(A, self.U, r)
+            on_curve = y_squared(x, A).is_square()
             yield Candidate(x, r) if on_curve else Candidate(other, r, flag=1)
 
     def _bases(self, curves: Sequence[Pair], batch: Batch) -> list[Found]:
@@ -107,8 +108,8 @@ class CiphertextFormat(_Format):
 
     def __init__(self, parameters: SikeCompressedParameters, backend: str) -> None:
         super().__init__(parameters, TorsionGroup(parameters.p, 2, parameters.e2, backend), backend)
-        i = self._i = self.torsion.element((0, 1))
-        squares = {r: self.torsion.is_square(1 + 2 * i * r**2) for r in range(1, MAX_CANDIDATES)}
+        i = self._i = self.torsion.field.element((0, 1))
+        squares = {r: (1 + 2 * i * r**2).is_square() for r in range(1, MAX_CANDIDATES)}
         self._admissible = {
             A_is_square: [r for r, square in squares.items() if square != A_is_square]
             for A_is_square in (False, True)
@@ -119,15 +120,16 @@ class CiphertextFormat(_Format):
 
         An admissible r makes x a non-square, so neither point is twice another.
         """
-        a = self.torsion.element(A)
+        a = self.torsion.field.element(A)
         if not a or a**2 == 4:
             raise InvalidCurveError("the curve has no entangled basis: A is 0, 2 or -2")
-        is_square = self.torsion.is_square(a)
+        is_square = a.is_square()
         for index, r in enumerate(self._admissible[is_square]):
-            x, other = elligator(a, 2 * self._i, r)
-            if self.torsion.is_square(y_squared(x, a)):
+            x, other = candidates(a, 2 * self._i, r)
+            if y_squared(x, a).is_square():
                 difference = entangled_difference(a, x, self._i, r)
-                return bytes([is_square, index]), (x.value, other.value, difference.value)
+                xs = tuple(map(self.torsion.field.value, (x, other, difference)))
+                return bytes([is_square, index]), xs
         raise InvalidCurveError(f"the curve has no entangled basis with r < {MAX_CANDIDATES}")
 
     def _bases(self, curves: Sequence[Pair], batch: Batch) -> tuple[list[Basis], list[bytes]]:

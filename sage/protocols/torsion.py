@@ -8,14 +8,14 @@ from functools import partial
 from typing import NamedTuple
 
 from isokat.backends.batching import Batch, Fraction
-from isokat.backends.line import quadratic_line
+from isokat.backends.elements import element_field
 from isokat.backends.torsion import Basis, Combination, Multiples, Point, pairings_for
 from isokat.base.errors import RefusedError
 from isokat.base.integers import factor_smooth
-from isokat.curves.basis_points import difference_equation, twice_y_product
-from isokat.curves.xline import y_squared
+from isokat.curves.basis_points import twice_y_product
+from isokat.curves.xline import biquadratics, y_squared
 from isokat.fields.encoding import Pair
-from isokat.fields.gaussian import Gaussian
+from isokat.fields.ring import Element
 
 MAX_CANDIDATES = 256
 
@@ -26,7 +26,7 @@ Coordinates = tuple[int, int]
 class Candidate(NamedTuple):
     """The x of a point on the curve. `r` and `flag` tell which of a sequence it is."""
 
-    x: Gaussian
+    x: Element
     r: int
     flag: int = 0
 
@@ -39,7 +39,7 @@ class Found(NamedTuple):
     second: Candidate
 
 
-Candidates = Callable[[Gaussian], Iterator[Candidate]]
+Candidates = Callable[[Element], Iterator[Candidate]]
 """Yields finitely many points of the curve with the given coefficient."""
 
 
@@ -60,31 +60,22 @@ class TorsionGroup:
         self.p, self.ell, self.order = p, ell, ell**e
         self._cofactor = tuple(factor_smooth((p + 1) // self.order).items())
         self._to_lowest, self._to_zero = ((ell, e - 1),), ((ell, 1),)
-        self._line = quadratic_line(p, backend)
+        self.field = element_field(p, 2, backend)
         self._multiples = Multiples(p, backend)
         self._pairings = pairings_for(p, ell, e, backend)
 
-    def element(self, value: Pair) -> Gaussian:
-        """Return a value as an element that formulas can take."""
-        return Gaussian(value, self.p)
-
-    def is_square(self, a: Gaussian) -> bool:
-        """Tell whether a is a square; 0 is."""
-        return self._line.is_square(a.value)
-
-    def _root(self, a: Gaussian) -> Gaussian:
-        root = self._line.square_root(a.value)
-        if root is None:
+    def _root(self, a: Element) -> Element:
+        if not a.is_square():
             raise RefusedError("the point lies on the twist, not on the curve")
-        return self.element(root)
+        return self.field.root(a)
 
-    def counting(self, A: Gaussian) -> Iterator[Candidate]:
+    def counting(self, A: Element) -> Iterator[Candidate]:
         """Yield those of x = (r mod 16) + (1 + r div 16) i, r = 0, 1, ..., that are on the curve.
 
         One row would not do: on A = 0, no two points with x = r + i give a basis of E[2^e].
         """
         for r in range(MAX_CANDIDATES):
-            if self.is_square(y_squared(x := self.element((r % 16, 1 + r // 16)), A)):
+            if y_squared(x := self.field.element((r % 16, 1 + r // 16)), A).is_square():
                 yield Candidate(x, r)
 
     def have_full_order(self, points: Sequence[tuple[Pair, Pair]], batch: Batch) -> list[bool]:
@@ -99,7 +90,7 @@ class TorsionGroup:
 
         R1 is the cofactor times the first candidate for which that has full order, and R2 likewise
         for the next that is independent of it. The candidates' relative sign is the one for which
-        their difference has x = (v + sqrt(v^2 - 4uw)) / 2u: see `difference_equation`.
+        their difference has x = (sqrt(F_1^2 - 4 F_0 F_2) - F_1) / 2 F_0: see `biquadratics`.
         """
         kept = self._search(curves, candidates or self.counting, batch)
         fractions = [
@@ -127,13 +118,14 @@ class TorsionGroup:
 
         Two points are independent if their multiples of order ell differ in x, as ell <= 3.
         """
-        coefficients = enumerate(map(self.element, curves))
+        coefficients = enumerate(map(self.field.element, curves))
         searching = {k: candidates(A) for k, A in coefficients if A**2 != 4}
         kept: dict[int, list[tuple[Candidate, Pair]]] = {k: [] for k in searching}
         lowest: dict[int, Pair] = {}
         steps = partial(self._multiples.stages, (self._cofactor, self._to_lowest, self._to_zero))
         while trials := {k: c for k, rest in searching.items() if (c := next(rest, None))}:
-            multiples = batch.map(steps, [(curves[k], c.x.value) for k, c in trials.items()])
+            points = [(curves[k], self.field.value(c.x)) for k, c in trials.items()]
+            multiples = batch.map(steps, points)
             for k, (x, low, zero) in zip(trials, batch.quotients(multiples), strict=True):
                 if x and low and not zero and low != lowest.get(k):
                     kept[k].append((trials[k], x))
@@ -142,17 +134,18 @@ class TorsionGroup:
                     del searching[k]
         return {k: points for k, points in kept.items() if len(points) == 2}
 
-    def _difference(self, A: Pair, x1: Gaussian, x2: Gaussian) -> Fraction:
-        u, v, w = difference_equation(self.element(A), x1, x2)
-        return (v + self._root(v**2 - 4 * u * w)).value, (2 * u).value
+    def _difference(self, A: Pair, x1: Element, x2: Element) -> Fraction:
+        field = self.field
+        F_0, F_1, F_2 = biquadratics(x1, x2, field.element(A), field.element(1))
+        return field.value(self._root(F_1**2 - 4 * F_0 * F_2) - F_1), field.value(2 * F_0)
 
     def _lift(self, A: Pair, xs: Sequence[Pair]) -> list[Point]:
         """Return a point for one x, or P and Q for x(P), x(Q), x(P - Q): both up to one sign."""
-        a, elements = self.element(A), [self.element(x) for x in xs]
+        a, elements = self.field.element(A), [self.field.element(x) for x in xs]
         ys = [self._root(y_squared(x, a)) for x in elements[:2]]
         if len(xs) == 3 and 2 * ys[0] * ys[1] != twice_y_product(a, *elements):
             ys[1] = -ys[1]
-        return [(x, y.value) for x, y in zip(xs, ys, strict=False)]
+        return [(x, self.field.value(y)) for x, y in zip(xs, ys, strict=False)]
 
     def coordinates(
         self, bases: Sequence[Basis], points: Sequence[Sequence[Pair]], batch: Batch

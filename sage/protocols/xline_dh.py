@@ -6,7 +6,7 @@ from typing import Any
 
 from isokat.backends.elements import element_field
 from isokat.backends.xline import Images, X, edwards_multiples, smith_curve, smith_line
-from isokat.base.errors import InputError, InvalidKeyError, RefusedError, unknown
+from isokat.base.errors import InvalidKeyError, RefusedError, unknown
 from isokat.base.integers import as_integer
 from isokat.base.randomness import Seed, Stream
 from isokat.curves import morphisms
@@ -18,15 +18,9 @@ from isokat.fields.finite import from_value
 from isokat.fields.ring import Element
 from isokat.parameters.families.xline import XLineParameters
 from isokat.parameters.registry import SetLike, lookup
+from isokat.protocols.inputs import read_element, read_list
 from isokat.protocols.sage_objects import smith_endomorphism
-from isokat.protocols.xline_keys import (
-    Secret,
-    read_element,
-    read_public,
-    read_secret,
-    read_subscalars,
-    read_x,
-)
+from isokat.protocols.xline_keys import Secret, read_public, read_secret, read_subscalars, read_x
 
 ALGORITHMS = (*CHAINS, "ladder")
 KEY_METHODS = ("plain", "precomputed", "edwards")
@@ -106,9 +100,7 @@ class XLineDH:
 
     def public_keys(self, secrets: Iterable[Any]) -> list[bytes]:
         """Return the public key of each secret."""
-        if isinstance(secrets, bytes | bytearray | str) or not isinstance(secrets, Iterable):
-            raise InputError("public_keys takes a list of secrets; public_key takes one")
-        return [self.public_key(secret) for secret in secrets]
+        return [self.public_key(secret) for secret in read_list(secrets, "secrets")]
 
     def shared_secret(self, secret: Any, public: Any) -> bytes:
         """Return the encoded x of the secret applied to the other party's key, unhashed.

@@ -2,52 +2,16 @@
 
 from typing import Any
 
-from isokat.base.errors import InputError, InvalidKeyError, LimitError, RefusedError, brief
+from isokat.base.errors import InputError, InvalidKeyError, LimitError
 from isokat.base.integers import as_integer
-from isokat.fields.encoding import Pair, coordinates
+from isokat.fields.encoding import Pair
 from isokat.parameters.families.xline import XLineParameters
+from isokat.protocols.inputs import read_element
 
 MAX_SUBSCALAR_BITS = 128
 
 Secret = bytes | int | Pair
 """A scalar m, as little-endian bytes or an integer, or the two scalars (a, b)."""
-
-
-def read_element(value: Any, p: int, name: str) -> Pair:
-    """Return a pair (real, imaginary), an integer or a Sage element of F_p(i) as a reduced pair."""
-    if isinstance(value, tuple | list):
-        if len(value) != 2:
-            raise InputError(f"{name} must be (real, imaginary), not {brief(value)}")
-        real, imaginary = _read_coordinate(value[0], p, name), _read_coordinate(value[1], p, name)
-    elif _is_in_extension(value):
-        F = value.parent()
-        if F.characteristic() != p or F.degree() != 2 or F.gen() ** 2 != -1:
-            raise InputError(f"{name} lies in another field than the set's F_p(i) with i^2 = -1")
-        real, imaginary = coordinates(value)
-    else:
-        real, imaginary = _read_coordinate(value, p, name), 0
-    if not (0 <= real < p and 0 <= imaginary < p):
-        raise RefusedError(f"{name} is not reduced: each coordinate must lie in [0, p)")
-    return real, imaginary
-
-
-def _characteristic(value: Any) -> int:
-    parent: Any = value.parent() if hasattr(value, "parent") else None
-    return int(parent.characteristic()) if hasattr(parent, "characteristic") else 0
-
-
-def _is_in_extension(value: Any) -> bool:
-    if not _characteristic(value) or not hasattr(value, "polynomial"):
-        return False
-    return bool(value.parent().is_field() and value.parent().degree() > 1)
-
-
-def _read_coordinate(value: Any, p: int, name: str) -> int:
-    if type(value) is int:
-        return value
-    if _characteristic(value) not in (0, p):
-        raise InputError(f"{name} lies in another field than the set's F_p(i)")
-    return as_integer(value, name)
 
 
 def read_x(value: Any, parameters: XLineParameters, name: str = "x") -> Pair | None:

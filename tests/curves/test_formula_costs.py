@@ -6,7 +6,6 @@ from isokat.curves import (
     costello_hisil,
     edwards,
     image_curve,
-    square_root_velu,
     tweaked,
     two_torsion,
     xline,
@@ -46,7 +45,7 @@ FORMULAS = [
     (tweaked.evaluate, "PK"),
     (tweaked.coefficient_from_two_torsion, "P"),
     (tweaked.by_two_torsion, "PK"),
-    (square_root_velu.biquadratics, "xxxx"),
+    (xline.biquadratics, "xxxx"),
 ]
 
 

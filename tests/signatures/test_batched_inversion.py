@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from isokat.backends.batching import Batch
+from isokat.backends.elements import element_field
 from isokat.base.errors import InputError
 from isokat.fields import count, prime_field, quadratic_field, to_value
 from isokat.fields.finite import from_value
-from isokat.fields.gaussian import Gaussian
 from isokat.fields.inversion import (
     batch_inverse,
     batch_partial_inverse,
@@ -67,13 +67,14 @@ def test_quotients_agree_with_sage(backend, p, batched):
 
 
 @given(pairs(431), pairs(431), st.integers(0, 500))
-def test_gaussians_agree_with_sage(a, b, n):
+def test_native_elements_agree_with_sage(a, b, n):
     def formula(x, y):
         return (3 - x) * y**n + (x - y) * 2 - (-x) + 5 + (x / y if y else x / 7)
 
     K = quadratic_field(431)
     expected = formula(from_value(K, a), from_value(K, b))
-    assert formula(Gaussian(a, 431), Gaussian(b, 431)).value == to_value(expected)
+    F = element_field(431, 2, "native")
+    assert F.value(formula(F.element(a), F.element(b))) == to_value(expected)
 
 
 @pytest.mark.parametrize("jobs", [0, -1, 10**6, "2", True])

@@ -19,12 +19,12 @@ from isokat.backends.sidh_loops import Curves, Fractions
 from isokat.base.errors import InputError, RefusedError, brief
 from isokat.base.integers import as_integer
 from isokat.base.randomness import Seed, Stream
-from isokat.fields.encoding import Pair, coordinates
-from isokat.fields.finite import quadratic_field
+from isokat.fields.encoding import Pair
 from isokat.parameters.families.yoo import YooParameters
 from isokat.parameters.registry import SetLike, lookup
+from isokat.protocols.inputs import read_bytes, read_pair
 from isokat.protocols.sidh import SIDH
-from isokat.protocols.sidh_keys import read_bytes, read_secret
+from isokat.protocols.sidh_keys import read_secret
 from isokat.protocols.torsion import TorsionGroup, finite
 
 WRONG_ORDER = "psi(S) does not have order 3^e3"
@@ -123,10 +123,14 @@ class Identification:
         if not isinstance(commitment, tuple | list) or len(commitment) != 2:
             raise InputError(f"a commitment is (A1, j2), not {brief(commitment)}")
         challenge = read_challenge(challenge)
-        response = self._element(response) if challenge else as_integer(response, "the scalar r")
-        transcript = Transcript(Commitment(*map(self._element, commitment)), challenge, response)
+        p = self.parameters.p
+        response = (
+            read_pair(response, p, "x") if challenge else as_integer(response, "the scalar r")
+        )
+        A1, j2 = (read_pair(value, p, "each part of the commitment") for value in commitment)
+        transcript = Transcript(Commitment(A1, j2), challenge, response)
         try:
-            return not self.faults(public, [transcript], Batch(self.parameters.p, self.backend))[0]
+            return not self.faults(public, [transcript], Batch(p, self.backend))[0]
         except RefusedError:
             return False
 
@@ -164,14 +168,6 @@ class Identification:
             elif values[-1] != j2:
                 found[i] = _WRONG_E2[transcripts[i].challenge]
         return found
-
-    def _element(self, given: Any) -> Pair:
-        """Accept a pair of integers, or an element of Sage's F_p(i)."""
-        if hasattr(given, "polynomial") and given.parent() == quadratic_field(self.parameters.p):
-            given = coordinates(given)
-        if not isinstance(given, tuple | list) or len(given) != 2:
-            raise InputError(f"an element of F_p^2 is (real, imaginary), not {brief(given)}")
-        return as_integer(given[0], "a real part"), as_integer(given[1], "an imaginary part")
 
     def _range_fault(self, transcript: Transcript) -> str | None:
         (A1, j2), _, response = transcript

@@ -7,27 +7,22 @@ from typing import Any
 
 from isokat.backends.batching import Batch
 from isokat.backends.torsion import Basis
-from isokat.base.errors import InputError, RefusedError, brief
+from isokat.base.errors import RefusedError
 from isokat.base.progress import Progress, silent
 from isokat.base.randomness import Seed
 from isokat.fields.encoding import Pair, encode
 from isokat.parameters.families.yoo import YooParameters, read_rounds
 from isokat.parameters.registry import SetLike, lookup
+from isokat.protocols.inputs import read_bytes
 from isokat.protocols.yoo.format import InvalidSignatureError, Round
 from isokat.protocols.yoo.identification import WRONG_ORDER, Identification, Transcript
 from isokat.protocols.yoo.unruh import Unruh, shake
 
 
-def _as_bytes(value: Any, name: str) -> bytes:
-    if not isinstance(value, bytes | bytearray | memoryview):
-        raise InputError(f"{name} must be bytes, not {brief(value)}")
-    return bytes(value)
-
-
 def _as_message(message: Any) -> bytes:
     if isinstance(message, str):
         return message.encode("utf-8", "surrogatepass")
-    return _as_bytes(message, "a message that is not text")
+    return read_bytes(message, "a message that is not text")
 
 
 def _or_random(seed: Seed | None) -> Seed:
@@ -128,7 +123,7 @@ class Yoo:
         progress: Progress = silent,
     ) -> bool:
         """Tell whether a signature in either form is valid; `require_valid` says why not."""
-        public, message = _as_bytes(public, "a public key"), _as_message(message)
+        public, message = read_bytes(public, "a public key"), _as_message(message)
         batch = self._batch(jobs, batched, progress)
         try:
             rounds = self._plain_rounds(signature, batch)
@@ -152,7 +147,7 @@ class Yoo:
 
         A public key that is not valid raises SIDH's refusal instead.
         """
-        public, message = _as_bytes(public, "a public key"), _as_message(message)
+        public, message = read_bytes(public, "a public key"), _as_message(message)
         batch = self._batch(jobs, batched, progress)
         rounds = self._plain_rounds(signature, batch)
         self._require_rounds(public, rounds, batch)  # first, since the digest can name no round
@@ -202,7 +197,7 @@ class Yoo:
                 raise InvalidSignatureError(fault, i)
 
     def _plain_rounds(self, signature: bytes, batch: Batch) -> list[Round]:
-        rounds, compressed = self._format.decode(_as_bytes(signature, "a signature"))
+        rounds, compressed = self._format.decode(read_bytes(signature, "a signature"))
         if not compressed:
             return rounds
         for i, (a, b) in _ones(rounds).items():

@@ -15,8 +15,9 @@ from isokat.fields.encoding import Pair
 from isokat.fields.finite import from_value, quadratic_field
 from isokat.parameters.families import esidh, sidh, sike
 from isokat.parameters.families.sidh import SIDES, SidhParameters
+from isokat.protocols.inputs import read_element
 from isokat.protocols.sidh import SIDH, other_side
-from isokat.protocols.sidh_keys import decode_public, read_element
+from isokat.protocols.sidh_keys import decode_public
 
 # Sage's isogenies take seconds on larger fields, so there they wait for `--slow`.
 _QUICK_BITS = 128
