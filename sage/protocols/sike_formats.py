@@ -64,8 +64,8 @@ class PublicKeyFormat(_Format):
     def _candidates(self, A: Element) -> Iterator[Candidate]:
         for r in range(1, MAX_CANDIDATES // 2):
             x, other = candidates(A, self.U, r)
-            on_curve = y_squared(x, A).is_square()
-            yield Candidate(x, r) if on_curve else Candidate(other, r, flag=1)
+            flag = int(not y_squared(x, A).is_square())
+            yield Candidate(self.torsion.field.value(other if flag else x), r, flag)
 
     def _bases(self, curves: Sequence[Pair], batch: Batch) -> list[Found]:
         return [require_found(f) for f in self.torsion.bases(curves, batch, self._candidates)]

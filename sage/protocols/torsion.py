@@ -26,7 +26,7 @@ Coordinates = tuple[int, int]
 class Candidate(NamedTuple):
     """The x of a point on the curve. `r` and `flag` tell which of a sequence it is."""
 
-    x: Element
+    x: Pair
     r: int
     flag: int = 0
 
@@ -76,7 +76,7 @@ class TorsionGroup:
         """
         for r in range(MAX_CANDIDATES):
             if y_squared(x := self.field.element((r % 16, 1 + r // 16)), A).is_square():
-                yield Candidate(x, r)
+                yield Candidate(self.field.value(x), r)
 
     def have_full_order(self, points: Sequence[tuple[Pair, Pair]], batch: Batch) -> list[bool]:
         """Tell for each (A, x) whether the point, on the curve or its twist, has order ell^e."""
@@ -124,8 +124,7 @@ class TorsionGroup:
         lowest: dict[int, Pair] = {}
         steps = partial(self._multiples.stages, (self._cofactor, self._to_lowest, self._to_zero))
         while trials := {k: c for k, rest in searching.items() if (c := next(rest, None))}:
-            points = [(curves[k], self.field.value(c.x)) for k, c in trials.items()]
-            multiples = batch.map(steps, points)
+            multiples = batch.map(steps, [(curves[k], c.x) for k, c in trials.items()])
             for k, (x, low, zero) in zip(trials, batch.quotients(multiples), strict=True):
                 if x and low and not zero and low != lowest.get(k):
                     kept[k].append((trials[k], x))
@@ -134,9 +133,9 @@ class TorsionGroup:
                     del searching[k]
         return {k: points for k, points in kept.items() if len(points) == 2}
 
-    def _difference(self, A: Pair, x1: Element, x2: Element) -> Fraction:
+    def _difference(self, A: Pair, x1: Pair, x2: Pair) -> Fraction:
         field = self.field
-        F_0, F_1, F_2 = biquadratics(x1, x2, field.element(A), field.element(1))
+        F_0, F_1, F_2 = biquadratics(*map(field.element, (x1, x2, A, 1)))
         return field.value(self._root(F_1**2 - 4 * F_0 * F_2) - F_1), field.value(2 * F_0)
 
     def _lift(self, A: Pair, xs: Sequence[Pair]) -> list[Point]:

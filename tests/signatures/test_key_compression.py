@@ -10,7 +10,8 @@ from isokat import _sage
 from isokat.backends.batching import Batch
 from isokat.base.errors import InputError, InvalidKeyError, RefusedError
 from isokat.checks.sidh_oracle import lift_basis
-from isokat.curves.basis_points import elligator, entangled_difference
+from isokat.curves.basis_points import entangled_difference
+from isokat.curves.elligator_two import candidates
 from isokat.curves.pohlig_hellman import logarithm
 from isokat.fields import prime_field, quadratic_field, to_value
 from isokat.fields.finite import from_value
@@ -77,7 +78,7 @@ def test_the_entangled_difference_is_a_difference(toy_curves):
     K, tried = quadratic_field(431), 0
     for A, r in product(filter(any, toy_curves[::10]), (1, 2, 3)):
         E = curve(K, A)
-        x1, x2 = elligator(E.a2(), 2 * K.gen(), r)
+        x1, x2 = candidates(E.a2(), 2 * K.gen(), r)
         if E.is_x_coord(x1):
             xs = x1, x2, entangled_difference(E.a2(), x1, K.gen(), r)
             assert lift_basis(E, list(map(to_value, xs)))

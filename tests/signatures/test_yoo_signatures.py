@@ -292,7 +292,7 @@ def test_sage_values_and_text_are_accepted(toy):
         (lambda yoo: yoo.sign(1, b"", 1.5), InputError),
         (lambda yoo: yoo.verify("00", b"", b""), InputError),
         (lambda yoo: yoo.verify(b"", b"", "00"), InputError),
-        (lambda yoo: yoo.identification.check(b"", (1, 2), 0, 1), InputError),
+        (lambda yoo: yoo.identification.check(b"", ("1", 2), 0, 1), InputError),
         (lambda yoo: yoo.identification.respond(None, 2), InputError),
         (lambda yoo: Yoo("yoo-toy", rounds=0), LimitError),
         (lambda yoo: Yoo("sidh-toy"), InputError),

@@ -78,7 +78,7 @@ BASE_KEY = encode((2, 0), 16)
         (lambda dh: dh.shared_secret(5, None), InvalidKeyError, "low order"),
         (lambda dh: dh.shared_secret(0, BASE_KEY), InvalidKeyError, "the secret is 0"),
         (lambda dh: dh.shared_secret(5, BASE_KEY.hex()), InputError, "fromhex"),
-        (lambda dh: dh.public_keys(BASE_KEY), InputError, "list of secrets"),
+        (lambda dh: dh.public_keys(BASE_KEY), InputError, "secrets must be a list"),
         (lambda dh: dh.public_key(1.5), InputError, "must be an integer"),
         (lambda dh: dh.public_key(1, method="edward"), InputError, "did you mean edwards"),
         (lambda dh: dh.random_secret(form="pairs"), InputError, "did you mean pair"),

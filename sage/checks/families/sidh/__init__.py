@@ -53,7 +53,8 @@ def notes(parameters: SidhParameters) -> list[str]:
 def curve_checks(parameters: SidhParameters, curve: Any, options: Options) -> list[Step]:
     """Check that a curve is supersingular. As text, its A is "real" or "real,imaginary"."""
     if isinstance(curve, str):
-        curve = [parse_integer(part, "the curve's A") for part in curve.strip("[]() ").split(",")]
+        parts = [parse_integer(part, "the curve's A") for part in curve.strip("[]() ").split(",")]
+        curve = parts[0] if len(parts) == 1 else parts
     elif hasattr(curve, "a_invariants"):
         a1, curve, a3, a4, a6 = curve.a_invariants()
         if a1 or a3 or a4 != 1 or a6:

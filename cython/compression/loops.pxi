@@ -1,7 +1,4 @@
-# The loops of compression, which take one item a lane. A signature's isogenies are sidh.pxi's.
-
-include "signature_inversion.pxi"
-include "signature_pairing.pxi"
+# The loops of compression, which take one item a lane. A signature's isogenies are those of sidh/.
 
 
 cdef class Pairings:

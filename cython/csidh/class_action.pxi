@@ -2,11 +2,6 @@
 
 from math import prod
 
-include "walker.pxi"
-include "square_root_velu.pxi"
-include "walker_single.pxi"
-include "walker_packed.pxi"
-include "fastest_action.pxi"
 
 cdef enum Step:
     CASTRYCK

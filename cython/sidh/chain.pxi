@@ -1,6 +1,6 @@
 # A chain of isogenies along a strategy, as in sage/curves/chains.py, in every lane at once.
 
-cdef extern from "sidh_team.h" nogil:
+cdef extern from "sidh/team.h" nogil:
     ctypedef void (*team_task)(void *context, unsigned share, unsigned shares) noexcept nogil
     ctypedef struct team:
         pass

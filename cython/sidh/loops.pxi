@@ -1,8 +1,6 @@
 # The loops of SIDH over F_p(i): backends/sidh_loops.py describes them.
 # Points, curves and fractions are pairs of elements that no method changes.
 
-include "sidh_formulas.pxi"
-include "sidh_chain.pxi"
 
 cdef enum:
     COMBINE_MAX_PARTS = 8

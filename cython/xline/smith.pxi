@@ -1,8 +1,5 @@
 # Diffie-Hellman on the x-line with Smith's endomorphism: backends/xline.py.
 
-include "mersenne_field.pxi"
-include "mersenne_chains.pxi"
-include "mersenne_edwards.pxi"
 
 cdef enum:
     RECIPROCAL_LIMBS = 10  # a fraction with 512 bits after the point, and 128 before it

@@ -3,8 +3,6 @@
 
 from math import prod
 
-include "constant_time_field_loop.pxi"
-
 
 cdef void elligator_points(Field K, limb *P, const limb *u, const limb *curve) noexcept nogil:
     """Write a point of the curve to P, and after it a point of the twist."""
