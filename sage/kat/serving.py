@@ -7,6 +7,7 @@ from typing import IO, Any, NoReturn
 from isokat.backends import BACKENDS
 from isokat.base.errors import InputError, IsokatError, brief, unknown
 from isokat.base.files import MAX_LINE_LENGTH
+from isokat.base.integers import MAX_DIGITS
 from isokat.kat.answers import answer
 from isokat.kat.table import family_of, scheme_for
 from isokat.kat.wire import Json
@@ -50,11 +51,18 @@ def _refuse_constant(name: str) -> NoReturn:
     raise ValueError(f"{name} is not JSON")
 
 
+def _parse_int(digits: str) -> int | str:
+    """Leave a long integer as text, for `parse_integer` to refuse by our limit and not Python's."""
+    return digits if len(digits) > MAX_DIGITS else int(digits)
+
+
 def _parse(line: bytes | None) -> Json:
     if line is None:
         raise InputError(f"the line is longer than the limit of {MAX_LINE_LENGTH // 2**20} MiB")
     try:
-        request: Any = json.loads(line.decode("utf-8-sig"), parse_constant=_refuse_constant)
+        request: Any = json.loads(
+            line.decode("utf-8-sig"), parse_int=_parse_int, parse_constant=_refuse_constant
+        )
     except (ValueError, RecursionError) as error:
         raise InputError(f"the line is not valid JSON: {error}") from None
     if not isinstance(request, dict):

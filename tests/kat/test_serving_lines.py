@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -60,6 +62,7 @@ def test_validate_answers_false_where_action_refuses():
         (step(exponents=[1, 0]), 1, "refused", "wrong key length"),
         (step(exponents=[10**30, 0, 0]), 1, "refused", "too long"),
         (step(A="0x" + "f" * 10**5), 1, "refused", "digits"),
+        (json.dumps(STEP).replace('"0x0"', "1" * 5000).encode(), 1, "refused", "4000 digits"),
     ],
     ids=lambda value: str(value)[:30],
 )
