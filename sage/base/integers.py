@@ -22,6 +22,12 @@ def as_integer(value: Any, name: str) -> int:
     raise InputError(f"{name} must be an integer, not {brief(value)}")
 
 
+def characteristic(value: Any) -> int:
+    """Return the characteristic of a Sage element's ring, and 0 for anything else."""
+    ring = value.parent() if hasattr(value, "parent") else None
+    return int(ring.characteristic()) if ring is not None and hasattr(ring, "characteristic") else 0
+
+
 def parse_integer(value: Any, name: str) -> int:
     """Read an integer from a `0x` string, a decimal string or an integer.
 

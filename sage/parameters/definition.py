@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -107,6 +108,14 @@ class Definition:
                 "and start with a letter or digit"
             )
         return name
+
+
+def as_list(values: Any) -> Any:
+    """Turn a Sage vector or an iterator into a list, and leave the rest to `Definition`."""
+    if not isinstance(values, str | bytes | bytearray | Mapping | Set):
+        with suppress(TypeError):
+            return list(values)
+    return values
 
 
 def require_prime(p: int) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError, LimitError, brief
-from isokat.base.integers import as_integer
+from isokat.base.integers import as_integer, characteristic
 from isokat.parameters.families.csidh import MAX_WALK_LENGTH, CsidhParameters
 from isokat.parameters.schedule import is_list
 
@@ -49,13 +49,11 @@ PublicKey = int | CurveWithTwoTorsion | TwoTorsionKey
 
 def read_residue(value: Any, p: int, name: str) -> int:
     """Return an integer as it is, unreduced, or the least residue of an element of F_p."""
-    if hasattr(value, "parent") and hasattr(value.parent(), "characteristic"):
-        characteristic = value.parent().characteristic()
-        if characteristic == p and value**p == value:
-            return int(value)
-        if characteristic:
-            raise InvalidCurveError(f"{name} lies in another field than the set's F_p")
-    return as_integer(value, name)
+    if not characteristic(value):
+        return as_integer(value, name)
+    if characteristic(value) != p or value**p != value:
+        raise InvalidCurveError(f"{name} lies in another field than the set's F_p")
+    return int(value)
 
 
 def read_coefficient(curve: Any, p: int) -> int:
@@ -88,6 +86,13 @@ def read_two_torsion(curve: Any, p: int) -> tuple[int, int] | None:
     return None
 
 
+def read_exponent(value: Any) -> int:
+    """Return one exponent. A residue is refused: lifting -1 modulo n would name another class."""
+    if characteristic(value):
+        raise InputError(f"each exponent must be an integer, and {brief(value)} is a residue")
+    return as_integer(value, "each exponent")
+
+
 def read_exponents(
     secret: Any, parameters: CsidhParameters, key_space: Sequence[range] = ()
 ) -> Secret:
@@ -102,7 +107,7 @@ def read_exponents(
             f"wrong key length: {len(secret)} exponents, "
             f"but {parameters.name} has {len(parameters.primes)} primes"
         )
-    exponents = tuple(as_integer(e, "each exponent") for e in secret)
+    exponents = tuple(map(read_exponent, secret))
     for ell, e, allowed in zip(parameters.primes, exponents, key_space, strict=False):
         if e not in allowed:
             raise InvalidKeyError(

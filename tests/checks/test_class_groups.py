@@ -203,6 +203,11 @@ def test_section_5_4_of_onuki_et_al():
         ClassGroup("csidh-toy").key_space([1, -1, 1])
 
 
+def test_a_key_space_takes_the_bounds_that_the_algorithms_take():
+    group, mcr = ClassGroup("csidh-toy"), CSIDH("csidh-toy", algorithm="mcr", bounds=254)
+    assert (group.key_space(mcr.key_space).size, group.key_space(3).size) == (255**3, 7**3)
+
+
 def test_an_estimate_is_called_one():
     space = ClassGroup("heo-511").key_space()
     assert space.is_estimate

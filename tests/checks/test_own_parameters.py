@@ -6,13 +6,16 @@ import sys
 
 import pytest
 
+from isokat import _sage
 from isokat.__main__ import main
 from isokat.base.errors import IsokatError
 from isokat.checks import check, search
 from isokat.checks.families import csidh as family
 from isokat.checks.oracles import textbook_action
 from isokat.checks.searches.csidh import surface_start
+from isokat.fields import prime_field
 from isokat.parameters import lookup
+from isokat.parameters.families.csidh import csidh_parameters
 from isokat.protocols import CSIDH
 
 
@@ -152,3 +155,36 @@ def test_a_faulty_file_is_refused_by_name(text, cause, tmp_path, capsys):
 def test_an_impossible_search_is_refused_by_name(bits, options, cause):
     with pytest.raises(IsokatError, match=cause):
         search("csidh", bits, **options)
+
+
+def test_a_set_is_built_from_sage_values():
+    primes, bounds = _sage.vector([3, 5, 7]), _sage.vector([1, 2, 3])
+    mine = csidh_parameters("mine", primes, bounds=bounds, start=prime_field(419)(158))
+    assert (mine.p, mine.bounds, mine.start) == (419, (1, 2, 3), 158)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"name": "csidh-512"}, "built-in set with other values"),
+        ({"primes": 3}, "list of integers"),
+        ({"bounds": {3: 1, 5: 1, 7: 1}}, "bounds must be an integer"),
+    ],
+)
+def test_python_refuses_what_a_file_would(arguments, cause):
+    with pytest.raises(IsokatError, match=cause):
+        csidh_parameters(**{"name": "mine", "primes": [3, 5, 7]} | arguments)
+
+
+def test_a_start_curve_over_another_field_is_refused():
+    with pytest.raises(IsokatError, match="another field"):
+        csidh_parameters("mine", [3, 5, 7], start=prime_field(431)(158))
+
+
+def test_two_sets_of_one_name_do_not_share_a_vector_file(tmp_path, capsys):
+    paths = [tmp_path / "first.toml", tmp_path / "second.toml"]
+    for path, primes in zip(paths, ([3, 5], [3, 5, 7]), strict=True):
+        path.write_text(csidh_parameters("mine", primes).to_toml())
+    assert main(["generate", *map(str, paths), "--out", str(tmp_path)]) == 2
+    assert "two different sets are named mine" in capsys.readouterr().err
+    assert not (tmp_path / "mine.json").exists()

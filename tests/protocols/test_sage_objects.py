@@ -5,8 +5,10 @@ from math import prod
 
 import pytest
 
-from isokat.base.errors import InvalidCurveError, InvalidKeyError, RefusedError
-from isokat.fields import encode, to_value
+from isokat import _sage
+from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError, RefusedError
+from isokat.checks import ClassGroup
+from isokat.fields import encode, prime_field, to_value
 from isokat.parameters import from_definition
 from isokat.protocols import CSIDH, SIDH, XLineDH
 
@@ -85,3 +87,11 @@ def test_bad_input_is_refused():
         SIDH("sidh-toy").isogeny("a", 16)
     with pytest.raises(RefusedError, match="twist"):
         XLineDH("chs-127").point((0, 1))
+
+
+def test_exponents_are_integers_and_never_residues():
+    for act in CSIDH("csidh-toy").action, ClassGroup("csidh-toy").act:
+        assert act(0, _sage.vector(_sage.ZZ, [-1, 0, 0])) == 261
+        for ring in prime_field(419), _sage.Zmod(5):
+            with pytest.raises(InputError, match="residue"):
+                act(0, _sage.vector(ring, [-1, 0, 0]))

@@ -1,6 +1,5 @@
 """The class group of a CSIDH set, as a user meets it."""
 
-from collections.abc import Mapping, Set
 from functools import cached_property
 from itertools import count
 from math import lcm
@@ -14,9 +13,11 @@ from isokat.checks.class_groups.key_space import KeySpace
 from isokat.checks.class_groups.lattice import Basis, Vector, combination, element_order, length
 from isokat.checks.class_groups.structure import Structure, structure
 from isokat.checks.results import Standing
-from isokat.parameters.families.csidh import MAX_BOUND, CsidhParameters
+from isokat.parameters.families.csidh import CsidhParameters
 from isokat.parameters.registry import SetLike, lookup
+from isokat.parameters.schedule import MAX_STEPS_PER_PRIME, is_list
 from isokat.protocols.csidh import CSIDH
+from isokat.protocols.csidh_keys import read_exponent
 
 MAX_EXPONENT_BITS = 8192
 
@@ -122,8 +123,11 @@ class ClassGroup:
     def key_space(self, bounds: Any = None) -> KeySpace:
         """Compare the set's keys with the class number, or those within other `bounds`.
 
-        Give an entry for each prime: m for -m <= e <= m, or a range, as in `CSIDH.key_space`.
+        Give an entry for each prime: m for -m <= e <= m, or a range, as in `CSIDH.key_space`. One
+        number stands for all.
         """
+        if bounds is not None and not hasattr(bounds, "__len__"):
+            bounds = [bounds] * len(self.parameters.primes)
         entries = self.parameters.bounds if bounds is None else self._per_prime(bounds, "bound")
         return KeySpace(self.parameters, [_read_range(entry) for entry in entries])
 
@@ -139,9 +143,7 @@ class ClassGroup:
         if forms.is_form(element):
             return self._factor(forms.read_form(element, self.discriminant))
         if hasattr(element, "__len__"):
-            return tuple(
-                as_integer(e, "each exponent") for e in self._per_prime(element, "exponent")
-            )
+            return tuple(map(read_exponent, self._per_prime(element, "exponent")))
         if hasattr(element, "modulus") and element.modulus() % self.period:
             raise InputError("the residue's modulus is not a multiple of the generator's order")
         n = as_integer(element, "a class that is neither exponents nor a form")
@@ -149,8 +151,7 @@ class ClassGroup:
 
     def _per_prime(self, values: Any, what: str) -> list[Any]:
         n = len(self.parameters.primes)
-        is_list = hasattr(values, "__len__") and not isinstance(values, Mapping | Set)
-        if not is_list or isinstance(values, str | bytes | bytearray):
+        if not is_list(values):
             raise InputError(f"expected a list of {n} {what}s, not {brief(values)}")
         if len(values) != n:
             raise InvalidKeyError(
@@ -182,8 +183,7 @@ def _read_range(entry: Any) -> range:
     else:
         bound = as_integer(entry, "each bound")
         allowed = range(-bound, bound + 1)
-    if not (allowed.step == 1 and -MAX_BOUND <= allowed.start < allowed.stop <= MAX_BOUND + 1):
-        raise InputError(
-            f"a bound lies between 0 and {MAX_BOUND}, or is a range of step 1 within it"
-        )
+    most = MAX_STEPS_PER_PRIME
+    if not (allowed.step == 1 and -most <= allowed.start < allowed.stop <= most + 1):
+        raise InputError(f"a bound lies between 0 and {most}, or is a range of step 1 within it")
     return allowed

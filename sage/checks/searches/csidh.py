@@ -7,14 +7,14 @@ CSIDH-512. With --primes or --count the primes are fixed, and the cofactor grows
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, repeat
 from math import isqrt, log2, prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from isokat import _sage
 from isokat.base.errors import InputError, LimitError, RefusedError, brief
 from isokat.base.integers import as_integer, factor_smooth
 from isokat.base.progress import Progress, silent
 from isokat.checks.searches import Option
-from isokat.parameters.definition import MAX_PRIME_BITS, Definition, ParameterSet
+from isokat.parameters.definition import MAX_PRIME_BITS, Definition, ParameterSet, as_list
 from isokat.parameters.families.csidh import MAX_BOUND, MAX_DEGREE, read_primes
 from isokat.parameters.registry import from_definition
 
@@ -109,11 +109,6 @@ def _odd_primes() -> tuple[int, ...]:
     return tuple(map(int, _sage.prime_range(3, MAX_DEGREE)))
 
 
-def _listed(values: Any) -> Any:
-    """Turn a Sage vector or an iterator into a list, and leave the rest to `Definition`."""
-    return list(values) if hasattr(values, "__iter__") and not isinstance(values, str) else values
-
-
 def _fixed_primes(primes: Sequence[int] | None, count: int | None) -> tuple[int, ...]:
     allowed = _odd_primes()
     if count is not None:
@@ -122,7 +117,7 @@ def _fixed_primes(primes: Sequence[int] | None, count: int | None) -> tuple[int,
         if not 1 <= as_integer(count, "count") <= len(allowed):
             raise InputError(f"count must lie between 1 and {len(allowed)}")
         return allowed[:count]
-    return () if primes is None else read_primes(Definition({"primes": _listed(primes)}))
+    return () if primes is None else read_primes(Definition({"primes": as_list(primes)}))
 
 
 def _read_shape(
@@ -133,7 +128,7 @@ def _read_shape(
     if cofactor < unit or cofactor % unit:
         level = " on the surface" if surface else ""
         raise InputError(f"cofactor must be a positive multiple of {unit}{level}")
-    leading = Definition({"powers": _listed(powers)}).integers("powers")
+    leading = Definition({"powers": as_list(powers)}).integers("powers")
     if not all(1 <= power <= bits for power in leading):
         raise InputError(f"powers must lie between 1 and {bits}")
     bases = primes or _odd_primes()[: len(leading)]

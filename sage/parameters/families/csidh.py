@@ -9,8 +9,15 @@ from typing import Any, ClassVar
 
 from isokat import _sage
 from isokat.base.errors import InputError, LimitError, brief
-from isokat.base.integers import factor_smooth, odd_primes
-from isokat.parameters.definition import MAX_PRIME_BITS, Definition, ParameterSet, require_prime
+from isokat.base.integers import characteristic, factor_smooth, odd_primes
+from isokat.parameters import registry
+from isokat.parameters.definition import (
+    MAX_PRIME_BITS,
+    Definition,
+    ParameterSet,
+    as_list,
+    require_prime,
+)
 
 MAX_DEGREE = 2**16
 MAX_BOUND = 127
@@ -110,8 +117,13 @@ def csidh_parameters(
     >>> csidh_parameters("tiny", [3, 5]).p
     59
     """
-    table = {"powers": powers, "cofactor": cofactor, "start": start, "bounds": bounds}
-    return from_definition(Definition({"name": name, "primes": list(primes), **table}))
+    lists = {"primes": primes, "powers": powers, "bounds": bounds}
+    table = {"family": "csidh", "name": name, "cofactor": cofactor, "start": start}
+    table |= {key: as_list(value) for key, value in lists.items()}
+    parameters = registry.lookup(registry.from_definition(table), CsidhParameters)
+    if characteristic(start) not in (0, parameters.p):
+        raise InputError("start lies in another field than the set's F_p")
+    return parameters
 
 
 def from_definition(definition: Definition) -> CsidhParameters:
