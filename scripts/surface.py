@@ -1,6 +1,7 @@
 """Print the public surface, a line for each promise. `make surface` records new lines.
 
-A function has a line for each argument, so that adding an optional one only adds a line.
+A function has a line for each argument, so that adding an optional one only adds a line. A method
+with `:meta private:` in its docstring is internal.
 """
 
 import argparse
@@ -21,6 +22,8 @@ PACKAGES = (
     "isokat.protocols",
     "isokat.parameters",
     "isokat.fields",
+    "isokat.fields.inversion",
+    "isokat.fields.semi_reduced",
     *(f"isokat.curves.{name}" for name in import_module("isokat.curves").__all__),
     "isokat.kat",
     "isokat.kat.crosscheck",
@@ -43,7 +46,8 @@ def exports(name: str) -> list[str]:
 
 def _arguments(name: str, function: Any) -> Iterator[str]:
     parameters = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
-    required = [p.name for p in parameters if p.default is p.empty]
+    stars = {inspect.Parameter.VAR_POSITIONAL: "*", inspect.Parameter.VAR_KEYWORD: "**"}
+    required = [stars.get(p.kind, "") + p.name for p in parameters if p.default is p.empty]
     yield f"{name}({', '.join(required)})"
     for position, p in enumerate(parameters):
         place = "keyword" if p.kind is p.KEYWORD_ONLY else f"position {position}"
@@ -59,13 +63,16 @@ def _class(name: str, kind: type) -> Iterator[str]:
     if issubclass(kind, Exception):
         yield from (f"{name} is a {base.__name__}" for base in kind.__mro__[1:-3])
         return
-    yield from _arguments(name, kind)
+    if not getattr(kind, "_is_protocol", False):
+        yield from _arguments(name, kind)
     fields = [f.name for f in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
     yield from (f"{name}.{field}" for field in fields or getattr(kind, "_fields", ()))
     for key, member in inspect.getmembers(kind):
-        if key[0] != "_" and isinstance(member, property | cached_property):
+        if key[0] == "_" or ":meta private:" in (inspect.getdoc(member) or ""):
+            continue
+        if isinstance(member, property | cached_property):
             yield f"{name}.{key}"
-        elif key[0] != "_" and inspect.isfunction(member):
+        elif inspect.isroutine(member) and getattr(member, "__module__", None):
             yield from _arguments(f"{name}.{key}", member)
 
 
@@ -73,6 +80,8 @@ def _python() -> Iterator[str]:
     for package in PACKAGES:
         for key in exports(package):
             name, value = f"{package}.{key}", getattr(import_module(package), key)
+            if inspect.ismodule(value):
+                continue
             if inspect.isclass(value):
                 yield from _class(name, value)
             else:
@@ -85,7 +94,7 @@ def _commands(name: str, parser: argparse.ArgumentParser) -> Iterator[str]:
             for command, subparser in action.choices.items():
                 yield from _commands(f"{name} {command}", subparser)
             continue
-        for flag in action.option_strings or [action.dest.upper()]:
+        for flag in action.option_strings[-1:] or [action.dest.upper()]:
             needed = " (required)" if action.option_strings and action.required else ""
             yield f"{name} {flag}{needed}"
             yield from (f"{name} {flag} {choice}" for choice in action.choices or ())

@@ -1,9 +1,14 @@
 """The examples in docstrings, in the README and in the manual."""
 
 import doctest
+import os
 import re
+import shutil
+import subprocess
+import sys
 import tomllib
 from importlib import import_module
+from pathlib import Path
 
 import pytest
 
@@ -16,11 +21,13 @@ MODULES = [
     for path in sorted((ROOT / "sage").rglob("*.py"))
     if ">>>" in path.read_text()
 ]
-PAGES = [
-    path
-    for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))
-    if ">>>" in path.read_text()
-]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def pages_with(text):
+    return pytest.mark.parametrize(
+        "page", [page for page in PAGES if text in page.read_text()], ids=lambda path: path.name
+    )
 
 
 @pytest.mark.parametrize("name", MODULES)
@@ -29,13 +36,26 @@ def test_docstring_examples(name):
     assert result.attempted and not result.failed
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
+@pages_with(">>>")
 def test_page_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = re.sub(r"^```.*$", "", page.read_text(), flags=re.MULTILINE)
     test = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
     result = doctest.DocTestRunner(optionflags=FLAGS).run(test)
     assert result.attempted and not result.failed
+
+
+@pages_with("\n$ isokat ")
+def test_page_commands(page, tmp_path):
+    """Run each line after a `$`, but for `make`, which CI runs."""
+    commands = re.findall(r"^\$ (?!make )(.*)", page.read_text(), flags=re.MULTILINE)
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    if not shutil.which("gp", path=path):
+        commands = [command for command in commands if not command.startswith("gp ")]
+    script = ["bash", "-exo", "pipefail", "-c", "\n".join(commands)]
+    environment = os.environ | {"PATH": path}
+    result = subprocess.run(script, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout[-2000:] + result.stderr[-2000:]
 
 
 @pytest.mark.parametrize("parameters", built_in_sets(), ids=lambda parameters: parameters.name)

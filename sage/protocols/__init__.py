@@ -14,7 +14,7 @@ from isokat.protocols.forerunners import Forerunner
 from isokat.protocols.sidh import SIDH
 from isokat.protocols.sike import SIKE
 from isokat.protocols.xline_dh import XLineDH
-from isokat.protocols.yoo import Identification, Yoo
+from isokat.protocols.yoo import Identification, InvalidSignatureError, Yoo
 
 __all__ = [
     "CSIDH",
@@ -24,6 +24,7 @@ __all__ = [
     "CurveWithTwoTorsion",
     "Forerunner",
     "Identification",
+    "InvalidSignatureError",
     "KeyCompression",
     "TwoTorsionKey",
     "XLineDH",
