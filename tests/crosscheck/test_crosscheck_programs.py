@@ -117,6 +117,7 @@ def test_a_hopeless_program_is_given_up_and_cleaned_up(check, tmp_path, quirk, o
     assert status == 1
     assert 3 <= report["counts"][outcome] <= 12
     assert report["counts"]["not_run"] > 500
+    assert report["lowest_failing_layer"] is None
     assert words in report["failures"][0]["detail"]
     assert_all_end((tmp_path / "pids").read_text().split())
 

@@ -206,10 +206,11 @@ def test_a_file_of_ten_times_the_records_needs_no_more_memory(documents, tmp_pat
 
 
 @pytest.mark.slow
-def test_ten_times_the_fresh_failures_need_no_more_memory():
+def test_ten_times_the_fresh_failures_need_no_more_memory(monkeypatch):
     class Wrong:
         def validate(self, A):
             return not ToyCsidh().validate(A)
 
-    small, large = (peak(crosscheck, "csidh-toy", Wrong(), count=n) for n in (1_500, 15_000))
-    assert large < small + 2**19
+    monkeypatch.setattr(tally, "KEPT_BYTES", 2**14)
+    _, small, large = (peak(crosscheck, "csidh-toy", Wrong(), count=n) for n in (1, 64, 640))
+    assert large < small + 2**18

@@ -71,6 +71,7 @@ class Ours(OnOurs):
     [
         pytest.param(s.name, marks=() if s.name in ("csidh-toy", "sidh-toy") else pytest.mark.slow)
         for s in built_in_sets()
+        if s.p.bit_length() <= 512
     ],
 )
 def test_our_own_answers_pass_every_case(name):

@@ -104,13 +104,15 @@ class Report(Tabular):
 
     @property
     def lowest_failing_layer(self) -> str | None:
-        """The first operation, from the lowest layer up, with a fault."""
+        """The lowest operation with a fault. A program that never answers has none."""
+        if not self.counts[Outcome.PASSED] + self.counts[Outcome.FAILED]:
+            return None
         return next((op for op, n in self.operations.items() if any(n[k] for k in FAULTS)), None)
 
     @property
     def status(self) -> int:
         """The exit status: 0 passed, 1 failed, 2 nothing was checked."""
-        return 1 if self.lowest_failing_layer else 2 if self._unchecked() else 0
+        return 1 if any(self.counts[fault] for fault in FAULTS) else 2 if self._unchecked() else 0
 
     @property
     def passed(self) -> bool:

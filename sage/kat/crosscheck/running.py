@@ -132,7 +132,8 @@ def _run(
                 _put(session, tally, patience, planned)
             progress(done, total)
     if patience.exhausted:
-        notes.append(f"The run was stopped after {patience.exhausted}.")
+        hint = "If it knows only some operations, list them in hello or name them with --op."
+        notes.append(f"The run was stopped after {patience.exhausted}. {hint}")
     if unknown := [op for op, kinds in tally.kinds.items() if session.does_not_know(op, kinds)]:
         tally.mark_unsupported(unknown)
         notes.append(
