@@ -16,9 +16,9 @@ bench: setup peer-highctidh build/peers/circl/timer build/counting/built
 	$(BIN)/python bench/peers.py
 
 # Needs GCC. Python itself is not instrumented, so the runtime is preloaded and leaks are ignored.
-SANITIZED_TESTS ?= tests/native tests/protocols tests/backends
+SANITIZED_TESTS ?= tests/native tests/protocols tests/constant_time tests/sidh tests/signatures tests/xline
 test-sanitized: setup
 	$(call variant,sanitized,-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
 	  ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc PYTHONPATH=$(abspath build/sanitized/lib) \
-	  $(BIN)/python -m pytest --capture=sys $(wildcard $(SANITIZED_TESTS))
+	  $(BIN)/python -m pytest --capture=sys $(SANITIZED_TESTS)
