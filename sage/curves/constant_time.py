@@ -1,6 +1,6 @@
 """The constant-time class-group actions: Onuki et al. (2019), Algorithms 2 and 3.
 
-Comments give the algorithms' line numbers. `left` holds |e_i| + e'_i, the real and dummy isogenies
+Comments give the algorithms' line numbers. `left` holds `|e_i| + e'_i`, the real and dummy isogenies
 still to do. Multiplications use the bare ladder, which does the same work on a point at infinity
 and leaves its Z at 0.
 
@@ -64,7 +64,7 @@ def onuki(
     sample: TwoPoints,
     observer: Observer = UNOBSERVED,
 ) -> Curve:
-    """Algorithm 3: apply exponents with |e| <= bound, each given by its prime."""
+    """Algorithm 3: apply exponents with -bound <= e <= bound, each given by its prime."""
     e, left = dict(exponents), dict(bounds)  # 1
     for S in batching.rounds(left):  # 2, 3
         k = prod(S)  # 4
