@@ -1,5 +1,6 @@
 """The `isokat` command: find the subcommand, run it, and turn errors into exit statuses."""
 
+import io
 import os
 import signal
 import sys
@@ -37,6 +38,8 @@ def build_parser() -> ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a file's name or comment may not be encodable
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = build_parser().parse_args(argv)
     # Being terminated unwinds like Ctrl-C, so that drafts and workers are cleaned up.
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)

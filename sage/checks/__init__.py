@@ -6,6 +6,13 @@ from isokat.checks.proofs import GenericCurve, indeterminates, prove
 from isokat.checks.results import Check, CheckReport, Standing
 from isokat.checks.running import certificate, check
 from isokat.checks.searches import search
+from isokat.checks.supersingularity import (
+    by_counting,
+    by_division_polynomial,
+    by_isogeny_walk,
+    by_pari,
+    by_point_order,
+)
 
 __all__ = [
     "Check",
@@ -14,6 +21,11 @@ __all__ = [
     "GenericCurve",
     "KeySpace",
     "Standing",
+    "by_counting",
+    "by_division_polynomial",
+    "by_isogeny_walk",
+    "by_pari",
+    "by_point_order",
     "certificate",
     "check",
     "indeterminates",

@@ -1,8 +1,8 @@
 """The constant-time class-group actions: Onuki et al. (2019), Algorithms 2 and 3.
 
-Comments give the algorithms' line numbers. `left` holds `|e_i| + e'_i`, the real and dummy isogenies
-still to do. Multiplications use the bare ladder, which does the same work on a point at infinity
-and leaves its Z at 0.
+Comments give the algorithms' line numbers. `left` holds `|e_i| + e'_i`, the real and dummy
+isogenies still to do. Multiplications use the bare ladder, which does the same work on a point at
+infinity and leaves its Z at 0.
 
 The order and size of the steps do not depend on the key. Their time in Python may.
 """

@@ -1,4 +1,4 @@
-"""Known-answer tests: generating vectors, verifying files, and answering requests.
+"""Known-answer tests: generating vectors, verifying files, and other projects' encodings.
 
 The exports load on first use, because pytest imports our plugin at each of its starts.
 """
@@ -7,21 +7,39 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from isokat.kat.encodings import encoding_for, encodings_of
     from isokat.kat.format import stored_vectors
     from isokat.kat.generation import generate
-    from isokat.kat.verification import verify
+    from isokat.kat.identification import identify
+    from isokat.kat.journal import Journal
+    from isokat.kat.verification import Verification, verify
     from isokat.kat.workers import Workers
 
-__all__ = ["Workers", "generate", "stored_vectors", "verify"]
+__all__ = [
+    "Journal",
+    "Verification",
+    "Workers",
+    "encoding_for",
+    "encodings_of",
+    "generate",
+    "identify",
+    "stored_vectors",
+    "verify",
+]
+
+_HOMES = (
+    "journal",
+    "workers",
+    "encodings",
+    "format",
+    "generation",
+    "verification",
+    "identification",
+)
 
 
 def __getattr__(name: str) -> Any:
-    homes = {
-        "Workers": "workers",
-        "generate": "generation",
-        "stored_vectors": "format",
-        "verify": "verification",
-    }
-    if name not in homes:
+    if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{homes[name]}"), name)
+    modules = (import_module(f"{__name__}.{home}") for home in _HOMES)
+    return next(getattr(module, name) for module in modules if hasattr(module, name))

@@ -73,7 +73,10 @@ class Journal:
     def map(
         self, compute: Mapper, function: Callable[[Any], Any], tasks: Iterable[Any]
     ) -> Iterator[Any]:
-        """Yield what `compute(function, tasks)` does. The journal goes once the run is complete."""
+        """Yield what `compute(function, tasks)` does. The journal goes once the run is complete.
+
+        :meta private:
+        """
         pending = iter(tasks)
         first = list(islice(pending, 1))
         key, pending = _digest(version("isokat"), function, first), chain(first, pending)

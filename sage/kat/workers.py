@@ -63,12 +63,18 @@ class Workers:
             raise InputError(f"jobs must lie between 1 and {MAX_JOBS}, not {self.jobs}")
 
     def require_backend(self, backend: str) -> None:
-        """Refuse a backend that these workers cannot run."""
+        """Refuse a backend that these workers cannot run.
+
+        :meta private:
+        """
         if self.scheduler is not None and backend != "native":
             raise InputError("a Dask cluster runs the native backend only")
 
     def map(self, function: Callable[[T], Result], tasks: Iterable[T]) -> Iterator[Result]:
-        """Yield `function(task)` for each task, in order. Both must be picklable."""
+        """Yield `function(task)` for each task, in order. Both must be picklable.
+
+        :meta private:
+        """
         if self.journal is None:
             return self._compute(function, tasks)
         return self.journal.map(self._compute, function, tasks)

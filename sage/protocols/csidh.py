@@ -133,6 +133,10 @@ class CSIDH:
         """Validate the other party's key, and return the shared curve's A, unhashed."""
         return self.action(public, secret)
 
+    def shared_secrets(self, pairs: Iterable[tuple[Any, Any]]) -> list[int]:
+        """Return `shared_secret(secret, public)` for each pair."""
+        return self.actions((public, secret) for secret, public in read_list(pairs, "pairs"))
+
     def action(self, curve: Any, exponents: Any, *, seed: Seed = "") -> int:
         """Apply any exponents to any valid curve, and return the image's A.
 

@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -61,6 +63,13 @@ def test_a_mistake_exits_2_with_its_cause(capsys, monkeypatch, tmp_path, argumen
     status, out, err = run_main(capsys, *arguments)
     assert (status, out) == (2, "") and cause in err
     assert not list(tmp_path.iterdir())
+
+
+def test_a_file_name_that_is_not_text_is_printed(tmp_path):
+    path = os.fsencode(tmp_path) + b"/\xff.json"
+    shutil.copy(ROOT / "vectors" / "sidh-toy.json", path)
+    result = subprocess.run([*ISOKAT, "verify", path, "--jobs", "1"], capture_output=True)
+    assert result.returncode == 0 and b"PASS" in result.stdout
 
 
 def test_serve_answers_each_line_before_the_next_and_in_optimised_mode():

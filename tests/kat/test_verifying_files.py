@@ -171,3 +171,9 @@ def test_one_changed_digit_in_circls_file_fails(circl, tmp_path, index, field):
 )
 def test_a_sound_record_does_not_pass_as_a_negative_one(circl, tmp_path, status):
     assert not verify(saved(tmp_path, {"Vectors": [circl[0] | {"status": status}]}))
+
+
+@pytest.mark.parametrize(("index", "field"), [(100, "Ss"), (264, "Pk2")])
+def test_a_negative_record_without_its_wrong_field_does_not_pass(circl, tmp_path, index, field):
+    with pytest.raises(IsokatError, match=f"lacks {field}"):
+        verify(saved(tmp_path, {"Vectors": [circl[index] | {field: ""}]}))

@@ -116,6 +116,7 @@ def test_actions_compose(name, a, b):
     csidh = CSIDH(name)
     A, B, both = csidh.public_keys([a, b, [x + y for x, y in zip(a, b, strict=True)]])
     assert csidh.shared_secret(a, B) == csidh.shared_secret(b, A) == both
+    assert csidh.shared_secrets([(a, B), (b, A)]) == [both, both]
 
 
 def test_heos_three_key_forms_are_one_key(backend):

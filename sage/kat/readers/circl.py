@@ -25,6 +25,8 @@ _STATUSES = MappingProxyType(
         "valid_public_key2": "Pr1 gives Pk1, and Pk2 is a valid curve",
     }
 )
+# An absent field would pass for the wrong one that these statuses claim.
+_SUBJECTS = MappingProxyType({"invalid_shared_secret": "Ss", "invalid_public_key2": "Pk2"})
 
 
 class _Record(NamedTuple):
@@ -64,6 +66,8 @@ def _records(text: IO[str], parameters: CsidhParameters) -> Iterator[_Record]:
             status = entry.get("status")
             if not isinstance(status, str) or status not in _STATUSES:
                 raise unknown("status", status, _STATUSES)
+            if status in _SUBJECTS and not entry.get(_SUBJECTS[status]):
+                raise InputError(f"it lacks {_SUBJECTS[status]}, which its status is about")
             Pr1, *keys = (
                 BYTES.read(entry.get(key, ""), key) for key in ("Pr1", "Pk1", "Pk2", "Ss")
             )
