@@ -117,7 +117,7 @@ def differential_chains(a: Any = 26, b: Any = 17, *, algorithms: Any = tuple(CHA
     runs = [(name, *record(name, a, b)) for name in listed(algorithms, "algorithms")]
     depth = max(point.row for _, made, _ in runs for point in made)
     figure, row = panels(
-        len(runs), max((2 + max(a, b).bit_length() / 3) * len(runs), 6), 1.7 + 0.6 * depth
+        len(runs), max((2 + max(a, b).bit_length() / 3) * len(runs), 6.6), 1.7 + 0.6 * depth
     )
     verdicts = []
     for axes, (name, made, result) in zip(row, runs, strict=True):

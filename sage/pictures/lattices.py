@@ -53,7 +53,7 @@ def glv_lattice(lattice: Any = "chs-toy", scalar: Any = None) -> Picture:
         (a1, b1), (a2, b2) = scaled(x1, y1), scaled(x2, y2)
         return s * a1 + t * a2, s * b1 + t * b2
 
-    figure, [axes] = panels(1, 6.8, 7.6)
+    figure, [axes] = panels(1, 6.8, 8)
     stream = Stream("glv picture")
     scalars = range(N) if N <= _SAMPLES else [stream.below(N) for _ in range(_SAMPLES)]
     plain = lattice._replace(offset=(0, 0))
