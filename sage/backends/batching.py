@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 from typing import Protocol, TypeVar
@@ -10,6 +10,7 @@ from typing import Protocol, TypeVar
 from isokat.backends import choose
 from isokat.backends.sidh_loops import Fractions, ReferenceSidhLoops, SidhLoops
 from isokat.base.errors import InputError, brief
+from isokat.base.garbage import collected_on_this_thread
 from isokat.base.integers import as_integer
 from isokat.base.progress import Progress, silent
 from isokat.fields.encoding import Pair
@@ -97,33 +98,39 @@ class Batch:
         self._batched, self._progress = batched, progress
         self._done, self._total = 0, total
 
+    @contextmanager
     def _in_lanes(
         self, loop: Callable[[Sequence[T]], list[Result]], items: Sequence[T]
-    ) -> Iterator[list[Result]]:
+    ) -> Iterator[Iterator[list[Result]]]:
         lanes = self._divider.lanes
         groups = [items[start : start + lanes] for start in range(0, len(items), lanes)]
-        with ExitStack() as stack:
-            if self._threads == 1 or len(groups) < 2:
-                yield from map(loop, groups)
-            else:
-                pool = ThreadPoolExecutor(self._threads)
-                stack.callback(pool.shutdown, cancel_futures=True)
-                yield from pool.map(loop, groups)
+        if self._threads == 1 or len(groups) < 2:
+            yield map(loop, groups)
+            return
+        with collected_on_this_thread():
+            pool = ThreadPoolExecutor(self._threads)
+            try:
+                yield pool.map(loop, groups)
+            finally:
+                pool.shutdown(cancel_futures=True)
 
     def map(self, loop: Callable[[Sequence[T]], list[Result]], items: Sequence[T]) -> list[Result]:
         """Return a result for each item, from a loop that takes one item a lane."""
         self._total = max(self._total, self._done + len(items))
         results: list[Result] = []
-        for group in self._in_lanes(loop, items):
-            results += group
-            self._done += len(group)
-            self._progress(self._done, self._total)
+        with self._in_lanes(loop, items) as groups:
+            for group in groups:
+                results += group
+                self._done += len(group)
+                self._progress(self._done, self._total)
         return results
 
     def quotients(self, rows: Sequence[Sequence[Fraction]]) -> list[list[Pair | None]]:
         """Divide the fractions of all rows together. A zero denominator gives None in its place."""
         fractions = [fraction for row in rows for fraction in row]
-        divide = self._divider.quotients
-        groups = [divide(fractions)] if self._batched else list(self._in_lanes(divide, fractions))
-        values = (value for group in groups for value in group)
+        if self._batched:
+            values = iter(self._divider.quotients(fractions))
+        else:
+            with self._in_lanes(self._divider.quotients, fractions) as groups:
+                values = iter([value for group in groups for value in group])
         return [[next(values) for _ in row] for row in rows]

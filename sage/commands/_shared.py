@@ -58,8 +58,11 @@ def progress_bar(label: str) -> Iterator[Progress]:
     """Show progress on standard error once work has taken a while; seldom, if it is a log."""
     from tqdm import tqdm
 
+    class Bar(tqdm):  # type: ignore[type-arg]
+        monitor_interval = 0  # no thread of its own: see isokat.base.garbage
+
     interactive = sys.stderr.isatty()
-    with tqdm(
+    with Bar(
         desc=label,
         leave=not interactive,
         delay=0.5 if interactive else 3,

@@ -1,6 +1,7 @@
 """From a family's groups of cases to numbered vectors with their answers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 from functools import partial
 from itertools import count as numbers
 from typing import NamedTuple
@@ -81,7 +82,7 @@ def build_vectors(
     backend: str = "native",
     workers: Workers | None = None,
     progress: Progress = silent,
-) -> Iterator[Vector]:
+) -> Generator[Vector]:
     """Yield a set's vectors, numbered from 1, with `count` cases in each random group.
 
     They depend on the set, the seed and the count, and not on the backend or the workers.
@@ -90,7 +91,8 @@ def build_vectors(
     total = sum(1 for _ in tasks())
     results = (workers or Workers()).map(partial(_run, parameters, seed, backend), tasks())
     case_numbers = numbers(1)
-    for done, vectors in enumerate(results, start=1):
-        for group, test in vectors:
-            yield Vector(group, {"tcId": next(case_numbers)} | test)
-        progress(done, total)
+    with closing(results):
+        for done, vectors in enumerate(results, start=1):
+            for group, test in vectors:
+                yield Vector(group, {"tcId": next(case_numbers)} | test)
+            progress(done, total)

@@ -1,6 +1,6 @@
 """Vectors in another project's encoding."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from itertools import count as numbers
 from typing import Any
 
@@ -66,7 +66,7 @@ def seed_of(order: Order) -> str:
     return DEFAULT_SEED if order.seed is None else order.seed
 
 
-def ordered_vectors(order: Order) -> Iterator[Vector]:
+def ordered_vectors(order: Order) -> Generator[Vector]:
     """Return the vectors that an order asks for.
 
     In an encoding they are the cases of the operations with keys, less those that it cannot hold
@@ -85,7 +85,7 @@ def ordered_vectors(order: Order) -> Iterator[Vector]:
     return _encoded(order, encoding_for(order.parameters, order.encoding), vectors)
 
 
-def _encoded(order: Order, encoding: Encoding, vectors: Iterable[Vector]) -> Iterator[Vector]:
+def _encoded(order: Order, encoding: Encoding, vectors: Iterable[Vector]) -> Generator[Vector]:
     last = 0
     for group, test in vectors:
         last, plain = test["tcId"], family_of(order.parameters).operation(group["op"])

@@ -4,7 +4,7 @@ import os
 import signal
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,6 +16,7 @@ from threading import Thread
 from typing import Any, TypeVar
 
 from isokat.base.errors import InputError, brief
+from isokat.base.garbage import collected_on_this_thread
 from isokat.kat.journal import Journal
 
 MAX_JOBS = 1024
@@ -70,37 +71,46 @@ class Workers:
         if self.scheduler is not None and backend != "native":
             raise InputError("a Dask cluster runs the native backend only")
 
-    def map(self, function: Callable[[T], Result], tasks: Iterable[T]) -> Iterator[Result]:
+    def map(self, function: Callable[[T], Result], tasks: Iterable[T]) -> Generator[Result]:
         """Yield `function(task)` for each task, in order. Both must be picklable.
+
+        Closing the generator ends the workers.
 
         :meta private:
         """
         if self.journal is None:
-            return self._compute(function, tasks)
-        return self.journal.map(self._compute, function, tasks)
+            yield from self._compute(function, tasks)
+        else:
+            yield from self.journal.map(self._compute, function, tasks)
 
     def _compute(self, function: Callable[[T], Result], tasks: Iterable[T]) -> Iterator[Result]:
         pending = iter(tasks)
         if self.scheduler is not None:
-            with _cluster(self.scheduler) as (submit, threads):
-                yield from _in_order(submit, function, pending, window=4 * threads)
+            with collected_on_this_thread() as collect, _cluster(self.scheduler) as (submit, size):
+                yield from _in_order(submit, function, pending, 4 * size, collect)
             return
         deadline = time.monotonic() + _WARM_UP_SECONDS
         for task in pending:
             if self.jobs == 1 or time.monotonic() < deadline:
                 yield function(task)
                 continue
-            with _processes(self.jobs) as submit:
-                yield from _in_order(submit, function, chain([task], pending), 4 * self.jobs)
+            rest = chain([task], pending)
+            with collected_on_this_thread() as collect, _processes(self.jobs) as submit:
+                yield from _in_order(submit, function, rest, 4 * self.jobs, collect)
 
 
 def _in_order(
-    submit: Submit, function: Callable[[T], Result], tasks: Iterable[T], window: int
+    submit: Submit,
+    function: Callable[[T], Result],
+    tasks: Iterable[T],
+    window: int,
+    collect: Callable[[], None],
 ) -> Iterator[Result]:
     running: deque[Any] = deque()
     for task in tasks:
         running.append(submit(function, task))
         if len(running) >= window:
+            collect()
             yield running.popleft().result()
     while running:
         yield running.popleft().result()

@@ -4,11 +4,13 @@ import os
 import signal
 import socket
 import tracemalloc
+from functools import partial
 from itertools import islice
 
 import pytest
 
 from isokat.base.errors import InputError
+from isokat.base.garbage import collected_on_this_thread
 from isokat.kat import Workers, building, generate, journal, verify
 from isokat.kat import workers as workers_module
 from isokat.kat.answers import answer
@@ -93,7 +95,8 @@ def test_ten_times_the_cases_need_no_more_memory(tmp_path):
 def test_a_dask_cluster_gives_the_same_bytes_though_a_worker_dies(tmp_path, expected):
     distributed = pytest.importorskip("distributed", reason="needs the extra isokat[dask]")
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
-    with distributed.LocalCluster(host="127.0.0.1", **options) as cluster:
+    local = partial(distributed.LocalCluster, host="127.0.0.1", **options)
+    with collected_on_this_thread(), local() as cluster:  # its scheduler is a thread of ours
         victim = cluster.workers[0].pid
 
         def kill_a_worker(done, total):

@@ -1,7 +1,7 @@
 """Which cases a run puts, and in what order: stored, then the peer's own, then fresh."""
 
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Collection, Generator, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
@@ -57,14 +57,15 @@ class Plan:
                 total = len(vectors)
             stored = (Planned(str(vector.test["tcId"]), vector) for vector in vectors)
             total += len(own) + self._fresh_total(session)
-            yield total, chain(stored, own, self._fresh(session))
+            fresh = stack.enter_context(closing(self._fresh(session)))
+            yield total, chain(stored, own, fresh)
 
     def _fresh_total(self, session: Session) -> int:
         groups = () if self.seed is None else session.rules.family.groups(session.scheme)
         sizes = (group.count for group in groups if isinstance(group, RandomGroup))
         return sum(size if self.count is None else self.count for size in sizes)
 
-    def _fresh(self, session: Session) -> Iterator[Planned]:
+    def _fresh(self, session: Session) -> Generator[Planned]:
         if self.seed is None:
             return
         for group, test in build_vectors(

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
 from typing import IO
 
@@ -24,12 +25,12 @@ def write(order: Order) -> Path:
     parameters, vectors = order.parameters, transcoding.ordered_vectors(order)
     if order.encoding is None:
         path = order.folder / f"{parameters.name}.json"
-        with write_atomically(path) as file:
+        with write_atomically(path) as file, closing(vectors):
             write_vectors(file, parameters, transcoding.seed_of(order), vectors)
         return path
     encoding = encoding_for(parameters, order.encoding).name
     path = order.folder / f"{parameters.name}.{encoding}.json"
-    with write_atomically(path) as file:
+    with write_atomically(path) as file, closing(vectors):
         _write_encoded(file, order, encoding, vectors)
     return path
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import cast
@@ -52,7 +53,7 @@ def write(order: Order) -> Path:
     seeds = chunks((generator.take(SEED_BYTES) for _ in range(count)), _CHUNK)
     batches = order.workers.map(partial(_records, order.parameters, order.backend), seeds)
     path = order.folder / f"PQCkemKAT_{kem.lengths(order.parameters)['sk']}.rsp"
-    with write_atomically(path) as file:
+    with write_atomically(path) as file, closing(batches):
         file.write(f"# {kem.title(order.parameters)}{2 * kem.newline}")
         for number, record in enumerate(record for batch in batches for record in batch):
             lines = [f"{key} = {record[key].hex().upper()}" for key in ("seed", *FIELDS)]
