@@ -18,7 +18,7 @@ class Standing(StrEnum):
     PROBABLE = "probable"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Check:
     """One named verdict, true if it passed. A conditional one says on what, such as "GRH"."""
 
@@ -36,6 +36,15 @@ class Check:
 
     def __bool__(self) -> bool:
         return self.passed
+
+    def __repr__(self) -> str:
+        return "{}: {} ({}). {}".format(*_cells(self))
+
+
+def _cells(check: Check) -> tuple[str, str, str, str]:
+    standing = f"conditional on {check.condition}" if check.condition else check.standing
+    verdict = "pass" if check.passed else "FAIL"
+    return verdict, check.name, standing, f"{check.method}: {check.evidence}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,15 +67,7 @@ class CheckReport(Tabular):
         return self.passed
 
     def tables(self) -> Sequence[Table]:
-        rows = [
-            (
-                "pass" if c.passed else "FAIL",
-                c.name,
-                f"conditional on {c.condition}" if c.condition else c.standing,
-                f"{c.method}: {c.evidence}",
-            )
-            for c in self.checks
-        ]
+        rows = [_cells(check) for check in self.checks]
         verdict = f"{sum(map(bool, self.checks))} of {len(self.checks)} checks passed"
         headings = ("verdict", "check", "standing", "method and evidence")
         return [Table(self.subject, headings, rows, [*self.notes, verdict])]

@@ -32,4 +32,5 @@ __all__ = [
     "smith",
     "glv",
     "differential_chains",
+    "forerunners",
 ]

@@ -103,7 +103,10 @@ class KeyCompression:
         return f"KeyCompression({self.parameters.name!r}, backend={self.backend!r})"
 
     def torsion(self, side: str) -> TorsionGroup:
-        """Return the group whose basis a key of this side carries: the other side's."""
+        """Return the group whose basis a key of this side carries: the other side's.
+
+        :meta private:
+        """
         self.parameters.side(side)
         return self._carried[side]
 

@@ -132,6 +132,8 @@ class SIDH:
         """Return each shared secret, or None where the kernel is unfit, without validation.
 
         This is for schemes such as SIKE that check a decoded key in their own way.
+
+        :meta private:
         """
         own = self.parameters.side(side)
         shared: list[bytes | None] = []

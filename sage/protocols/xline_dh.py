@@ -107,10 +107,30 @@ class XLineDH:
 
         A key on the twist is accepted. One of low order is refused. No cofactor is cleared.
         """
+        x = self.require_valid(public)
+        return self._encode(self._apply(read_secret(secret, self.key_length), x))
+
+    def shared_secrets(self, pairs: Iterable[tuple[Any, Any]]) -> list[bytes]:
+        """Return `shared_secret(secret, public)` for each pair."""
+        return [self.shared_secret(secret, public) for secret, public in read_list(pairs, "pairs")]
+
+    def validate(self, public: Any) -> bool:
+        """Tell whether `shared_secret` takes this public key; `require_valid` says why not."""
+        try:
+            self.require_valid(public)
+        except RefusedError:
+            return False
+        return True
+
+    def require_valid(self, public: Any) -> Pair:
+        """Return the x of a public key, or refuse it with the cause.
+
+        Valid means the right length and range, and an order above 4, on the curve or the twist.
+        """
         x = read_public(public, self.parameters, self.key_length)
         if x is None or x in self.low_order_xs:
             raise InvalidKeyError("the public key has low order: its order divides 4")
-        return self._encode(self._apply(read_secret(secret, self.key_length), x))
+        return x
 
     def ladder(self, m: Any, x: Any) -> X:
         """Return x([m]P), for every integer m and every x."""

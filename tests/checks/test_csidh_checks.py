@@ -229,3 +229,8 @@ def test_an_empty_report_does_not_pass_and_a_condition_must_be_named():
     assert not CheckReport("nothing", [])
     with pytest.raises(ValueError, match="condition"):
         Check("x", True, Standing.CONDITIONAL, "method", "evidence")
+
+
+def test_a_lone_check_shows_its_verdict_and_standing():
+    shown = repr(Check("h", False, Standing.CONDITIONAL, "PARI", "it is 27", "GRH"))
+    assert shown == "FAIL: h (conditional on GRH). PARI: it is 27"

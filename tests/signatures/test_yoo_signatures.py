@@ -134,6 +134,7 @@ def test_a_full_signature_in_both_forms():
     plain = yoo.sign(secret, MESSAGE, "full")
     compressed = yoo.compress(plain, jobs=2)
     assert public == SIDH("sidh-p751").public_key("b", int.from_bytes(secret, "little"))
+    assert yoo.public_keys([1, secret]) == [SIDH("sidh-p751").public_key("b", 1), public]
     assert len(plain) <= yoo.transform.format.signature_bytes(248) <= 150_000
     assert len(compressed) <= yoo.transform.format.signature_bytes(206, True) <= 123_000
     assert yoo.verify(public, MESSAGE, plain) and yoo.verify(public, MESSAGE, compressed, jobs=2)

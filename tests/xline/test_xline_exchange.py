@@ -53,6 +53,20 @@ def test_random_secrets_are_seeded_and_usable():
         assert len(set(dh.public_keys(dh.random_secret(k, form=form) for k in range(2000)))) == 113
 
 
+def test_validation_accepts_all_keys_but_those_of_low_order():
+    dh = XLineDH(TOY)
+    for x in product(range(32), repeat=2):
+        assert dh.validate(bytes(x)) == (31 not in x and dh.ladder(4, x) is not None)
+    assert not dh.validate(bytes(3)) and dh.require_valid(bytes([2, 5])) == (2, 5)
+
+
+def test_a_batch_of_exchanges():
+    dh = XLineDH(TOY)
+    assert dh.shared_secrets(zip((2, 3), dh.public_keys((5, 7)), strict=True)) == [
+        bytes(dh.ladder(m, TOY.base)) for m in (10, 21)
+    ]
+
+
 def test_sage_values_are_accepted():
     dh = XLineDH(FULL)
     F = dh.curve().base_field()

@@ -119,7 +119,7 @@ class Identification:
         return run.psi_S if read_challenge(challenge) else run.r
 
     def check(self, public: bytes, commitment: Any, challenge: int, response: Any) -> bool:
-        """Tell whether the verifier accepts one round; `faults` says why not."""
+        """Tell whether the verifier accepts one round."""
         if not isinstance(commitment, tuple | list) or len(commitment) != 2:
             raise InputError(f"a commitment is (A1, j2), not {brief(commitment)}")
         challenge = read_challenge(challenge)
@@ -135,7 +135,10 @@ class Identification:
             return False
 
     def commit_all(self, secret: Any, scalars: Sequence[int], batch: Batch) -> list[Run]:
-        """Start many rounds. Their three divisions each share one batched inversion."""
+        """Start many rounds. Their three divisions each share one batched inversion.
+
+        :meta private:
+        """
         loops, side = self._loops, self.parameters.side("a")
         rs = [read_secret(r, side)[0] for r in scalars]
         basis = loops.basis(self._start.curve, *load_columns(loops, [self.parameters.basis_b]))
@@ -151,6 +154,8 @@ class Identification:
         """Return for each round why it fails, or None. An invalid public key is refused.
 
         The key is checked to be a basis, so R and phi(R) have order 2^e2 for every r.
+
+        :meta private:
         """
         image = self._corner(self._sidh.require_valid("b", public))
         found = [self._range_fault(transcript) for transcript in transcripts]

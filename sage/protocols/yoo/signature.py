@@ -1,7 +1,7 @@
 """Signing, verifying, and changing between a signature's two forms."""
 
-import secrets
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +13,7 @@ from isokat.base.randomness import Seed
 from isokat.fields.encoding import Pair, encode
 from isokat.parameters.families.yoo import YooParameters, read_rounds
 from isokat.parameters.registry import SetLike, lookup
-from isokat.protocols.inputs import read_bytes
+from isokat.protocols.inputs import read_bytes, read_list
 from isokat.protocols.yoo.format import InvalidSignatureError, Round
 from isokat.protocols.yoo.identification import WRONG_ORDER, Identification, Transcript
 from isokat.protocols.yoo.unruh import Unruh, shake
@@ -26,7 +26,7 @@ def _as_message(message: Any) -> bytes:
 
 
 def _or_random(seed: Seed | None) -> Seed:
-    return secrets.token_bytes(32) if seed is None else seed
+    return os.urandom(32) if seed is None else seed
 
 
 def _ones(rounds: Sequence[Round]) -> dict[int, Any]:
@@ -82,6 +82,10 @@ class Yoo:
     def public_key(self, secret: Any) -> bytes:
         """Return SIDH's public key of side b for a secret, which is bytes or the integer s."""
         return self.identification.public_key(secret)
+
+    def public_keys(self, secrets: Iterable[Any]) -> list[bytes]:
+        """Return the public key of each secret."""
+        return [self.public_key(secret) for secret in read_list(secrets, "secrets")]
 
     def keygen(self, seed: Seed | None = None) -> tuple[bytes, bytes]:
         """Return a secret and its public key."""
