@@ -15,11 +15,13 @@ from isokat.parameters import built_in_sets, lookup
 from support.paths import ROOT
 
 NAMES = [parameters.name for parameters in built_in_sets()]
-# Past 800 bits, regenerating a file or one whole case on the reference takes many seconds.
-QUICK = [
-    name if lookup(name).p.bit_length() < 800 else pytest.param(name, marks=pytest.mark.slow)
-    for name in NAMES
-]
+
+
+def slow_from(bits):
+    return [
+        pytest.param(name, marks=[pytest.mark.slow] * (lookup(name).p.bit_length() >= bits))
+        for name in NAMES
+    ]
 
 
 def stored_path(name):
@@ -31,7 +33,7 @@ def test_there_is_a_file_for_each_set_and_no_other():
     assert files == {*NAMES, "vectors.schema"}
 
 
-@pytest.mark.parametrize("name", QUICK)
+@pytest.mark.parametrize("name", slow_from(520))
 def test_regenerating_gives_the_same_bytes(name, tmp_path):
     assert generate(name, tmp_path).read_bytes() == stored_path(name).read_bytes()
 
@@ -64,7 +66,7 @@ def test_the_file_fits_the_schema_and_explains_its_flags(name):
     assert {test["result"] for test in tests} == {"valid", "invalid"}
 
 
-@pytest.mark.parametrize("name", QUICK)
+@pytest.mark.parametrize("name", slow_from(800))
 def test_the_reference_confirms_a_case_of_each_operation(name):
     parameters, stream = lookup(name), Stream("sample", name)
     scheme = scheme_for(parameters, "reference")

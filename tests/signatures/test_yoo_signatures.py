@@ -336,8 +336,16 @@ def test_the_command_signs_converts_and_explains(tmp_path, capsys, toy):
     assert run("verify", *checking[:-1], tmp_path / "absent") == (2, None)
 
 
-def test_the_slides_figures_are_reproduced():
-    result = gorrie.reproduce(lambda done, total: None, pairs=1)
+@pytest.mark.slow
+def test_each_gain_of_batching_is_measured():
+    figures = gorrie.reproduce(lambda done, total: None, pairs=1).figures
+    gains = [figure for figure in figures if figure.section.startswith("Gain of batching, meas")]
+    assert len(gains) == 5 and all(figure.verdict is Verdict.INFORMATION for figure in gains)
+
+
+def test_the_slides_figures_are_reproduced(monkeypatch):
+    monkeypatch.setattr(gorrie, "_measured_gains", lambda *_: [])
+    result = gorrie.reproduce(lambda done, total: None)
     ours = {figure.quantity: figure.ours for figure in result.figures}
     assert result.passed
     assert ours["combined: F_p products in all, 7n - 3"] == "1733"
