@@ -15,7 +15,7 @@ from base64 import b64decode, b64encode
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 from cryptography.hazmat.backends.openssl import backend as openssl
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
@@ -63,9 +63,17 @@ def highctidh_has_assembly() -> bool:
     return b"\x0f\x38\xf6" in library.read_bytes()
 
 
-def race(work: Work, timers: dict[str, Timer], rounds: int) -> tuple[list[float], list[float]]:
-    """Return both sides' seconds an item. Round 0 only warms up."""
-    ours, theirs = [], []
+class Round(NamedTuple):
+    """Both sides' seconds an item, and those of one product for each kind that the work uses."""
+
+    ours: float
+    theirs: float
+    products: dict[int, float]
+
+
+def race(work: Work, timers: dict[str, Timer], rounds: int, kinds: list[int]) -> list[Round]:
+    """Time the product in every round too, since a processor's speed drifts. Round 0 warms up."""
+    results = []
     for number in trange(rounds + 1, desc=work.title, leave=False, disable=None):
         trial = work.trial(Stream("bench", number), keys_from(timers["highctidh"]))
         early = timed(trial.ours) if number % 2 else None
@@ -73,9 +81,9 @@ def race(work: Work, timers: dict[str, Timer], rounds: int) -> tuple[list[float]
         seconds, result = early or timed(trial.ours)
         if trial.as_outputs and trial.as_outputs(result) != outputs:
             sys.exit(f"{work.title}: our answers differ from {work.peer}'s")
-        ours.append(seconds / work.size)
-        theirs.append(peer_seconds / work.size)
-    return ours[1:], theirs[1:]
+        products = {kind: product_seconds(work.p, bool(kind)) for kind in kinds}
+        results.append(Round(seconds / work.size, peer_seconds / work.size, products))
+    return results[1:]
 
 
 def keys_from(highctidh: Timer) -> Callable[[int], list[bytes]]:
@@ -105,22 +113,27 @@ def product_seconds(p: int, eight_lanes: bool) -> float:
         repeat = core.QuadraticArithmetic(p).repeat_products
     else:
         repeat = core.FieldLoop(p, batch=eight_lanes).repeat_products
-    return min(timed(lambda: repeat(count))[0] for _ in range(9)) / count
+    return min(timed(lambda: repeat(count))[0] for _ in range(3)) / count
 
 
-def row(work: Work, times: tuple[list[float], list[float]], counts: list[float]) -> list[str]:
-    ours, theirs = times
+def figure(value: float) -> str:
+    return f"{value:.3g}" if value < 100 else f"{value:,.0f}"
+
+
+def row(work: Work, rounds: list[Round], counts: list[float]) -> list[str]:
+    ours, theirs = [r.ours for r in rounds], [r.theirs for r in rounds]
     result = ratio(ours, theirs)
     applies = not work.needs_ifma or core.best_kernel() == "ifma"
     verdict = ("met" if result.median <= work.target else "MISSED") if applies else "needs IFMA"
-    parts = [(n, product_seconds(work.p, bool(kind)), kind) for kind, n in enumerate(counts) if n]
+    parts = [(counts[k], median(r.products[k] for r in rounds), k) for k in rounds[0].products]
     products = " + ".join(
-        f"{n:,.0f} × {1e9 * cost:.3g} ns{' (8 lanes)' if kind else ''}" for n, cost, kind in parts
+        f"{n:,.0f} × {figure(1e9 * cost)} ns{' (8 lanes)' if kind else ''}"
+        for n, cost, kind in parts
     )
-    floor = sum(n * cost for n, cost, _ in parts)
+    distance = median(r.ours / sum(counts[k] * s for k, s in r.products.items()) for r in rounds)
     return [
-        *(work.title, work.peer, f"{1000 * median(ours):.3g}", f"{1000 * median(theirs):.3g}"),
-        *(str(result), f"{work.target}, {verdict}", products, f"{median(ours) / floor:.2f}"),
+        *(work.title, work.peer, figure(1000 * median(ours)), figure(1000 * median(theirs))),
+        *(str(result), f"{work.target}, {verdict}", products, f"{distance:.2f}"),
     ]
 
 
@@ -146,7 +159,8 @@ def main() -> None:
     print("| Work | Peer | Ours, ms | Peer, ms | Ratio | At most | Floor | Ours / floor |")
     print("|---" * 8 + "|")
     for work, products in zip(works(), counts, strict=True):
-        cells = row(work, race(work, timers, arguments.rounds), products)
+        kinds = [kind for kind, count in enumerate(products) if count]
+        cells = row(work, race(work, timers, arguments.rounds, kinds), products)
         print(f"| {' | '.join(cells)} |", flush=True)
 
 

@@ -5,7 +5,7 @@ window of n places, registers first and then stack slots; limb k of the sum is i
 """
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 # (limbs, low limbs of p + 1 that are zero). A prime takes the first shape that fits it, so
 # each size ends with (limbs, 0).
@@ -13,6 +13,7 @@ SHAPES = [
     (2, 0), (4, 0), (6, 0), (7, 3), (7, 0), (8, 3), (8, 0), (9, 4), (9, 0), (10, 4), (10, 0),
     (12, 5), (12, 0), (16, 7), (16, 0), (24, 0), (32, 0),
 ]  # fmt: skip
+MAX_UNROLLED_LIMBS = 16
 
 Code = Iterator[str]
 Number = Callable[[int], str]
@@ -54,6 +55,24 @@ def chain(instruction: str, k: int) -> str:
     return instruction if k == 0 else {"add": "adc", "sub": "sbb"}[instruction]
 
 
+def row(factors: list[str], total: Number, *, fresh: bool = False) -> Code:
+    """Add rdx * factors to the total, or start it if it is fresh; leave the top limb in rbx."""
+    yield "xor %eax, %eax"
+    for j, factor in enumerate(factors):
+        high, previous = ("%rbx", "%rbp") if (len(factors) - j) % 2 else ("%rbp", "%rbx")
+        place = total(j)
+        yield f"mulx {factor}, %rax, {high}"
+        if j:
+            yield f"adox {previous}, %rax"
+        if fresh:
+            yield f"mov %rax, {place}"
+        elif "(" in place:
+            yield from (f"adcx {place}, %rax", f"mov %rax, {place}")
+        else:
+            yield f"adcx %rax, {place}"
+    yield from ("mov $0, %eax", "adox %rax, %rbx", "adcx %rax, %rbx")
+
+
 class Frame:
     """The code fragments for n limbs, and the stack space that they use."""
 
@@ -69,29 +88,12 @@ class Frame:
     def window(self, k: int) -> str:
         return self.places[k % self.n]
 
-    def row(self, factors: list[str], start: int, *, fresh: bool = False) -> Code:
-        """Add rdx * factors to the window from limb `start`; leave the top limb in rbx."""
-        yield "xor %eax, %eax"
-        for j, factor in enumerate(factors):
-            high, previous = ("%rbx", "%rbp") if (len(factors) - j) % 2 else ("%rbp", "%rbx")
-            place = self.window(start + j)
-            yield f"mulx {factor}, %rax, {high}"
-            if j:
-                yield f"adox {previous}, %rax"
-            if fresh:
-                yield f"mov %rax, {place}"
-            elif "(" in place:
-                yield from (f"adcx {place}, %rax", f"mov %rax, {place}")
-            else:
-                yield f"adcx %rax, {place}"
-        yield from ("mov $0, %eax", "adox %rax, %rbx", "adcx %rax, %rbx")
-
     def product(self, t: Number, a: Number, b: Number) -> Code:
         """t = a b, in 2n limbs."""
         n = self.n
         for i in range(n):
             yield f"mov {b(i)}, %rdx"
-            yield from self.row([a(j) for j in range(n)], i, fresh=i == 0)
+            yield from row([a(j) for j in range(n)], shifted(self.window, i), fresh=i == 0)
             yield from move(self.window(i), t(i))
             yield f"mov %rbx, {self.window(i + n)}"
         for k in range(n, 2 * n):
@@ -102,7 +104,8 @@ class Frame:
         n = self.n
         for i in range(n - 1):
             yield f"mov {a(i)}, %rdx"
-            yield from self.row([a(j) for j in range(i + 1, n)], 2 * i + 1, fresh=i == 0)
+            total = shifted(self.window, 2 * i + 1)
+            yield from row([a(j) for j in range(i + 1, n)], total, fresh=i == 0)
             yield f"mov %rbx, {self.window(i + n)}"
             for k in 2 * i + 1, 2 * i + 2:
                 yield from move(self.window(k), t(k))
@@ -144,18 +147,28 @@ class Frame:
         yield "adc $0, %rbx"  # 1 exactly if there was a borrow and no carry
         yield from self.choose("nz", r)
 
-    def reduce(self, r: Number, t: Number) -> Code:
-        """r = t / R mod p, for t < p R. If p = -1 mod 2^64, the multiplier is the limb itself."""
-        n, zeros = self.n, self.zeros
+    def clear_limb(self, total: Number) -> Code:
+        """Add the multiple of p that clears limb 0, and put the top limb in its place.
+
+        If p = -1 mod 2^64, the multiplier is the limb itself.
+        """
+        yield f"mov {total(0)}, %rdx"
+        if not self.zeros:
+            yield f"imul {P_NEGATED_INVERSE}, %rdx"
+        modulus = P_PLUS_ONE if self.zeros else P
+        yield from row([modulus(j) for j in range(self.zeros, self.n)], shifted(total, self.zeros))
+        yield f"mov %rbx, {total(0)}"
+
+    def clear_low_half(self, t: Number) -> Code:
+        """Leave in the window what that adds to the high half of t."""
         yield from self.load(t)
-        for i in range(n):
-            yield f"mov {self.window(i)}, %rdx"
-            if not zeros:
-                yield f"imul {P_NEGATED_INVERSE}, %rdx"
-            modulus = P_PLUS_ONE if zeros else P
-            yield from self.row([modulus(j) for j in range(zeros, n)], i + zeros)
-            yield f"mov %rbx, {self.window(i + n)}"
-        yield from self.accumulate("add", shifted(t, n))
+        for i in range(self.n):
+            yield from self.clear_limb(shifted(self.window, i))
+
+    def reduce(self, r: Number, t: Number) -> Code:
+        """r = t / R mod p, for t < p R."""
+        yield from self.clear_low_half(t)
+        yield from self.accumulate("add", shifted(t, self.n))
         yield from self.finish_sum(r)
 
     def subtract_wide(self, t: Number, u: Number) -> Code:
@@ -166,6 +179,25 @@ class Frame:
     def sum_into(self, r: Number, a: Number, b: Number) -> Code:
         for k in range(self.n):
             yield from (f"mov {a(k)}, %rax", f"{chain('add', k)} {b(k)}, %rax", f"mov %rax, {r(k)}")
+
+
+class LoopedFrame(Frame):
+    """For sizes whose unrolled rows would overflow the instruction cache. r8 walks along t."""
+
+    def for_each_limb(self, t: Number, body: Iterable[str]) -> Code:
+        yield from (f"lea {t(0)}, %r8", "xor %r9d, %r9d", "1:", *body)
+        yield from ("add $8, %r8", "inc %r9", f"cmp ${self.n}, %r9", "jne 1b")
+
+    def product(self, t: Number, a: Number, b: Number) -> Code:
+        n, total = self.n, at("%r8")
+        yield from (f"movq $0, {t(k)}" for k in range(n))
+        yield f"lea {b(0)}, %r10"
+        body = "mov (%r10,%r9,8), %rdx", *row([a(j) for j in range(n)], total)
+        yield from self.for_each_limb(t, [*body, f"mov %rbx, {total(n)}"])
+
+    def clear_low_half(self, t: Number) -> Code:
+        yield from self.for_each_limb(t, self.clear_limb(at("%r8")))
+        yield from self.load(t)
 
 
 def mul(f: Frame) -> Code:
@@ -262,7 +294,8 @@ def header() -> Iterator[str]:
         names = {body: f"isokat_mulx_{body.__name__}_{n}_{zeros}" for body in bodies}
         if zeros:
             names[quadratic_mul] = f"isokat_mulx_quadratic_mul_{n}_{zeros}"
-        yield from (function(name, body, Frame(n, zeros)) for body, name in names.items())
+        frame = LoopedFrame if n > MAX_UNROLLED_LIMBS else Frame
+        yield from (function(name, body, frame(n, zeros)) for body, name in names.items())
         entries = ", ".join(f".{body.__name__} = {name}" for body, name in names.items())
         table.append(f"    {{.limbs = {n}, .zeros = {zeros}, {entries}}},\n")
     yield f"static const struct shape SHAPES[] = {{\n{''.join(table)}}};\n"
