@@ -23,12 +23,23 @@ PUBLISHED = {
         "62f3f5b74ccfbaf22b0d7faef6e84a950781357c1da4407988aed732569480d2",
     ),
 }
+# Of the files that the same C code writes as liboqs 0.7.1 carries it. CIRCL 1.6.5 has the first.
+RECOMPUTED = {
+    "sike-p503": (
+        "PQCkemKAT_434.rsp",
+        "d04083a6ecaa5375c3d61246109b3996cbfb8cd4a55c54dc2cbb65a62cb418d9",
+    ),
+    "sike-p610": (
+        "PQCkemKAT_524.rsp",
+        "05a94386b751f4bb89660bc70544aafe273bd595ebd60043c4a08a66b40a4d31",
+    ),
+}
 
 
-@pytest.mark.parametrize("name", PUBLISHED)
+@pytest.mark.parametrize("name", PUBLISHED | RECOMPUTED)
 def test_the_generated_file_is_the_published_one(tmp_path, name):
     path = generate(name, tmp_path, format="rsp")
-    assert (path.name, sha256(path.read_bytes()).hexdigest()) == PUBLISHED[name]
+    assert (path.name, sha256(path.read_bytes()).hexdigest()) == (PUBLISHED | RECOMPUTED)[name]
 
 
 @pytest.mark.parametrize("name", PUBLISHED)

@@ -1,5 +1,6 @@
 import json
 from contextlib import suppress
+from hashlib import sha256
 from itertools import product
 
 import pytest
@@ -20,6 +21,7 @@ from isokat.kat.kems.sike_compressed import OTHER_SIGN, OUR_SIGN
 from isokat.kat.verification import verify
 from isokat.parameters import from_definition
 from isokat.protocols.compression import KeyCompression
+from isokat.protocols.drbg import NIST_SEED, NistGenerator
 from isokat.protocols.sidh import SIDH, other_side
 from isokat.protocols.sike import SIKE
 from isokat.protocols.torsion import TorsionGroup
@@ -231,3 +233,23 @@ def test_a_users_compressed_set():
     assert sike.decapsulate(sk, ct) == ss != sike.rejection_secret(sk, ct)
     with pytest.raises(InputError, match="at least 2"):
         from_definition(table | {"e2": 4, "e3": 3, "cofactor": 1})
+
+
+# SHA-256 of pk, sk, ct and ss in the first records that Microsoft's code writes, in liboqs 0.7.1.
+FIRST_RECORDS = {
+    "sike-p434-compressed": ["4b0060373137340b", "0b1163d5b39da097", "446ff643ac4cc135"],
+    "sike-p503-compressed": ["6e5115cd390f4693", "438fd965ebb29a83", "71ae33225110f52d"],
+    "sike-p610-compressed": ["72df28da44019fca", "a0cc3efde746b72f", "22377e8763d7f16c"],
+    "sike-p751-compressed": ["7163116eb18cdac4", "76a8db935f0321be", "da903ff97489e193"],
+}
+
+
+@pytest.mark.parametrize("name", FIRST_RECORDS)
+def test_microsofts_first_records_are_ours_up_to_the_sign(name):
+    sike, generator = SIKE(name), NistGenerator(NIST_SEED)
+    for expected in FIRST_RECORDS[name]:
+        seed = generator.take(48)
+        (pk, sk), m = sike.keygen(seed), sike.draw(seed)[2]
+        ours = sike.encapsulate(pk, m)
+        twins = ours, sike.other_sign(ours.ct, m)
+        assert expected in [sha256(pk + sk + ct + ss).hexdigest()[:16] for ct, ss in twins]
