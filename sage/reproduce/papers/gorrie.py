@@ -118,12 +118,16 @@ def _measured_gains(
     yield Figure(section, quantity, "", str(speed_up), Verdict.INFORMATION)
 
 
-def reproduce(progress: Progress, pairs: int = 12) -> Reproduction:
-    """Recompute the slides' figures, timing so many pairs of runs for each gain."""
+def reproduce(progress: Progress, pairs: int | None = None) -> Reproduction:
+    """Recompute the slides' figures, timing so many pairs of runs for each gain.
+
+    The default is 12, or where signing is slow 6: the fewest that give a 95% interval.
+    """
     yoo = Yoo("yoo-p751")
     secret, public = yoo.keygen("gorrie")
     sign = partial(yoo.sign, secret, b"", "gorrie")
-    signature = sign()
+    started, signature = time.process_time(), sign()
+    pairs = pairs or (12 if time.process_time() - started < 1 else 6)
     works: dict[str, Callable[..., object]] = {
         "sign": sign,
         "verify": partial(yoo.require_valid, public, b"", signature),
