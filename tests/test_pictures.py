@@ -100,7 +100,7 @@ def test_a_graph_whose_ideals_have_several_cycles():
     "draw, cause",
     [
         (lambda: pictures.isogeny_graph("csidh-512"), "too large"),
-        (lambda: pictures.isogeny_graph("sidh-toy"), "not a csidh set"),
+        (lambda: pictures.isogeny_graph("sidh-toy"), "family .*, not csidh"),
         (lambda: pictures.isogeny_graph("csidh-toy", [1]), "key length"),
         (lambda: pictures.isogeny_graph("csidh-toy", [99, 0, 0]), "too long"),
         (lambda: pictures.floor_and_surface("csidh-toy"), "lies on the floor"),
@@ -111,7 +111,7 @@ def test_a_graph_whose_ideals_have_several_cycles():
         (lambda: pictures.action_schedules(keys=[]), "1 to 12"),
         (lambda: pictures.action_schedules(keys=[[9, 0, 0]]), "out of bounds"),
         (lambda: pictures.action_schedules(algorithms=None), "name each"),
-        (lambda: pictures.glv_lattice("csidh-toy"), "not a xline set"),
+        (lambda: pictures.glv_lattice("csidh-toy"), "family .*, not xline"),
         (lambda: pictures.differential_chains(0, 1), "positive"),
         (lambda: pictures.differential_chains(algorithms="prak"), "did you mean prac"),
         (lambda: pictures.image_curve_costs(2), "between 3"),

@@ -1,6 +1,6 @@
 """From a family's groups of cases to numbered vectors with their answers."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import count as numbers
@@ -38,7 +38,7 @@ def _tasks(
             indices = range(group.count if count is None else count)
             for start in indices[:: group.chunk]:
                 yield _Task(number, indices[start : start + group.chunk])
-        elif not random_only:
+        elif group.stored and not random_only:
             yield _Task(number)
 
 
@@ -71,6 +71,15 @@ def _require_as_stated(operation: Operation, case: Case, reply: Json) -> None:
             f"isokat contradicts itself on the {operation.name} case {case.comment!r}, so no "
             f"vector is written: it computed {reply}, and expected valid={case.valid}, {pinned}"
         )
+
+
+def unstored_vectors(
+    parameters: ParameterSet, backend: str, wanted: Callable[[str], bool]
+) -> Iterator[Vector]:
+    """Yield the cases that no file holds, for the wanted operations. They have no number."""
+    for number, group in enumerate(_groups(parameters, backend)):
+        if isinstance(group, Group) and not group.stored and wanted(group.op):
+            yield from _run(parameters, DEFAULT_SEED, backend, _Task(number))
 
 
 def build_vectors(

@@ -52,12 +52,16 @@ class Case:
 
 @dataclass(frozen=True)
 class Group:
-    """Chosen cases of one operation. `cases(stream)` draws any randomness from the stream."""
+    """Chosen cases of one operation. `cases(stream)` draws any randomness from the stream.
+
+    A group that is not `stored`, for its size, is in no file: `crosscheck` computes it when needed.
+    """
 
     op: str
     comment: str
     cases: Callable[[Stream], Iterable[Case]]
     source: str = "isokat"
+    stored: bool = True
 
 
 @dataclass(frozen=True)

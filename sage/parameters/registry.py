@@ -55,7 +55,9 @@ def lookup(source: SetLike, kind: type[ParameterSet] = ParameterSet) -> Paramete
     """
     parameters = source if isinstance(source, ParameterSet) else _find(source)
     if not isinstance(parameters, kind):
-        raise InputError(f"{parameters.name} is a {parameters.family} set, not a {kind.family} set")
+        raise InputError(
+            f"{parameters.name} is of the family {parameters.family}, not {kind.family}"
+        )
     return parameters
 
 

@@ -24,7 +24,7 @@ from isokat.protocols.csidh_keys import (
     read_exponents,
     read_two_torsion,
 )
-from isokat.protocols.inputs import read_list
+from isokat.protocols.inputs import read_list, read_pairs
 from isokat.protocols.sage_objects import csidh_isogeny
 
 STEP_NAMES = MappingProxyType(
@@ -135,7 +135,7 @@ class CSIDH:
 
     def shared_secrets(self, pairs: Iterable[tuple[Any, Any]]) -> list[int]:
         """Return `shared_secret(secret, public)` for each pair."""
-        return self.actions((public, secret) for secret, public in read_list(pairs, "pairs"))
+        return self.actions((public, secret) for secret, public in read_pairs(pairs))
 
     def action(self, curve: Any, exponents: Any, *, seed: Seed = "") -> int:
         """Apply any exponents to any valid curve, and return the image's A.
@@ -147,7 +147,7 @@ class CSIDH:
 
     def actions(self, pairs: Iterable[tuple[Any, Any]], *, seed: Seed = "") -> list[int]:
         """Return `action(curve, exponents)` for each pair."""
-        pairs = read_list(pairs, "pairs")
+        pairs = read_pairs(pairs)
         keys = [self.read_secret(exponents) for _, exponents in pairs]
         curves = [read_coefficient(curve, self.parameters.p) for curve, _ in pairs]
         for A in dict.fromkeys(curves):

@@ -25,6 +25,14 @@ def read_list(given: Any, name: str) -> list[Any]:
     return list(given)
 
 
+def read_pairs(given: Any) -> list[tuple[Any, Any]]:
+    """Accept a batch whose items are each a method's two arguments."""
+    items = [read_list(item, "each pair") for item in read_list(given, "pairs")]
+    if wrong := [item for item in items if len(item) != 2]:
+        raise InputError(f"each pair must have two entries, not {len(wrong[0])}")
+    return [(first, second) for first, second in items]
+
+
 def read_pair(given: Any, p: int, name: str) -> Pair:
     """Accept (real, imaginary), an integer, or an element of F_p or F_p(i). Nothing is reduced."""
     if not isinstance(given, tuple | list):

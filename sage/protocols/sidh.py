@@ -18,7 +18,7 @@ from isokat.curves.strategy import evaluation_strategy, multiplication_strategy
 from isokat.parameters.families.sidh import Basis, Side, SidhParameters
 from isokat.parameters.registry import SetLike, lookup
 from isokat.protocols import sidh_validation
-from isokat.protocols.inputs import read_list
+from isokat.protocols.inputs import read_list, read_pairs
 from isokat.protocols.sage_objects import sidh_isogeny, sidh_points
 from isokat.protocols.sidh_keys import Secret, decode_public, encode_elements, read_secret
 
@@ -120,7 +120,7 @@ class SIDH:
 
     def shared_secrets(self, side: str, pairs: Iterable[tuple[Any, Any]]) -> list[bytes]:
         """Return `shared_secret(side, secret, public)` for each pair."""
-        own, pairs = self.parameters.side(side), read_list(pairs, "pairs")
+        own, pairs = self.parameters.side(side), read_pairs(pairs)
         secrets = [read_secret(secret, own) for secret, _ in pairs]
         keys = [decode_public(public, self.parameters) for _, public in pairs]
         self._require_all_valid(own, keys)

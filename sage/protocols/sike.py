@@ -12,7 +12,7 @@ from isokat.parameters.families.sike import SikeParameters
 from isokat.parameters.families.sike_compressed import SikeCompressedParameters
 from isokat.parameters.registry import SetLike, lookup
 from isokat.protocols.drbg import SEED_BYTES, NistGenerator
-from isokat.protocols.inputs import read_bytes
+from isokat.protocols.inputs import read_bytes, read_list, read_pairs
 from isokat.protocols.sidh import SIDH
 from isokat.protocols.sidh_keys import Secret, decode_public
 
@@ -78,7 +78,7 @@ class SIKE:
 
     def keygens(self, seeds: Iterable[bytes]) -> list[KeyPair]:
         """Return `keygen(seed)` for each; a batch can be faster than one at a time."""
-        drawn = [self.draw(seed) for seed in seeds]
+        drawn = [self.draw(seed) for seed in read_list(seeds, "seeds")]
         publics = self.sidh.public_keys("b", [scalar for _, scalar, _ in drawn])
         return [
             KeyPair(pk, s + scalar.to_bytes(self.parameters.key_bytes, "little") + pk)
@@ -96,7 +96,7 @@ class SIKE:
 
     def encapsulations(self, pairs: Iterable[tuple[Any, Any]]) -> list[Encapsulation]:
         """Return `encapsulate(pk, m)` for each pair."""
-        read = [(self._read(pk, "pk"), self._read(m, "m")) for pk, m in pairs]
+        read = [(self._read(pk, "pk"), self._read(m, "m")) for pk, m in read_pairs(pairs)]
         scalars = [self._ephemeral(m, pk) for pk, m in read]
         js = self.sidh.shared_secrets("a", zip(scalars, (pk for pk, _ in read), strict=True))
         results = []
@@ -111,7 +111,7 @@ class SIKE:
 
     def decapsulations(self, pairs: Iterable[tuple[Any, Any]]) -> list[bytes]:
         """Return `decapsulate(sk, ct)` for each pair."""
-        read = [(self._read_secret_key(sk), self._read(ct, "ct")) for sk, ct in pairs]
+        read = [(self._read_secret_key(sk), self._read(ct, "ct")) for sk, ct in read_pairs(pairs)]
         messages = self._decrypt(read)
         scalars = [self._ephemeral(m, read[index][0].pk) for index, m in messages.items()]
         prefixes = [key.s for key, _ in read]

@@ -11,6 +11,7 @@ from isokat.base.errors import InvalidKeyError, RefusedError
 from isokat.fields.encoding import encode
 from isokat.parameters.families.sike_compressed import SikeCompressedParameters
 from isokat.parameters.registry import SetLike, lookup
+from isokat.protocols.inputs import read_list, read_pairs
 from isokat.protocols.sidh_keys import decode_public, encode_elements
 from isokat.protocols.sike import SIKE, Encapsulation, KeyPair
 from isokat.protocols.sike_formats import CiphertextFormat, PublicKeyFormat
@@ -43,7 +44,10 @@ class CompressedSIKE(SIKE):
 
     def keygens(self, seeds: Iterable[bytes]) -> list[KeyPair]:
         """Return the keys of each seed. sk is s || scalar || pk || x(P2 + [scalar]Q2)."""
-        drawn, size = [self.draw(seed) for seed in seeds], self.parameters.key_bytes
+        drawn, size = (
+            [self.draw(seed) for seed in read_list(seeds, "seeds")],
+            self.parameters.key_bytes,
+        )
         scalars = [scalar for _, scalar, _ in drawn]
         publics = self.pk_format.compress(self._bases("a", scalars))
         return [
@@ -58,7 +62,7 @@ class CompressedSIKE(SIKE):
 
     def encapsulations(self, pairs: Iterable[tuple[Any, Any]]) -> list[Encapsulation]:
         """Return `encapsulate(pk, m)` for each pair."""
-        read = [(self._read(pk, "pk"), self._read(m, "m")) for pk, m in pairs]
+        read = [(self._read(pk, "pk"), self._read(m, "m")) for pk, m in read_pairs(pairs)]
         scalars = [self._ephemeral(m, pk) for pk, m in read]
         keys = self.pk_format.decompress([pk for pk, _ in read])
         publics = [encode_elements(key, self.parameters) for key in keys]
@@ -69,7 +73,7 @@ class CompressedSIKE(SIKE):
 
     def decapsulations(self, pairs: Iterable[tuple[Any, Any]]) -> list[bytes]:
         """Return `decapsulate(sk, ct)` for each pair."""
-        read = [(self._read(sk, "sk"), self._read(ct, "ct")) for sk, ct in pairs]
+        read = [(self._read(sk, "sk"), self._read(ct, "ct")) for sk, ct in read_pairs(pairs)]
         keys, cts = self._split_secret_keys([sk for sk, _ in read]), [ct for _, ct in read]
         split = self.parameters.lengths["ct"] - self.parameters.message_bytes
         received = self._decompress_each([ct[:split] for ct in cts])

@@ -18,7 +18,7 @@ from isokat.fields.finite import from_value
 from isokat.fields.ring import Element
 from isokat.parameters.families.xline import XLineParameters
 from isokat.parameters.registry import SetLike, lookup
-from isokat.protocols.inputs import read_element, read_list
+from isokat.protocols.inputs import read_element, read_list, read_pairs
 from isokat.protocols.sage_objects import smith_endomorphism
 from isokat.protocols.xline_keys import Secret, read_public, read_secret, read_subscalars, read_x
 
@@ -112,7 +112,7 @@ class XLineDH:
 
     def shared_secrets(self, pairs: Iterable[tuple[Any, Any]]) -> list[bytes]:
         """Return `shared_secret(secret, public)` for each pair."""
-        return [self.shared_secret(secret, public) for secret, public in read_list(pairs, "pairs")]
+        return [self.shared_secret(secret, public) for secret, public in read_pairs(pairs)]
 
     def validate(self, public: Any) -> bool:
         """Tell whether `shared_secret` takes this public key; `require_valid` says why not."""

@@ -12,16 +12,12 @@ from isokat.kat.crosscheck.families.csidh.key_space import read_key_space
 from isokat.kat.encodings import encoding_for
 from isokat.protocols.csidh import CSIDH
 from isokat.protocols.xline_dh import XLineDH
-from support.faulty import OnOurs
+from support.faulty import OnOurs, program
 from support.faulty.csidh import A2, A4, InBytes
 from support.toy_csidh import ToyCsidh
 
 CSIDH_512 = CSIDH("csidh-512")
 P = CSIDH_512.parameters.p
-
-
-def program(**methods):
-    return type("Program", (), {name: staticmethod(f) for name, f in methods.items()})()
 
 
 def misreading(read=int, key=list, write=int):

@@ -13,7 +13,7 @@ from isokat.checks import sidh_oracle
 from isokat.checks.families.sidh import exchange_check
 from isokat.checks.primality import given_prime
 from isokat.fields import quadratic_field, to_value
-from isokat.kat.families.sidh.validation import spoilt_keys
+from isokat.kat.families.sidh.validation import ORDINARY_BASES, spoilt_keys
 from isokat.parameters import from_definition, lookup
 from isokat.parameters.families import esidh, sidh
 from isokat.protocols.esidh import ESIDH
@@ -141,6 +141,7 @@ CAUSES = {
     "Singular": "singular curve",
     "Ordinary": "ordinary curve",
     "SwappedHalves": "ordinary curve",
+    "WrongTwist": "wrong twist",
     "Dependent": "dependent points",
     "WrongOrder": "wrong order",
 }
@@ -184,6 +185,26 @@ def test_validation_matches_sage_on_every_kind_of_curve(backend):
     assert min(seen[True], seen[False]) > 5
 
 
+@pytest.mark.parametrize(("p", "order"), ORDINARY_BASES)
+def test_the_ordinary_bases_are_bases_on_ordinary_curves(p, order):
+    field = quadratic_field(p)
+    xP, xQ, xD = (field(list(x)) for x in ORDINARY_BASES[p, order])
+    A = (1 - xP * xQ - xP * xD - xQ * xD) ** 2 / (4 * xP * xQ * xD) - xP - xQ - xD
+    curve = _sage.EllipticCurve(field, [0, A, 0, 1, 0])
+    P, Q = curve.lift_x(xP), curve.lift_x(xQ)
+    assert curve.is_ordinary()
+    assert xD in ((P - Q)[0], (P + Q)[0])
+    assert P.weil_pairing(Q, order).multiplicative_order() == order
+
+
+@pytest.mark.parametrize("batch", [5, [5], [(1, 2, 3)], b"ab"])
+def test_a_batch_must_hold_pairs(batch):
+    with pytest.raises(InputError, match="pair"):
+        SIDH("sidh-toy").shared_secrets("a", batch)
+    with pytest.raises(InputError, match="pair"):
+        SIKE("sike-p434").decapsulations(batch)
+
+
 def test_sage_values_are_accepted():
     scheme, F = ESIDH("esidh-toy"), quadratic_field(10799)
     public = scheme.public_key("b", _sage.vector(_sage.ZZ, [3, 4]))
@@ -218,7 +239,7 @@ def test_bad_options():
     for options in {"jobs": 0}, {"jobs": 10**9}, {"algorithm": "x"}, {"strategy": "x"}:
         with pytest.raises(IsokatError):
             SIDH("sidh-toy", **options)
-    with pytest.raises(InputError, match="esidh set"):
+    with pytest.raises(InputError, match="not esidh"):
         ESIDH("sidh-toy")
 
 

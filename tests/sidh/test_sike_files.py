@@ -174,6 +174,12 @@ def test_seeds_and_a_users_set(tmp_path, check):
     assert check(files[2], toml).passed
 
 
+def test_a_file_of_no_records_is_refused(tmp_path):
+    with pytest.raises(InputError, match="at least 1"):
+        generate("sike-p434", tmp_path, format="rsp", count=0)
+    assert not list(tmp_path.iterdir())
+
+
 def test_the_counter_wraps():
     generator = NistGenerator(bytes(48))
     generator._counter = 2**128 - 2

@@ -104,7 +104,7 @@ BASE_KEY = encode((2, 0), 16)
         (lambda dh: dh.endo(1, prime_field(31)(2)), InputError, "another field"),
         (lambda dh: dh.endo(1, dh.curve().quadratic_twist()(0)), InputError, "another curve"),
         (lambda dh: dh.chain(2**128, 1, 2), LimitError, "128 bits"),
-        (lambda dh: XLineDH("csidh-toy"), InputError, "not a xline set"),
+        (lambda dh: XLineDH("csidh-toy"), InputError, "family .*, not xline"),
         (lambda dh: XLineDH(FULL, algorithm="prak"), InputError, "did you mean prac"),
     ],
 )

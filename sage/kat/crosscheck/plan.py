@@ -1,12 +1,13 @@
 """Which cases a run puts, and in what order: stored, then the peer's own, then fresh."""
 
+from collections import Counter
 from collections.abc import Collection, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
-from isokat.kat.building import build_vectors
+from isokat.kat.building import build_vectors, unstored_vectors
 from isokat.kat.crosscheck.session import Session
 from isokat.kat.format import Vector, open_stored
 from isokat.kat.table import RandomGroup
@@ -44,7 +45,7 @@ class Plan:
     @contextmanager
     def open(self, session: Session) -> Iterator[tuple[int, Iterator[Planned]]]:
         """Give the number of cases, and the cases. A user's set has its "stored" ones computed."""
-        parameters, own = session.scheme.parameters, list(_own(session))
+        parameters, own = session.scheme.parameters, [*_own(session), *self._unstored(session)]
         with ExitStack() as stack:
             vectors: Iterable[Vector]
             if parameters in built_in_sets():
@@ -59,6 +60,15 @@ class Plan:
             total += len(own) + self._fresh_total(session)
             fresh = stack.enter_context(closing(self._fresh(session)))
             yield total, chain(stored, own, fresh)
+
+    def _unstored(self, session: Session) -> Iterator[Planned]:
+        def wanted(op: str) -> bool:
+            return session.claims(op) and (self.ops is None or op in self.ops)
+
+        numbers: Counter[str] = Counter()
+        for vector in unstored_vectors(session.scheme.parameters, self.backend, wanted):
+            numbers[op := vector.group["op"]] += 1
+            yield Planned(f"{op}-{numbers[op]}", vector)
 
     def _fresh_total(self, session: Session) -> int:
         groups = () if self.seed is None else session.rules.family.groups(session.scheme)

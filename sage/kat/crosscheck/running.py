@@ -21,7 +21,7 @@ from isokat.kat.crosscheck.report import Report, Smallest
 from isokat.kat.crosscheck.session import Peer, Session
 from isokat.kat.crosscheck.shrinking import shrink
 from isokat.kat.crosscheck.tally import Patience, Tally
-from isokat.kat.crosscheck.trials import FAULTS, Observation, Outcome, incident_of
+from isokat.kat.crosscheck.trials import FAULTS, Observation, Outcome, Trial, incident_of
 from isokat.kat.generation import MAX_COUNT
 from isokat.kat.table import family_of, scheme_for
 from isokat.kat.wire import Json
@@ -175,7 +175,7 @@ def _report(
             key=lambda o: (id(o) in explained, layers.index(o.trial.op), rules.size(o.trial)),
         )
         shrunk = shrink(session, first) if first.failed else first
-        cases = [first.trial.name, *([] if first.trial.valid else _control(tally, first.trial.op))]
+        cases = [first.trial.name, *_control(tally, first.trial)]
         smallest = _replays(session, shrunk, [*rerun, *(f"--case={case}" for case in cases)])
     return Report(
         set=session.scheme.parameters.name,
@@ -193,10 +193,12 @@ def _report(
     )
 
 
-def _control(tally: Tally, op: str) -> list[str]:
-    """Name a valid case that passed, without which refusing the other would confirm nothing."""
+def _control(tally: Tally, failed: Trial) -> list[str]:
+    """Name a like valid case that passed, where a refusal alone would show nothing."""
+    if failed.valid and not failed.options:
+        return []
     passed = (o.trial for o in tally.kept if o.outcome is Outcome.PASSED)
-    return [trial.name for trial in passed if trial.op == op and trial.valid][:1]
+    return [trial.name for trial in passed if trial.variant == failed.variant and trial.valid][:1]
 
 
 def _options(plan: Plan, declare: Mapping[str, Any], timeout: float) -> list[str]:
@@ -219,7 +221,11 @@ def _replays(session: Session, observation: Observation, rerun: list[str]) -> Sm
         arguments = trial.operation.inputs.items()
         listed = ", ".join(repr(codec.read(trial.input[name], name)) for name, codec in arguments)
         options = "".join(f", {name}={trial.input[name]!r}" for name in trial.options)
-        return Smallest(observation, request, f"implementation.{trial.op}({listed}{options})", None)
+        call = f"implementation.{trial.op}({listed}{options})"
+        case = f"crosscheck({session.set_name!r}, implementation, cases=[{trial.name!r}], ...)"
+        return Smallest(
+            observation, request, call if len(call) < _MAX_REPLAY_LENGTH else case, None
+        )
     again = shlex.join([*rerun, "--", *command])
     line = f"printf '%s\\n' {shlex.quote(json.dumps(request))} | {shlex.join(command)}"
     return Smallest(observation, request, line if len(line) < _MAX_REPLAY_LENGTH else again, again)

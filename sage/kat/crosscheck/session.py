@@ -56,6 +56,7 @@ class Session:
             self.rules = rules_for(scheme, self.encoding, hello.get("key_space"))
         except IsokatError as error:
             raise InputError(f"in the implementation's hello: {error}") from None
+        self._known_options: set[tuple[str, str]] = set()
         self.validates = hello.get("validates") is not False
         listed = canonical_name(parameters.name) in map(canonical_name, self.sets or ())
         self.has_set = listed or self.sets is None or parameters not in built_in_sets()
@@ -114,6 +115,8 @@ class Session:
                 remark = f"the same request was answered rightly before; this is attempt {attempt}"
             if outcome is not Outcome.PASSED:
                 break
+        if outcome is Outcome.PASSED and trial.valid:
+            self._known_options.add(trial.variant)
         return Observation(trial, reply, outcome, remark)
 
     def _judge(self, trial: Trial, reply: Json) -> tuple[Outcome, str]:
@@ -123,7 +126,7 @@ class Session:
             return Outcome.UNSUPPORTED, ""
         if not trial.differences(reply) or (rejects(reply) and not trial.valid):
             return Outcome.PASSED, ""
-        if trial.options and rejects(reply):
+        if trial.options and rejects(reply) and trial.variant not in self._known_options:
             outcome = Outcome.UNSUPPORTED if "error" in reply else Outcome.POLICY
             return outcome, f"refusing the optional input {trial.options[0]}"
         if trial.options and self._ignores_options(trial, reply):

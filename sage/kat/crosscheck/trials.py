@@ -80,6 +80,11 @@ class Trial:
         """The optional inputs that the case uses."""
         return [name for name in self.input if name in self.operation.optional]
 
+    @property
+    def variant(self) -> tuple[str, str]:
+        """The operation, with the values of its optional inputs."""
+        return self.op, json.dumps({name: self.input[name] for name in self.options})
+
     def differences(self, reply: Json, expected: Json | None = None) -> list[Difference]:
         """Compare a reply with the right one, or with another.
 

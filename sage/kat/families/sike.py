@@ -8,12 +8,16 @@ from types import MappingProxyType
 
 from isokat.base.errors import LimitError
 from isokat.base.randomness import Stream
+from isokat.fields.encoding import Pair
 from isokat.kat.families.sidh import exchanges, flags, layers
 from isokat.kat.families.sidh.operations import OPERATIONS, singly
+from isokat.kat.families.sidh.samples import combination
 from isokat.kat.families.sidh.validation import spoilt_keys
 from isokat.kat.table import Case, Family, Group, Operation, RandomGroup, Values
 from isokat.kat.wire import BYTES, SMALL_INTEGER, Codec, list_of
 from isokat.protocols.drbg import NIST_SEED, SEED_BYTES, NistGenerator
+from isokat.protocols.sidh import SIDH
+from isokat.protocols.sidh_keys import decode_public, encode_elements
 from isokat.protocols.sike import SIKE
 
 MAX_CALLS = 256
@@ -25,6 +29,8 @@ FLAGS = MappingProxyType(
         "NistRecord": "From one of the first records of the file that NIST's seed gives.",
         "Randomness": "Differs from its neighbour in one bit of randomness, so its output differs.",
         "Rejection": "The ciphertext fails, and the answer is exactly H(s || ct).",
+        "SameMessage": "The ciphertext decrypts to m and its key is valid, and a part of that key "
+        "is not the one that m gives. Re-encryption must compare all of it.",
     }
 )
 
@@ -91,9 +97,30 @@ def _encapsulation_cases(sike: SIKE, stream: Stream) -> Iterator[Case]:
         yield Case(comment, {"pk": public, "m": m}, [flag], valid=False)
 
 
+def masked(m: bytes, j: bytes) -> bytes:
+    """Return the second part of a ciphertext that decrypts to m under the shared secret j."""
+    return bytes(a ^ b for a, b in zip(m, shake_256(j).digest(len(m)), strict=True))
+
+
+def _neighbours(sidh: SIDH, c0: bytes) -> Iterator[tuple[str, bytes]]:
+    """Yield valid keys that share a part with c0. Given two of its x, a third has two values."""
+    xs, p = decode_public(c0, sidh.parameters), sidh.parameters.p
+    keys: dict[str, Sequence[Pair]] = {
+        f"only {name} differs": (
+            *xs[:k],
+            combination(sidh, (*xs[:k], *xs[k + 1 :], xs[k]), 1),
+            *xs[k + 1 :],
+        )
+        for k, name in enumerate(("x(P)", "x(Q)", "x(P - Q)"))
+    }
+    keys["only the real parts differ"] = [(-a % p, b) for a, b in xs]
+    keys["only the imaginary parts differ"] = [(a, -b % p) for a, b in xs]
+    yield from ((name, encode_elements(key, sidh.parameters)) for name, key in keys.items())
+
+
 def _decapsulation_cases(sike: SIKE, stream: Stream) -> Iterator[Case]:
     seed, size = _nist_seeds()[0], sike.parameters.field_bytes
-    (pk, sk), (s, _, m) = sike.keygen(seed), sike.draw(seed)
+    (pk, sk), (s, scalar, m) = sike.keygen(seed), sike.draw(seed)
     ct, ss = sike.encapsulate(pk, m)
     yield Case("record 0", {"sk": sk, "ct": ct}, ["NistRecord"], pinned={"ss": ss})
     c0, c1 = ct[: 6 * size], ct[6 * size :]
@@ -111,6 +138,9 @@ def _decapsulation_cases(sike: SIKE, stream: Stream) -> Iterator[Case]:
         if unreduced < 256**size:
             changed = ct[: k * size] + unreduced.to_bytes(size, "little") + ct[(k + 1) * size :]
             failing.append((f"p added to coordinate {k}", changed, "Unreduced"))
+    for comment, key in _neighbours(sike.sidh, c0):
+        j = sike.sidh.shared_secret("b", scalar, key)
+        failing.append((comment, key + masked(m, j), "SameMessage"))
     valid, spoilt = spoilt_keys(sike.sidh, "a", stream)
     failing.append(("another valid public key", valid + c1, ""))
     failing += [(name, key + c1, flag) for name, key, flag in spoilt if len(key) == len(c0)]

@@ -11,12 +11,14 @@ from isokat.kat.families import sike as plain
 from isokat.kat.table import Case, Family, Group, Operation, RandomGroup, Values
 from isokat.kat.wire import BYTES, TEXT
 from isokat.protocols.drbg import NIST_SEED, SEED_BYTES, NistGenerator
+from isokat.protocols.sidh_keys import encode_elements
 from isokat.protocols.sike_compressed import CompressedSIKE
 
 FLAGS = MappingProxyType(
     {
         **{name: plain.FLAGS[name] for name in ("NistRecord", "Randomness", "Rejection")},
         **{name: plain.FLAGS[name] for name in ("Exchange", "WrongLength", "Unreduced")},
+        "SameMessage": plain.FLAGS["SameMessage"],
         "ChosenSign": "The first odd coordinate is 1 modulo 4. Other programs may negate all four.",
         "OtherSign": "An honest ciphertext with its four coordinates negated, which is accepted.",
         "LongSearch": "The basis is found only after unusually many candidates.",
@@ -114,9 +116,19 @@ def _encapsulations(sike: CompressedSIKE, stream: Stream) -> Iterator[Case]:
         yield Case(comment, {"pk": spoilt, "m": m}, [flag], valid=False)
 
 
+def _same_message(sike: CompressedSIKE, scalar: int, c0: bytes, m: bytes) -> Iterator[_Spoilt]:
+    """Change one coordinate, keeping a basis, and mask m for the secret that then results."""
+    size = sike.parameters.key_bytes
+    for k in range(4):
+        changed = _replaced(c0, k * size, bytes([c0[k * size] ^ 4]))
+        key = encode_elements(sike.c0_format.decompress([changed])[0], sike.parameters)
+        ct = changed + plain.masked(m, sike.sidh.shared_secret("a", scalar, key))
+        yield f"only coordinate {k} differs", ct, "SameMessage"
+
+
 def _decapsulations(sike: CompressedSIKE, stream: Stream) -> Iterator[Case]:
     seed, parameters = _nist_seeds()[0], sike.parameters
-    (pk, sk), (s, _, m) = sike.keygen(seed), sike.draw(seed)
+    (pk, sk), (s, scalar, m) = sike.keygen(seed), sike.draw(seed)
     ours = sike.encapsulate(pk, m)
     for flag, (ct, ss) in ("ChosenSign", ours), ("OtherSign", sike.other_sign(ours.ct, m)):
         yield Case("record 0", {"sk": sk, "ct": ct}, ["NistRecord", flag], pinned={"ss": ss})
@@ -135,6 +147,7 @@ def _decapsulations(sike: CompressedSIKE, stream: Stream) -> Iterator[Case]:
         ("the index 255", _replaced(ct, index_at, b"\xff"), "OversizedIndex"),
         ("P negated alone", sike.c0_format.negate(ct)[: 2 * size] + ct[2 * size :], ""),
         *_spoilt_alike(sike, ct, 4, size),
+        *_same_message(sike, scalar, ct[: -len(m)], m),
     ):
         rejection = {"ss": shake_256(s + spoilt).digest(len(s))}
         flags = ["Rejection", *filter(None, [flag])]

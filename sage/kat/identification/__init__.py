@@ -54,10 +54,12 @@ class Identification(Tabular):
     def tables(self) -> Sequence[Table]:
         rows = [(", ".join(names) or "(unnamed)", *rest) for names, *rest in self.matches]
         if not rows:
-            title = f"NO MATCH: no known encoding or convention makes these a {self.set} key pair"
+            title = (
+                f"NO MATCH: no known encoding or convention makes these a key pair of {self.set}"
+            )
             return [Table(title, (), (), self.notes)]
         headings = ("encodings", "secret key", "public key")
-        return [Table(f"MATCH: a {self.set} key pair", headings, rows, self.notes)]
+        return [Table(f"MATCH: a key pair of {self.set}", headings, rows, self.notes)]
 
     def to_json(self) -> Json:
         """Return the report that `--json` prints."""

@@ -49,6 +49,8 @@ def write(order: Order) -> Path:
         raise InputError("the rsp format takes no encoding")
     kem = cast(Kem, kem_of(order.parameters))
     count = NIST_COUNT if order.count is None else order.count
+    if count == 0:
+        raise InputError("an rsp file needs a count of at least 1")
     generator = NistGenerator(_master_seed(order.seed))
     seeds = chunks((generator.take(SEED_BYTES) for _ in range(count)), _CHUNK)
     batches = order.workers.map(partial(_records, order.parameters, order.backend), seeds)

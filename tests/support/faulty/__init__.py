@@ -7,6 +7,10 @@ from isokat.kat.table import family_of, scheme_for
 from isokat.parameters import lookup
 
 
+def program(**methods):
+    return type("Program", (), {name: staticmethod(f) for name, f in methods.items()})()
+
+
 class OnOurs:
     """A faulty implementation that gets what it does right from our native backend."""
 

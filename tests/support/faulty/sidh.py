@@ -3,7 +3,8 @@
 from dataclasses import replace
 from hashlib import shake_256
 
-from isokat.protocols.sidh import SIDH
+from isokat.base.errors import InvalidCurveError
+from isokat.protocols.sidh import SIDH, other_side
 from isokat.protocols.sidh_keys import decode_public
 from support.faulty import OnOurs
 
@@ -48,7 +49,7 @@ class K4(OnOurs):
         return self.ours.shared_secret(side, secret, public)
 
 
-class K5(OnOurs):
+class K5a(OnOurs):
     def shared_secret(self, side, secret, public):
         """Check only that the walk finds a kernel of the right order."""
         [shared] = self.ours.agree(side, [tuple(secret)], [decode_public(public, self.parameters)])
@@ -57,7 +58,31 @@ class K5(OnOurs):
         return shared
 
 
-class K6(OnOurs):
+class K5b(OnOurs):
+    def validate(self, side, public):
+        """Check the basis, and take the curve on trust."""
+        try:
+            A = self.right("curve_from_basis", basis=decode_public(public, self.parameters))["A"]
+            self.ours.require_valid(side, public)
+        except InvalidCurveError as error:
+            return "ordinary" in str(error) and self.spans(A, side, public)
+        except ValueError:
+            return False
+        return True
+
+    def spans(self, A, side, public):
+        [(ell, e)] = self.parameters.side(other_side(side)).powers
+        P, Q, _ = decode_public(public, self.parameters)
+        U, V, O1, O2 = (
+            self.right("ladder", A=A, m=ell**k, x=x)["x"] for k in (e - 1, e) for x in (P, Q)
+        )
+        return U and V and U != V and O1 is O2 is None
+
+
+class K6a(OnOurs):
+    def accepts(self, pk, m, ct):
+        return True
+
     def decapsulate(self, sk, ct):
         rejection = self.ours.rejection_secret(sk, ct)
         size, sidh = self.parameters.message_bytes, self.ours.sidh
@@ -66,7 +91,14 @@ class K6(OnOurs):
         scalar = int.from_bytes(sk[size:][: self.parameters.key_bytes], "little")
         mask = shake_256(sidh.shared_secret("b", scalar, ct[:-size])).digest(size)
         m = bytes(a ^ b for a, b in zip(ct[-size:], mask, strict=True))
-        return shake_256(m + ct).digest(size)
+        pk = sk[size + self.parameters.key_bytes :]
+        return shake_256(m + ct).digest(size) if self.accepts(pk, m, ct) else rejection
+
+
+class K6b(K6a):
+    def accepts(self, pk, m, ct):
+        """Compare x(P) and x(Q), and forget x(P - Q)."""
+        return ct.startswith(self.ours.encapsulate(pk, m).ct[: 4 * self.parameters.field_bytes])
 
 
 class K7a(OnOurs):

@@ -74,9 +74,19 @@ def _edges(sidh: SIDH, side: str, stream: Stream) -> Iterator[Case]:
     for (name, _, flags), (given, shared) in zip(edges, exchanges, strict=True):
         yield Case(name, given, flags, pinned=shared)
     if len(own.powers) > 1:
-        [(given, shared)] = _exchanges(sidh, side, [masked_secret(sidh, side, stream)], others[:1])
+        yield from _by_each_algorithm(sidh, side, others[0], stream)
+
+
+def _by_each_algorithm(sidh: SIDH, side: str, other: list[int], stream: Stream) -> Iterator[Case]:
+    """The slides' recipe takes the last key, and gives another one, which is not meant."""
+    keys = [edge for edge in _edge_secrets(sidh.parameters.side(side)) if edge[0] != "every key"]
+    keys += [("a random key", masked_secret(sidh, side, stream), []) for _ in range(3)]
+    keys.append(("n3 prime to 5, and n5 to 3", [2, 2], []))
+    exchanges = _exchanges(sidh, side, [secret for _, secret, _ in keys], [other] * len(keys))
+    for (name, _, flags), (given, shared) in zip(keys, exchanges, strict=True):
         for algorithm in ALGORITHMS:
-            yield Case(algorithm, given | {"algorithm": algorithm}, ["Algorithm"], pinned=shared)
+            named = given | {"algorithm": algorithm}
+            yield Case(f"{name}, {algorithm}", named, [*flags, "Algorithm"], pinned=shared)
 
 
 def _shared(sidh: SIDH, side: str, streams: Sequence[Stream]) -> Iterator[Case]:

@@ -22,6 +22,7 @@ FLAGS = MappingProxyType(
         "ZeroPoint": "One x-coordinate is 0, from which no curve follows.",
         "Singular": "The three points lie on A = 2 or A = -2.",
         "Ordinary": "The three points lie on a curve that is not supersingular.",
+        "WrongTwist": "The three points lie on the quadratic twist of a valid curve.",
         "Dependent": "Both points have full order, and they do not span the torsion.",
         "WrongOrder": "A point has too small an order, or the key belongs to the other side.",
     }

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from types import MappingProxyType
 from typing import Any
 
 from isokat.base.randomness import Stream
@@ -15,6 +16,15 @@ from isokat.protocols.sidh_keys import encode_elements
 
 Spoilt = tuple[str, bytes, str]
 """A comment, the bytes, and the flag."""
+
+# By p and the order: a true basis on an ordinary curve. They were found by trying each curve in
+# turn, which is possible at toy size alone.
+ORDINARY_BASES = MappingProxyType(
+    {
+        (431, 16): ((267, 286), (107, 362), (13, 212)),
+        (10799, 16): ((7697, 3377), (3288, 851), (4079, 780)),
+    }
+)
 
 
 def groups(sidh: SIDH) -> list[Group | RandomGroup]:
@@ -39,9 +49,13 @@ def spoilt_keys(sidh: SIDH, side: str, stream: Stream) -> tuple[bytes, list[Spoi
         if None not in xs:
             found.append((comment, encode_elements(xs, sidh.parameters), flag))
     # At toy size, these may be valid by chance.
-    for comment, xs, flag in _other_curves(sidh, basis, stream):
+    for comment, xs, flag in _other_curves(sidh, A, basis, stream):
         if None not in xs and not sidh.validate(side, key := encode_elements(xs, sidh.parameters)):
             found.append((comment, key, flag))
+    order = sidh.parameters.side(other_side(side)).order
+    if ordinary := ORDINARY_BASES.get((sidh.parameters.p, order)):
+        key = encode_elements(ordinary, sidh.parameters)
+        found.append(("a true basis on an ordinary curve", key, "Ordinary"))
     other = sidh.parameters.side(side).basis
     found.append(("the other side's order", encode_elements(other, sidh.parameters), "WrongOrder"))
     return valid, found
@@ -70,7 +84,7 @@ def _non_bases(
 
 
 def _other_curves(
-    sidh: SIDH, basis: tuple[Pair, ...], stream: Stream
+    sidh: SIDH, own: Pair, basis: tuple[Pair, ...], stream: Stream
 ) -> Iterator[tuple[str, list[Any], str]]:
     yield "halves swapped", [x[::-1] for x in basis], "SwappedHalves"
     p, line = sidh.parameters.p, line_of(sidh)
@@ -81,7 +95,10 @@ def _other_curves(
         A, x = random_element(sidh, stream), random_element(sidh, stream)
         if line.ladder(A, p + 1, x) and line.ladder(A, p - 1, x):  # which proves it ordinary
             yield "a random curve", [line.ladder(A, m, x) for m in (3, 1, 2)], "Ordinary"
-            return
+            break
+    while line.ladder(own, p + 1, x) is None:
+        x = random_element(sidh, stream)
+    yield "the key's curve, twisted", [line.ladder(own, m, x) for m in (3, 1, 2)], "WrongTwist"
 
 
 def _cases(sidh: SIDH, op: str, side: str, stream: Stream) -> Iterator[Case]:

@@ -69,6 +69,10 @@ def _exchange(dh: XLineDH, stream: Stream) -> Iterator[Case]:
             yield Case(f"{name}'s, by {algorithm}", named, ["Algorithm"], pinned=pinned)
 
 
+def _has_low_order(dh: XLineDH, m: int, x: Pair) -> bool:
+    return any(multiple(m, x) in (None, *dh.low_order_xs) for multiple in (dh.endo, dh.ladder))
+
+
 def _unusual_keys(dh: XLineDH, stream: Stream) -> Iterator[Case]:
     p, (real, imaginary) = dh.parameters.p, dh.parameters.base
     secret, public = _secret(dh, stream), _encoded(dh, dh.parameters.base)
@@ -78,12 +82,13 @@ def _unusual_keys(dh: XLineDH, stream: Stream) -> Iterator[Case]:
 
     for name, x, flags in ordinary_points(dh, stream):
         usable = _secret(dh, stream)
-        while dh.endo(int.from_bytes(usable, "little"), x) in (None, *dh.low_order_xs):
+        while _has_low_order(dh, int.from_bytes(usable, "little"), x):
             usable = _secret(dh, stream)
         inputs = {"secret": usable, "public": _encoded(dh, x)}
         yield Case(name, inputs, flags)
         for chain in CHAINS if "Twist" in flags else ():
             yield Case(f"{name}, by {chain}", {**inputs, "algorithm": chain}, [*flags, "Algorithm"])
+        yield Case(f"{name}, by the ladder", {**inputs, "algorithm": "ladder"}, flags)
     for name, x, _ in exceptional_points(dh)[1:]:
         yield refused(name, "LowOrder", public=_encoded(dh, x))
     yield refused("the secret 0", "LowOrder", secret=bytes(dh.key_length))

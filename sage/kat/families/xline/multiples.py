@@ -67,6 +67,9 @@ def _other_orders(dh: XLineDH, stream: Stream) -> Iterator[Case]:
     for name, x, flags in ordinary_points(dh, stream)[1:]:
         for _ in range(4):
             yield Case(f"{name}, random m", {"m": random_scalar(dh, stream), "x": x}, flags)
+        for kind, factor in ("negative", -1), ("long", 256**dh.key_length + 1):
+            inputs = {"m": factor * random_scalar(dh, stream), "x": x}
+            yield Case(f"{name}, a {kind} m", inputs, [*flags, "LongScalar"])
         if "Twist" in flags:
             inputs = {"m": eigenvalue, "x": x}
             yield Case(f"{name}, m: the twist's eigenvalue", inputs, [*flags, "Eigenvalue"])

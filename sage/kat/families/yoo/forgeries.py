@@ -1,4 +1,4 @@
-"""Signatures that must not pass, each wrong in one way. They are whole, so for small sets only."""
+"""Signatures that must not pass, each wrong in one way. Only small sets store them."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -56,6 +56,13 @@ class _Forger:
             rounds = self.yoo.transform.prove(self.public, MESSAGE, runs, orders)
             if rounds[number].challenge == challenge:
                 return self.format.encode(rounds, False)
+
+    def rehashed(self, comment: str, flag: str, **changes: bytes) -> Case:
+        """Return the case in which the honest runs are signed under another key or message."""
+        given = {"public": self.public, "message": MESSAGE} | changes
+        orders = [self.stream.below(2) for _ in self.runs]
+        rounds = self.yoo.transform.prove(given["public"], given["message"], self.runs, orders)
+        return self.case(comment, flag, self.format.encode(rounds, False), **changes)
 
     def flipped(self, signature: bytes, bit: int, where: str) -> Case:
         """Return the case with one bit flipped."""
@@ -115,16 +122,31 @@ def _bindings(forger: _Forger) -> Iterator[Case]:
     if (scaled := encode_elements(tripled, yoo.parameters)) != forger.public:
         yield forger.case("the key's points tripled", "OtherKey", plain, public=scaled)
     yield forger.case("a key of zeros", "InvalidKey", plain, public=bytes(len(forger.public)))
-    yield forger.case("a key one byte longer", "InvalidKey", plain, public=forger.public + b"\0")
-    for number in (0, forger.last - 7, forger.last):
-        round = forger.rounds[number]
-        opened = round._replace(
-            challenge=1 - round.challenge,
-            unopened_hash=yoo.transform.response_hash(number, round.challenge, round.response),
-            response=yoo.identification.respond(forger.runs[number], 1 - round.challenge),
-        )
-        comment = f"round {number} truly answers the challenge that it was not given"
-        yield forger.case(comment, "WholeDigest", forger.with_round(number, opened))
+    yield from _invalid_keys(forger)
+    yield from (_other_challenge(forger, n) for n in (0, forger.last - 7, forger.last))
+    for comment, message in ("no", b""), ("3 zero", bytes(3)), ("300", forger.stream.take(300)):
+        yield forger.rehashed(f"an honest signature of {comment} bytes", "Control", message=message)
+
+
+def _invalid_keys(forger: _Forger) -> Iterator[Case]:
+    """These keys are the ones that were hashed, so only their own test can refuse them."""
+    parameters = forger.yoo.parameters
+    yield forger.rehashed("a key one byte longer", "InvalidKey", public=forger.public + b"\0")
+    first, *others = decode_public(forger.public, parameters)
+    if unreduced := plus_p(first, parameters.p):
+        public = encode_elements([unreduced, *others], parameters)
+        yield forger.rehashed("p added to the key's first coordinate", "InvalidKey", public=public)
+
+
+def _other_challenge(forger: _Forger, number: int) -> Case:
+    yoo, round = forger.yoo, forger.rounds[number]
+    opened = round._replace(
+        challenge=1 - round.challenge,
+        unopened_hash=yoo.transform.response_hash(number, round.challenge, round.response),
+        response=yoo.identification.respond(forger.runs[number], 1 - round.challenge),
+    )
+    comment = f"round {number} truly answers the challenge that it was not given"
+    return forger.case(comment, "WholeDigest", forger.with_round(number, opened))
 
 
 def _wrong_rounds(forger: _Forger) -> Iterator[Case]:
@@ -170,6 +192,28 @@ def _other_responses(forger: _Forger) -> Iterator[Case]:
         yield forger.case(f"round {one}: j2 + p", "OutOfRange", forger.with_round(one, round))
 
 
+def _one_of_each(forger: _Forger) -> Iterator[Case]:
+    """Yield few cases, since each may take seconds to verify."""
+    yield forger.case("one byte more", "WrongLength", forger.plain + b"\0")
+    yield forger.case("one byte fewer", "WrongLength", forger.plain[:-1])
+    yield from _invalid_keys(forger)
+    for comment, flag, challenge, run in wrong_runs(forger.yoo, forger.runs[forger.last]):
+        if "j2" in comment:
+            signature = forger.with_run(forger.last, run, challenge)
+            yield forger.case(f"round {forger.last}: {comment}", flag, signature)
+    yield _other_challenge(forger, forger.last)
+    if _leaves_nothing_to_chance(forger.yoo):
+        yield forger.case("another message", "OtherMessage", forger.plain, message=MESSAGE + b"!")
+        response = forger.format.response_bytes(forger.rounds[forger.last].challenge, False)
+        bit = 8 * (len(forger.plain) - response) - 1
+        yield forger.flipped(forger.plain, bit, "the last unopened hash")
+
+
+def _leaves_nothing_to_chance(yoo: Yoo) -> bool:
+    parameters = yoo.parameters
+    return parameters.rounds >= _LEAST_ROUNDS and parameters.hash_bytes >= _LEAST_HASH_BYTES
+
+
 def _with_controls(
     yoo: Yoo, cases: Callable[[_Forger], Iterator[Case]], stream: Stream
 ) -> Iterator[Case]:
@@ -188,9 +232,11 @@ def _random_flips(yoo: Yoo, streams: Sequence[Stream]) -> Iterator[Case]:
 
 def groups(yoo: Yoo) -> list[Group | RandomGroup]:
     """At full size the flipped signatures are made only when a count is asked for."""
-    if yoo.parameters.rounds < _LEAST_ROUNDS or yoo.parameters.hash_bytes < _LEAST_HASH_BYTES:
-        return []
-    count, chunk = (8, 16) if is_small(yoo) else (0, 1)
+    small, cases = is_small(yoo), partial(_with_controls, yoo, _one_of_each)
+    few = Group("verify", "one forgery of each kind", cases, stored=small)
+    if not _leaves_nothing_to_chance(yoo):
+        return [few]
+    count, chunk = (8, 16) if small else (0, 1)
     chosen = {
         "flipped bits": _flipped_bits,
         "wrong lengths": _lengths,
@@ -198,11 +244,8 @@ def groups(yoo: Yoo) -> list[Group | RandomGroup]:
         "one wrong round under consistent hashes": _wrong_rounds,
         "responses that mean the same": _other_responses,
     }
+    many = [Group("verify", name, partial(_with_controls, yoo, f)) for name, f in chosen.items()]
     return [
-        *(
-            Group("verify", comment, partial(_with_controls, yoo, cases))
-            for comment, cases in chosen.items()
-            if is_small(yoo)
-        ),
+        *(many if small else [few]),
         RandomGroup("verify", "a random bit flipped", partial(_random_flips, yoo), count, chunk),
     ]

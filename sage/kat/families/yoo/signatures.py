@@ -52,13 +52,13 @@ def _random_signatures(yoo: Yoo, streams: Sequence[Stream]) -> Iterator[Case]:
 
 def _conversions(yoo: Yoo, compressed: bool, stream: Stream) -> Iterator[Case]:
     """Yield signatures to be turned into the named form."""
-    for _ in range(2):
+    for _ in range(2 if is_small(yoo) else 1):
         secret, _, seed = draw_signer(yoo, stream)
-        given, result = (
-            yoo.sign(secret, MESSAGE, seed, compressed=c) for c in (not compressed, compressed)
-        )
+        given = yoo.sign(secret, MESSAGE, seed, compressed=not compressed)
         yield Case("a random signature", {"signature": given})
-    yield Case("one that has this form already", {"signature": result})
+    if is_small(yoo):
+        result = yoo.sign(secret, MESSAGE, seed, compressed=compressed)
+        yield Case("one that has this form already", {"signature": result})
     yield Case("one byte fewer", {"signature": given[:-1]}, ["WrongLength"], valid=False)
 
 
@@ -73,17 +73,15 @@ def _random_verifications(yoo: Yoo, streams: Sequence[Stream]) -> Iterator[Case]
 
 def groups(yoo: Yoo) -> list[Group | RandomGroup]:
     """At full size the random signatures are made only when a count is asked for."""
-    count, chunk = (8, 16) if is_small(yoo) else (0, 1)
-    conversions = [
-        Group("compress", "to the compressed form", partial(_conversions, yoo, True)),
-        Group("decompress", "to the plain form", partial(_conversions, yoo, False)),
-    ]
+    small = is_small(yoo)
+    count, chunk = (8, 16) if small else (0, 1)
     return [
         RandomGroup("keygen", "random keys", _seeds, count=4),
         Group("transcript", "one signature, round by round", partial(_transcripts, yoo)),
         Group("sign", "chosen signatures", partial(_signatures, yoo)),
         RandomGroup("sign", "random signatures", partial(_random_signatures, yoo), count, chunk),
-        *(conversions if is_small(yoo) else []),
+        Group("compress", "to the compressed form", partial(_conversions, yoo, True), stored=small),
+        Group("decompress", "to the plain form", partial(_conversions, yoo, False), stored=small),
         RandomGroup(
             "verify", "valid signatures", partial(_random_verifications, yoo), count, chunk
         ),
