@@ -45,6 +45,7 @@ def test_page_examples(page, tmp_path, monkeypatch):
     assert result.attempted and not result.failed
 
 
+@pytest.mark.slow
 @pages_with("\n$ isokat ")
 def test_page_commands(page, tmp_path):
     """Run each line after a `$`, but for `make`, which CI runs."""

@@ -12,8 +12,15 @@ from support.faulty import program
 FEW_ROUNDS = replace(lookup("yoo-toy"), name="few-rounds", rounds=8)
 
 
-@pytest.mark.parametrize("verdict", [True, False])
-@pytest.mark.parametrize("parameters", [FEW_ROUNDS, lookup("yoo-p434")], ids=lambda s: s.name)
+@pytest.mark.parametrize(
+    ("parameters", "verdict"),
+    [
+        (FEW_ROUNDS, True),
+        (FEW_ROUNDS, False),
+        ("yoo-p434", True),
+        pytest.param("yoo-p434", False, marks=pytest.mark.slow),
+    ],
+)
 def test_a_verifier_with_one_answer_fails_where_no_signature_is_stored(parameters, verdict):
     report = crosscheck(parameters, program(verify=lambda public, message, signature: verdict))
     assert report.status == 1
