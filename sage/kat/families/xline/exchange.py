@@ -69,7 +69,7 @@ def _exchange(dh: XLineDH, stream: Stream) -> Iterator[Case]:
             yield Case(f"{name}'s, by {algorithm}", named, ["Algorithm"], pinned=pinned)
 
 
-def _has_low_order(dh: XLineDH, m: int, x: Pair) -> bool:
+def _has_low_order(dh: XLineDH, m: int, x: Pair | None) -> bool:
     return any(multiple(m, x) in (None, *dh.low_order_xs) for multiple in (dh.endo, dh.ladder))
 
 
