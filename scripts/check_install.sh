@@ -27,6 +27,7 @@ generates_and_verifies small
 
 echo "-- from git, with passagemath"
 "${PYTHON:-python3}" -m venv full
+full/bin/pip install --quiet --upgrade pip  # pip 23 refuses a git+file URL that has no host
 full/bin/pip install --quiet "isokat[passagemath] @ git+file://$root"
 generates_and_verifies full
 full/bin/isokat verify out/heo-toy.json --backend reference | tail -n 1
