@@ -6,6 +6,7 @@ Loops release the GIL, and look for signals between steps, so that Ctrl-C interr
 
 include "common/field.pxi"
 include "common/kernel_choice.pxi"
+include "common/jacobi.pxi"
 include "common/xline.pxi"
 include "common/isogeny.pxi"
 include "common/line.pxi"

@@ -108,12 +108,12 @@ cdef void to_coefficient(const field *F, limb *r, const limb *curve) noexcept no
     copy(F, r + F.words, curve + F.words, 1)
 
 
-cdef unsigned twist_lanes(Field K, const limb *x, const limb *curve) noexcept nogil:
-    """Return the lanes in which the affine x lies on the twist: C (C x^3 + A x^2 + C x) decides."""
-    cdef const field *F = K.F
-    cdef limb *A = scratch(F, 3)
+cdef void scaled_cubic(
+    const field *F, limb *value, const limb *x, const limb *curve
+) noexcept nogil:
+    """value = C (C x^3 + A x^2 + C x), a non-square exactly if the affine x lies on the twist."""
+    cdef limb *A = scratch(F, 2)
     cdef limb *C = A + F.words
-    cdef limb *value = A + 2 * F.words
     to_coefficient(F, A, curve)
     mul(F, value, C, x)
     add(F, value, value, A)
@@ -121,6 +121,12 @@ cdef unsigned twist_lanes(Field K, const limb *x, const limb *curve) noexcept no
     add(F, value, value, C)
     mul(F, value, value, x)
     mul(F, value, value, C)
+
+
+cdef unsigned twist_lanes(Field K, const limb *x, const limb *curve) noexcept nogil:
+    """Return the lanes in which the affine x lies on the twist."""
+    cdef limb *value = scratch(K.F, 1)
+    scaled_cubic(K.F, value, x, curve)
     return K.nonsquare_lanes(value)
 
 

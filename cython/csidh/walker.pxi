@@ -97,11 +97,15 @@ cdef class Walker:
 
     cdef dict sample_sides(self, sample):
         """Return a random x for at least one of the signs: 1 on the curve, -1 on the twist."""
-        cdef Elements curve = self.K.new(2), x = self.K.new(1)
-        cdef unsigned twisted
-        xs = [sample() for _ in range(self.K.lanes)]
+        cdef Elements curve = self.K.new(2), x = self.K.new(1), cubics = self.K.new(1)
+        first = sample()
+        xs = [first + lane for lane in range(self.K.lanes)]
         self.K.load_lanes(x.data, xs)
         self.copy_curve(curve.data)
-        with nogil:
-            twisted = twist_lanes(self.K, x.data, curve.data)
-        return {-1 if twisted >> lane & 1 else 1: xs[lane] for lane in range(self.K.lanes)}
+        scaled_cubic(self.K.F, cubics.data, x.data, curve.data)
+        sides = {}
+        for candidate, cubic in zip(xs, self.K.store_lanes(cubics.data)):
+            sides.setdefault(jacobi_symbol(cubic, self.K.p) or 1, candidate)
+            if len(sides) == 2:
+                break
+        return sides

@@ -109,13 +109,22 @@ cdef void packed_kernel(
             block, term = term, block
 
 
-cdef void multiply_slots(const field *F, limb *a) noexcept nogil:
-    """Put the product of the four slots in each."""
-    cdef limb *other = scratch(F, 1)
-    shuffle(F, other, a, a, "23016745")
-    mul(F, a, a, other)
-    shuffle(F, other, a, a, "45670123")
-    mul(F, a, a, other)
+cdef void multiply_neighbours(const field *F, limb *r, const limb *a, const limb *b) noexcept nogil:
+    """r = (a0 a1, a2 a3, b0 b1, b2 b3), by slots."""
+    cdef limb *left = scratch(F, 2)
+    cdef limb *right = left + F.words
+    shuffle(F, left, a, b, "0145hilm")
+    shuffle(F, right, a, b, "2367jkno")
+    mul(F, r, left, right)
+
+
+cdef void multiply_slots(const field *F, limb *a, size_t count) noexcept nogil:
+    """Put the product of the slots of a[i] in slot i of a[0], for up to four elements."""
+    cdef limb *third = a + 2 * F.words if count > 2 else a
+    multiply_neighbours(F, a, a, a + F.words if count > 1 else a)
+    if count > 2:
+        multiply_neighbours(F, third, third, third + F.words if count > 3 else third)
+    multiply_neighbours(F, a, a, third)
 
 
 cdef class PackedWalker(Walker):
@@ -179,16 +188,37 @@ cdef class PackedWalker(Walker):
         self.reserve(blocks)
         with nogil:
             packed_kernel(F, self.workspace.data, blocks, K, self.constants.data)
-            for i in range(count):
-                self.evaluate(points + i * F.words, blocks, used)
+            for i in range(0, count, 4):
+                self.evaluate(points + i * F.words, min(<size_t>4, count - i), blocks, used)
             self.move_to_image(prime.ell, blocks, used)
         return 0
 
-    cdef void evaluate(self, limb *P, size_t blocks, unsigned used) noexcept nogil:
+    cdef void evaluate(
+        self, limb *points, size_t count, size_t blocks, unsigned used
+    ) noexcept nogil:
+        """Map up to four points, which share their last products: one slot each."""
         cdef const field *F = self.K.F
-        cdef limb *own = scratch(F, 3)
+        cdef const char **into_slot = ["hi234567", "01jk4567", "0123lm67", "012345no"]
+        cdef const char **from_slot = ["01010101", "23232323", "45454545", "67676767"]
+        cdef limb *gathered = scratch(F, 5)
+        cdef limb *products = gathered + F.words
+        cdef size_t i, w = F.words
+        for i in range(count):
+            self.multiply_blocks(products + i * w, points + i * w, blocks, used)
+            shuffle(F, gathered, gathered if i else points, points + i * w, into_slot[i])
+        multiply_slots(F, products, count)
+        sqr(F, products, products)
+        mul(F, gathered, gathered, products)
+        for i in range(count):
+            shuffle(F, points + i * w, gathered, gathered, from_slot[i])
+
+    cdef void multiply_blocks(
+        self, limb *products, const limb *P, size_t blocks, unsigned used
+    ) noexcept nogil:
+        """In each slot, multiply P's factors for that slot's kernel points."""
+        cdef const field *F = self.K.F
+        cdef limb *own = scratch(F, 2)
         cdef limb *term = own + F.words
-        cdef limb *products = own + 2 * F.words
         cdef size_t i
         plus_minus(F, own, P)
         mul(F, term, own, self.workspace.at(blocks - 1))
@@ -198,25 +228,28 @@ cdef class PackedWalker(Walker):
             mul(F, term, own, self.workspace.at(i))
             plus_minus(F, term, term)
             mul(F, products, products, term)
-        multiply_slots(F, products)
-        sqr(F, products, products)
-        mul(F, P, P, products)
 
     cdef void move_to_image(self, limb ell, size_t blocks, unsigned used) noexcept nogil:
-        """Moody and Shumow's (a^ell B_z^8 : d^ell B_y^8)."""
+        """Moody and Shumow's (a^ell B_z^8 : d^ell B_y^8), as (a^(ell // 8) B_z)^8 a^(ell % 8)."""
         cdef const field *F = self.K.F
-        cdef limb *products = scratch(F, 1)
+        cdef limb *products = scratch(F, 2)
+        cdef limb *high_power = products + F.words
+        cdef limb eighth = ell >> 3
         cdef size_t i
         select(F, products, self.K.one.data, self.workspace.at(blocks - 1), used)
         for i in range(blocks - 1):
             mul(F, products, products, self.workspace.at(i))
-        multiply_slots(F, products)
-        for i in range(3):
-            sqr(F, products, products)
+        multiply_slots(F, products, 1)
         shuffle(F, products, products, products, "10101010")
-        power(F, self.edwards.data, self.edwards.data, small_scalar(&ell))
-        mul(F, self.edwards.data, self.edwards.data, products)
+        if eighth:
+            power(F, high_power, self.edwards.data, small_scalar(&eighth))
+            mul(F, products, products, high_power)
+        for i in reversed(range(3)):
+            sqr(F, products, products)
+            if ell >> i & 1:
+                mul(F, products, products, self.edwards.data)
+        copy(F, self.edwards.data, products, 1)
         keep_minus(F, self.constants.data, self.edwards.data)
 
     cdef double evaluation_cost(self, small_prime prime) except -1:
-        return prime.ell / 4.0 + 4
+        return prime.ell / 4.0 + 1.5
