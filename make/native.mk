@@ -16,9 +16,14 @@ bench: setup peer-highctidh build/peers/circl/timer build/counting/built
 	$(BIN)/python bench/peers.py
 
 # Needs GCC. Python itself is not instrumented, so the runtime is preloaded and leaks are ignored.
+# So is the C++ library, which must be Sage's own where Sage brings one. Sage's import fails
+# if the sanitizer already handles its signals.
+ASAN_SETTINGS := detect_leaks=0:handle_sigfpe=0:handle_segv=0:handle_sigbus=0
+SAGE_LIBSTDCXX = $(wildcard $(shell $(BIN)/python -c 'import sys; print(sys.base_prefix)')/lib/libstdc++.so.6)
+LIBSTDCXX = $(or $(SAGE_LIBSTDCXX),$(shell $(CC) -print-file-name=libstdc++.so))
 SANITIZED_TESTS ?= tests/native tests/protocols tests/constant_time tests/sidh tests/signatures tests/xline
 test-sanitized: setup
 	$(call variant,sanitized,-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
-	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
-	  ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc PYTHONPATH=$(abspath build/sanitized/lib) \
+	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $(LIBSTDCXX)" \
+	  ASAN_OPTIONS=$(ASAN_SETTINGS) PYTHONMALLOC=malloc PYTHONPATH=$(abspath build/sanitized/lib) \
 	  $(BIN)/python -m pytest --capture=sys $(SANITIZED_TESTS)

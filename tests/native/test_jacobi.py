@@ -3,9 +3,13 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sage.all import kronecker
 
+from isokat import _sage
 from isokat.native import core
+
+
+def kronecker(a, n):
+    return int(_sage.ZZ(a).kronecker(n))
 
 
 def test_every_small_pair():
