@@ -37,6 +37,11 @@ class _SecretKey(NamedTuple):
     pk: bytes
 
 
+def masked(m: bytes, j: bytes) -> bytes:
+    """Return m xor F(j), which hides a message under the shared secret j, or recovers it."""
+    return bytes(a ^ b for a, b in zip(m, shake_256(j).digest(len(m)), strict=True))
+
+
 class SIKE:
     """SIKE on one parameter set, with implicit rejection.
 
@@ -101,7 +106,7 @@ class SIKE:
         js = self.sidh.shared_secrets("a", zip(scalars, (pk for pk, _ in read), strict=True))
         results = []
         for (_, m), c0, j in zip(read, self.sidh.public_keys("a", scalars), js, strict=True):
-            ct = c0 + self._mask(m, j)
+            ct = c0 + masked(m, j)
             results.append(Encapsulation(ct, self._hash(m + ct)))
         return results
 
@@ -135,7 +140,7 @@ class SIKE:
                 keys[index] = decode_public(ct[:split], self.parameters)
         js = self.sidh.agree("b", [pairs[index][0].scalar for index in keys], list(keys.values()))
         found = zip(keys, js, strict=True)
-        return {index: self._mask(pairs[index][1][split:], j) for index, j in found if j}
+        return {index: masked(pairs[index][1][split:], j) for index, j in found if j}
 
     def _read(self, given: Any, name: str) -> bytes:
         return read_bytes(given, name, self.parameters.lengths["ss" if name == "m" else name])
@@ -150,9 +155,6 @@ class SIKE:
 
     def _hash(self, data: bytes) -> bytes:
         return shake_256(data).digest(self.parameters.message_bytes)
-
-    def _mask(self, m: bytes, j: bytes) -> bytes:
-        return bytes(a ^ b for a, b in zip(m, self._hash(j), strict=True))
 
     def _ephemeral(self, m: bytes, pk: bytes) -> int:
         e2 = self.parameters.e2

@@ -13,7 +13,7 @@ from isokat.parameters.families.sike_compressed import SikeCompressedParameters
 from isokat.parameters.registry import SetLike, lookup
 from isokat.protocols.inputs import read_list, read_pairs
 from isokat.protocols.sidh_keys import decode_public, encode_elements
-from isokat.protocols.sike import SIKE, Encapsulation, KeyPair
+from isokat.protocols.sike import SIKE, Encapsulation, KeyPair, masked
 from isokat.protocols.sike_formats import CiphertextFormat, PublicKeyFormat
 
 
@@ -44,10 +44,8 @@ class CompressedSIKE(SIKE):
 
     def keygens(self, seeds: Iterable[bytes]) -> list[KeyPair]:
         """Return the keys of each seed. sk is s || scalar || pk || x(P2 + [scalar]Q2)."""
-        drawn, size = (
-            [self.draw(seed) for seed in read_list(seeds, "seeds")],
-            self.parameters.key_bytes,
-        )
+        drawn = [self.draw(seed) for seed in read_list(seeds, "seeds")]
+        size = self.parameters.key_bytes
         scalars = [scalar for _, scalar, _ in drawn]
         publics = self.pk_format.compress(self._bases("a", scalars))
         return [
@@ -68,7 +66,7 @@ class CompressedSIKE(SIKE):
         publics = [encode_elements(key, self.parameters) for key in keys]
         js = self.sidh.shared_secrets("b", zip(scalars, publics, strict=True))
         c0s = self.c0_format.compress(self._bases("b", scalars))
-        cts = [c0 + self._mask(m, j) for (_, m), c0, j in zip(read, c0s, js, strict=True)]
+        cts = [c0 + masked(m, j) for (_, m), c0, j in zip(read, c0s, js, strict=True)]
         return [Encapsulation(ct, self._hash(m + ct)) for (_, m), ct in zip(read, cts, strict=True)]
 
     def decapsulations(self, pairs: Iterable[tuple[Any, Any]]) -> list[bytes]:
@@ -78,9 +76,7 @@ class CompressedSIKE(SIKE):
         split = self.parameters.lengths["ct"] - self.parameters.message_bytes
         received = self._decompress_each([ct[:split] for ct in cts])
         js = self.sidh.agree("a", [(keys[k][1],) for k in received], [*received.values()])
-        messages = {
-            k: self._mask(cts[k][split:], j) for k, j in zip(received, js, strict=True) if j
-        }
+        messages = {k: masked(cts[k][split:], j) for k, j in zip(received, js, strict=True) if j}
         scalars = [self._ephemeral(m, keys[k][2]) for k, m in messages.items()]
         c0s = self.c0_format.compress(self._bases("b", scalars))
         prefixes = [s for s, _, _ in keys]

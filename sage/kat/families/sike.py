@@ -18,7 +18,7 @@ from isokat.kat.wire import BYTES, SMALL_INTEGER, Codec, list_of
 from isokat.protocols.drbg import NIST_SEED, SEED_BYTES, NistGenerator
 from isokat.protocols.sidh import SIDH
 from isokat.protocols.sidh_keys import decode_public, encode_elements
-from isokat.protocols.sike import SIKE
+from isokat.protocols.sike import SIKE, masked
 
 MAX_CALLS = 256
 MAX_CALL_BYTES = 4096
@@ -95,11 +95,6 @@ def _encapsulation_cases(sike: SIKE, stream: Stream) -> Iterator[Case]:
     yield Case("its last bit set", {"pk": pk, "m": _flipped(m, 8 * len(m) - 1)}, ["Randomness"])
     for comment, public, flag in spoilt:
         yield Case(comment, {"pk": public, "m": m}, [flag], valid=False)
-
-
-def masked(m: bytes, j: bytes) -> bytes:
-    """Return the second part of a ciphertext that decrypts to m under the shared secret j."""
-    return bytes(a ^ b for a, b in zip(m, shake_256(j).digest(len(m)), strict=True))
 
 
 def _neighbours(sidh: SIDH, c0: bytes) -> Iterator[tuple[str, bytes]]:

@@ -12,6 +12,7 @@ from isokat.kat.table import Case, Family, Group, Operation, RandomGroup, Values
 from isokat.kat.wire import BYTES, TEXT
 from isokat.protocols.drbg import NIST_SEED, SEED_BYTES, NistGenerator
 from isokat.protocols.sidh_keys import encode_elements
+from isokat.protocols.sike import masked
 from isokat.protocols.sike_compressed import CompressedSIKE
 
 FLAGS = MappingProxyType(
@@ -122,7 +123,7 @@ def _same_message(sike: CompressedSIKE, scalar: int, c0: bytes, m: bytes) -> Ite
     for k in range(4):
         changed = _replaced(c0, k * size, bytes([c0[k * size] ^ 4]))
         key = encode_elements(sike.c0_format.decompress([changed])[0], sike.parameters)
-        ct = changed + plain.masked(m, sike.sidh.shared_secret("a", scalar, key))
+        ct = changed + masked(m, sike.sidh.shared_secret("a", scalar, key))
         yield f"only coordinate {k} differs", ct, "SameMessage"
 
 

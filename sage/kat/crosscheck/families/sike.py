@@ -7,6 +7,7 @@ from isokat.kat.crosscheck.diagnosis import Cause
 from isokat.kat.crosscheck.families.sidh import SidhRules
 from isokat.kat.crosscheck.mistakes import Mistake, Truth
 from isokat.kat.table import Values
+from isokat.protocols.sike import masked
 
 _UNCHECKED = Cause(
     "no-reencryption", "A damaged ciphertext is decrypted and used, where H(s || ct) is due."
@@ -30,9 +31,7 @@ class SikeRules(SidhRules):
             raise InvalidKeyError("wrong length")
         scalar = int.from_bytes(sk[size : size + self.parameters.key_bytes], "little")
         j = truth("shared_secret", {"side": "b", "secret": [scalar], "public": ct[:-size]})
-        mask = shake_256(j["shared"]).digest(size)
-        m = bytes(a ^ b for a, b in zip(ct[-size:], mask, strict=True))
-        return {"ss": shake_256(m + ct).digest(size)}
+        return {"ss": shake_256(masked(ct[-size:], j["shared"]) + ct).digest(size)}
 
 
 RULES = SikeRules
