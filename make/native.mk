@@ -15,9 +15,9 @@ build/counting/built: $(NATIVE) $(shell find sage -name '*.py') | setup
 bench: setup peer-highctidh build/peers/circl/timer build/counting/built
 	$(BIN)/python bench/peers.py
 
-# Needs GCC. Python itself is not instrumented, so the runtime is preloaded and leaks are ignored.
-# So is the C++ library, which must be Sage's own where Sage brings one. Sage's import fails
-# if the sanitizer already handles its signals.
+# Needs GCC. Python itself is not instrumented, so leaks are ignored, and the sanitizer's runtime is
+# preloaded with a C++ library: Sage's own, where Sage brings one. Sage's import fails if the
+# sanitizer already handles its signals.
 ASAN_SETTINGS := detect_leaks=0:handle_sigfpe=0:handle_segv=0:handle_sigbus=0
 SAGE_LIBSTDCXX = $(wildcard $(shell $(BIN)/python -c 'import sys; print(sys.base_prefix)')/lib/libstdc++.so.6)
 LIBSTDCXX = $(or $(SAGE_LIBSTDCXX),$(shell $(CC) -print-file-name=libstdc++.so))
