@@ -6,6 +6,7 @@ from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_py import build_py
 
 FOLDERS = {"isokat": "sage", "isokat.native": "cython", "isokat.vectors": "vectors"}
 
@@ -28,6 +29,18 @@ def generated_kernels() -> str:
     return str(header.parent)
 
 
+class BuildWithInit(build_py):
+    """Install an empty isokat/__init__.py, which the folder `sage` must not hold.
+
+    Without it pytest, looking for our plugin's top-level package, warns in every other project.
+    """
+
+    def run(self) -> None:
+        super().run()
+        if not self.editable_mode:
+            Path(self.build_lib, "isokat", "__init__.py").touch()
+
+
 core = Extension(
     "isokat.native.core",
     ["cython/core.pyx", *native_files("*.c")],
@@ -40,5 +53,6 @@ setup(
     packages=[*FOLDERS, *subpackages()],
     package_dir=FOLDERS,
     include_package_data=False,
+    cmdclass={"build_py": BuildWithInit},
     ext_modules=cythonize([core], build_dir="build/cythonized", language_level=3),
 )

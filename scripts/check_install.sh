@@ -25,6 +25,12 @@ small/bin/python -m build --outdir dist source >build.log 2>&1 || { cat build.lo
 small/bin/pip install --quiet dist/*.whl
 generates_and_verifies small
 
+echo "-- pytest in an unrelated project, with warnings as errors"
+small/bin/pip install --quiet pytest
+mkdir unrelated
+echo 'def test_it(isokat_crosscheck): assert callable(isokat_crosscheck)' >unrelated/test_it.py
+(cd unrelated && ../small/bin/pytest -q -W error && ../small/bin/python -W error -m pytest -q)
+
 echo "-- from git, with passagemath"
 "${PYTHON:-python3}" -m venv full
 full/bin/pip install --quiet --upgrade pip  # pip 23 refuses a git+file URL that has no host
