@@ -6,14 +6,16 @@ import signal
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.metadata import version
 
 from isokat.base.errors import IsokatError
+from isokat.base.interruption import Interrupted, interruptible
 from isokat.base.plugins import plugins
 
 _EPILOG = (
     "Exit status: 0 all holds; 1 a check or a comparison failed; 2 the call or the input could not "
-    "be understood, or nothing was checked. Nothing here protects real secrets."
+    "be understood, or a claim was not shown. Nothing here protects real secrets."
 )
 
 
@@ -41,11 +43,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a file's name or comment may not be encodable
         sys.stdout.reconfigure(errors="backslashreplace")
     arguments = build_parser().parse_args(argv)
-    # Being terminated unwinds like Ctrl-C, so that drafts and workers are cleaned up.
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        status: int = arguments.run(arguments)
-        sys.stdout.flush()
+        with interruptible():
+            status: int = arguments.run(arguments)
+            sys.stdout.flush()
         return status
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -53,11 +54,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (IsokatError, OSError) as error:
         sys.stderr.write(f"isokat: {error}\n")
         return 2
-    except KeyboardInterrupt:
-        sys.stderr.write("isokat: interrupted\n")
+    except Interrupted:
+        with suppress(OSError):  # after a hang-up the terminal is gone
+            sys.stderr.write("isokat: interrupted\n")
         return 128 + signal.SIGINT
-    finally:
-        signal.signal(signal.SIGTERM, previous)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,13 @@
+from itertools import islice
+
 import pytest
 from hypothesis import HealthCheck, settings
 
+from isokat.kat.families.yoo import every_bit
 from isokat.kat.table import scheme_for
 from isokat.native import core
+
+_FLIPS = every_bit._every_bit
 
 settings.register_profile(
     "seeded",
@@ -37,3 +42,10 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def fewer_flipped_bits(request, monkeypatch):
+    """Send a sample of the 10,000 flips of a toy signature, unless a test is marked `every_bit`."""
+    if not request.node.get_closest_marker("every_bit"):
+        monkeypatch.setattr(every_bit, "_every_bit", lambda forger: islice(_FLIPS(forger), 16))

@@ -5,8 +5,9 @@ from types import MappingProxyType
 from typing import Protocol
 
 from isokat.backends import choose
+from isokat.base.integers import Factors, is_smooth
 from isokat.curves import class_action
-from isokat.curves.point_order import Factors, is_supersingular
+from isokat.curves.supersingular import has_p_plus_one_points, is_supersingular
 from isokat.curves.xline import XPoint, montgomery_curve, x_point
 from isokat.fields.encoding import Pair
 from isokat.fields.finite import prime_field
@@ -79,15 +80,37 @@ class ReferenceClassAction:
     def act_fastest(
         self, curves: Sequence[int], keys: Sequence[Sequence[int]], sample: Sample
     ) -> list[int]:
-        pairs = zip(curves, keys, strict=True)
-        return [self.act(A, None, exponents, "meyer-reith", sample)[0] for A, exponents in pairs]
+        return _one_by_one(self, curves, keys, sample)
 
     def is_supersingular(self, A: int) -> bool:
-        return is_supersingular(self.field, A, self.factors)
+        return has_p_plus_one_points(self.field, A, self.factors)
+
+
+class _WithoutFactors:
+    """`ClassAction` where p + 1 is not factored, on which the fastest routes rest."""
+
+    def __init__(self, p: int, loops: ClassAction) -> None:
+        self.p, self.act = p, loops.act
+
+    def act_fastest(
+        self, curves: Sequence[int], keys: Sequence[Sequence[int]], sample: Sample
+    ) -> list[int]:
+        return _one_by_one(self, curves, keys, sample)
+
+    def is_supersingular(self, A: int) -> bool:
+        return is_supersingular(self.p, (A, 0))
+
+
+def _one_by_one(
+    loops: ClassAction, curves: Sequence[int], keys: Sequence[Sequence[int]], sample: Sample
+) -> list[int]:
+    pairs = zip(curves, keys, strict=True)
+    return [loops.act(A, None, exponents, "meyer-reith", sample)[0] for A, exponents in pairs]
 
 
 def class_action_for(parameters: CsidhParameters, backend: str) -> ClassAction:
     """Return the loops for a set."""
     native: Callable[[int, Sequence[int], Factors], ClassAction] = core.ClassAction
     make = choose(backend, native=native, reference=ReferenceClassAction)
-    return make(parameters.p, parameters.primes, parameters.order_factors)
+    loops = make(parameters.p, parameters.primes, parameters.order_factors)
+    return loops if is_smooth(parameters.cofactor) else _WithoutFactors(parameters.p, loops)

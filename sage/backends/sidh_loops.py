@@ -6,9 +6,10 @@ from typing import Any, Protocol
 from isokat.backends.line import ReferenceLine
 from isokat.base.errors import RefusedError
 from isokat.curves.basis import j_invariant, three_point_ladder
-from isokat.curves.chains import chain, multiply_repeatedly
 from isokat.curves.image_curve import coefficient_from_differential
+from isokat.curves.point_order import require_order
 from isokat.curves.strategy import Strategy
+from isokat.curves.x_isogenies import repeated_multiple, walk
 from isokat.curves.xline import (
     XPoint,
     montgomery_curve,
@@ -70,9 +71,10 @@ class SidhLoops(Protocol):
         points: Sequence[Fractions],
         jobs: int = 1,
     ) -> tuple[Curves, list[Fractions], int]:
-        """Run `curves.chains.chain`; return the curve, the images and a mask of refused lanes.
+        """Run `x_isogenies.walk`; return the curve, the images and a mask of refused lanes.
 
-        `jobs` native threads share out the evaluations.
+        A refused lane holds whatever the formulas give. `jobs` native threads share out the
+        evaluations.
         """
 
     def affine(self, fractions: Sequence[Fractions]) -> list[list[Pair | None]]:
@@ -114,14 +116,14 @@ class ReferenceSidhLoops:
         return second if mask else first
 
     def multiply(self, curve: Curves, P: Fractions, m: int, times: int = 1) -> Fractions:
-        return multiply_repeatedly(m, times, P, curve)
+        return repeated_multiple(m, times, P, curve)
 
     def basis(self, curve: Curves, P: Fractions, Q: Fractions, D: Fractions, bits: int = 0) -> Any:
         return curve, P, Q, D
 
     def combine(self, parts: Sequence[Ladder], jobs: int = 1) -> list[Fractions]:
         return [
-            multiply_repeatedly(m, times, three_point_ladder(n, P, Q, D, curve), curve)
+            repeated_multiple(m, times, three_point_ladder(n, P, Q, D, curve), curve)
             for (curve, P, Q, D), [n], m, times in parts
         ]
 
@@ -134,10 +136,13 @@ class ReferenceSidhLoops:
         points: Sequence[Fractions],
         jobs: int = 1,
     ) -> tuple[Curves, list[Fractions], int]:
+        image, images = walk(curve, generator, degree, Strategy(tuple(splits)), points)
         try:
-            return *chain(curve, generator, degree, Strategy(tuple(splits)), points), 0
+            require_order(generator, degree ** (len(splits) + 1), curve)
         except RefusedError:
-            return curve, list(points), 1
+            return image, images, 1
+        over_origin = degree == 2 and not repeated_multiple(2, len(splits), generator, curve).X
+        return image, images, int(over_origin)
 
     def affine(self, fractions: Sequence[Fractions]) -> list[list[Pair | None]]:
         return [[self._line.affine(fraction)] for fraction in fractions]

@@ -83,7 +83,8 @@ class ReferenceSmithLine:
 
 def _native_smith_line(parameters: XLineParameters) -> SmithLine:
     curve = smith_curve(parameters, "native")
-    return core.SmithLine(parameters.p, parameters.A, curve.c.value, curve.K.value, parameters.u)
+    c, K = curve.c.coordinates(), curve.K.coordinates()
+    return core.SmithLine(parameters.p, parameters.A, c, K, parameters.u)
 
 
 def smith_line(parameters: XLineParameters, backend: str) -> SmithLine:

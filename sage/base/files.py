@@ -9,8 +9,8 @@ import shutil
 import stat
 import tempfile
 import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -103,6 +103,25 @@ def read_lines(text: IO[str]) -> Iterator[tuple[int, str]]:
         yield number, line.rstrip("\n")
 
 
+def _identity(path: PathLike) -> object:
+    """Return what two names of one file share, whether or not it exists yet."""
+    try:
+        status = Path(path).stat()
+    except (OSError, ValueError):
+        return os.path.realpath(path) if "\0" not in str(path) else path
+    return status.st_dev, status.st_ino
+
+
+def require_own_paths(outputs: Iterable[PathLike], inputs: Iterable[object] = ()) -> None:
+    """Refuse an output that is an input file, or another output. Other inputs are passed over."""
+    paths = (x for x in inputs if isinstance(x, str | os.PathLike) and os.path.isfile(x))  # noqa: PTH113
+    taken = {_identity(path): f"the input {path}" for path in paths}
+    for path in outputs:
+        if other := taken.get(_identity(path)):
+            raise InputError(f"writing {path} would overwrite {other}")
+        taken[_identity(path)] = "another output of this call; write them to different folders"
+
+
 @contextmanager
 def write_atomically(path: PathLike) -> Iterator[IO[str]]:
     """Open a UTF-8 file that replaces `path` only if the block ends without an exception.
@@ -114,11 +133,11 @@ def write_atomically(path: PathLike) -> Iterator[IO[str]]:
         raise InputError(f"cannot write {path}: it is not a regular file")
     draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        file = draft.open("x", encoding="utf-8", newline="")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-    try:
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            file = draft.open("x", encoding="utf-8", newline="")
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from None
         with file:
             yield file
             file.flush()
@@ -127,4 +146,5 @@ def write_atomically(path: PathLike) -> Iterator[IO[str]]:
             shutil.copymode(target, draft)
         draft.replace(target)
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()

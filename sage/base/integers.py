@@ -2,7 +2,12 @@
 
 import operator
 import re
+from collections.abc import Iterable
+from functools import lru_cache
+from math import prod
 from typing import Any
+
+import gmpy2
 
 from isokat.base.errors import InputError, LimitError, brief
 
@@ -28,6 +33,22 @@ def characteristic(value: Any) -> int:
     return int(ring.characteristic()) if ring is not None and hasattr(ring, "characteristic") else 0
 
 
+def as_scalar(value: Any, name: str, order: int | None = None) -> int:
+    """Return an integer as it is, or the least lift of a residue modulo a multiple of `order`.
+
+    Any other residue is refused: its lifts are different scalars.
+    """
+    modulus = characteristic(value)
+    if not modulus:
+        return as_integer(value, name)
+    if order is None or modulus % order:
+        allowed = "" if order is None else f" or a residue modulo {brief(order)}"
+        raise InputError(
+            f"{name} must be an integer{allowed}, and is a residue modulo {brief(modulus)}"
+        )
+    return as_integer(value, name) % order
+
+
 def parse_integer(value: Any, name: str) -> int:
     """Read an integer from a `0x` string, a decimal string or an integer.
 
@@ -44,20 +65,39 @@ def parse_integer(value: Any, name: str) -> int:
     return int(text, 16 if "x" in text.lower() else 10)
 
 
+def is_probable_prime(n: int) -> bool:
+    """Test n by Baillie-PSW, which no known composite passes. `isokat check` proves.
+
+    >>> is_probable_prime(419), is_probable_prime(2047)
+    (True, False)
+    """
+    return n > 1 and bool(gmpy2.is_strong_bpsw_prp(n))
+
+
 def odd_primes(limit: int) -> tuple[int, ...]:
     """Return the odd primes up to and including `limit`.
 
     >>> odd_primes(13)
     (3, 5, 7, 11, 13)
     """
-    return tuple(n for n in range(3, limit + 1, 2) if factor_smooth(n) == {n: 1})
+    return tuple(filter(is_probable_prime, range(3, limit + 1, 2)))
 
 
-def factor_smooth(n: int) -> dict[int, int]:
-    """Return {prime: power} for a positive n whose prime factors are all below 2^20.
+Factors = tuple[tuple[int, int], ...]
+"""A number as ascending pairs (prime, power)."""
 
-    >>> factor_smooth(1584)
-    {2: 4, 3: 2, 11: 1}
+
+def multiply_out(factors: Iterable[tuple[int, int]]) -> int:
+    """Return the product of the prime powers."""
+    return prod(q**e for q, e in factors)
+
+
+@lru_cache(maxsize=256)
+def small_factors(n: int) -> Factors:
+    """Return the prime powers of a positive n whose primes are below 2^20.
+
+    >>> small_factors(1584 * 1048583)
+    ((2, 4), (3, 2), (11, 1))
     """
     powers: dict[int, int] = {}
     rest, q = n, 2
@@ -65,9 +105,20 @@ def factor_smooth(n: int) -> dict[int, int]:
         if q * q > rest:
             q = rest
         if q >= TRIAL_DIVISION_BOUND:
-            raise LimitError(f"{brief(n)} has a prime factor above the limit of 2^20")
+            break
         while rest % q == 0:
             powers[q] = powers.get(q, 0) + 1
             rest //= q
         q += 1 if q == 2 else 2
-    return powers
+    return tuple(powers.items())
+
+
+def is_smooth(n: int) -> bool:
+    """Tell whether `small_factors` is all of n."""
+    return multiply_out(small_factors(n)) == n
+
+
+def partial_factors(n: int) -> Factors:
+    """Return `small_factors`, and then whatever is left of n as one factor, prime or not."""
+    rest = n // multiply_out(small_factors(n))
+    return small_factors(n) + (((rest, 1),) if rest > 1 else ())

@@ -12,6 +12,7 @@ from isokat.checks.supersingularity import (
     by_isogeny_walk,
     by_pari,
     by_point_order,
+    supersingularity_checks,
 )
 
 __all__ = [
@@ -32,4 +33,5 @@ __all__ = [
     "locate",
     "prove",
     "search",
+    "supersingularity_checks",
 ]

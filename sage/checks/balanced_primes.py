@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from math import log2
 from typing import NamedTuple
 
-from isokat import _sage
+from isokat.base.integers import is_probable_prime
 
 SIDE_TOLERANCE = 20
 PART_TOLERANCE = 16
@@ -38,7 +38,7 @@ class Shape(NamedTuple):
 
     def is_prime(self) -> bool:
         """Test p by Baillie-PSW."""
-        return bool(_sage.ZZ(self.p).is_pseudoprime())
+        return is_probable_prime(self.p)
 
 
 def balanced_shapes(bits: int, *, extended: bool, cofactor: int = 1) -> Iterator[Shape]:

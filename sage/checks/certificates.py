@@ -13,8 +13,8 @@ CERTIFICATE_VERSION = 1
 # GP exits with 0 after an error unless `recover` is off, and at the end of its input. So all that
 # follows is one expression: a failed step cannot reach quit(0), and a cut is a syntax error.
 _SCRIPT = Template(r"""default(recover, 0);
-({if(1, \\ isokat certificate, format $version. Run: gp -q -f < FILE. Exit status 0 means that
-\\ p is prime, and y^2 = x^3 + A x^2 + x is supersingular over F_p and lies $place.
+({if(1, \\ isokat certificate, format $version. Test: gp -q -f < FILE | grep -x verified
+\\ A match means: p is prime, and y^2 = x^3 + A x^2 + x is supersingular over F_p and lies $place.
 p = $p;
 A = $A;
 witness = $x; \\ the x-coordinate of a point of large order, on the curve or its twist

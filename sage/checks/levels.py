@@ -2,6 +2,9 @@
 
 from typing import Literal, NamedTuple
 
+from isokat.base.integers import characteristic
+from isokat.curves.action_inputs import require_action
+from isokat.curves.xline import montgomery_curve
 from isokat.fields.ring import Element
 
 
@@ -16,7 +19,7 @@ class Location(NamedTuple):
 
 
 def locate(A: Element) -> Location:
-    """Place a supersingular A of F_p.
+    """Place a supersingular A of F_p, and refuse any other.
 
     The surface has all its 2-torsion rational, so A^2 - 4 is a square. Each of its curves has two
     coefficients (Heo et al., Lemma 1). In orbit 1, (0, 0) is no double and A + 2 is no square.
@@ -25,6 +28,7 @@ def locate(A: Element) -> Location:
     >>> [str(locate(prime_field(839)(A))) for A in (0, 463, 839 - 463)]
     ['the floor', 'the surface, in orbit 1', 'the surface, in orbit 2']
     """
+    require_action(montgomery_curve(A.parent(), A), characteristic(A), ())
     if not (A**2 - 4).is_square():
         return Location("floor")
     return Location("surface", 2 if (A + 2).is_square() else 1)

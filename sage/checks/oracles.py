@@ -21,8 +21,8 @@ def textbook_action(parameters: CsidhParameters, A: int, exponents: Sequence[int
     158
     """
     F = prime_field(parameters.p)
-    if check_prime(parameters.p):
-        # `E.isogeny` asks for a proof whatever the setting, and Sage's is slow from 2,048 bits.
+    if hasattr(F.is_field, "set_cache") and check_prime(parameters.p):
+        # Recent Sage's `E.isogeny` asks for a proof whatever the setting: slow from 2,048 bits.
         F.is_field.set_cache(True, proof=True)
     with _sage.without_primality_proofs():
         E = _sage.EllipticCurve(F, [0, A, 0, 1, 0])

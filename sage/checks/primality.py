@@ -6,10 +6,9 @@ from math import gcd, prod
 from typing import Any
 
 from isokat import _sage
-from isokat.base.integers import TRIAL_DIVISION_BOUND, as_integer
+from isokat.base.integers import Factors, as_integer, small_factors
 from isokat.base.randomness import Stream
 from isokat.checks.results import Check, Standing
-from isokat.curves.point_order import Factors
 
 _ATTEMPTS = 200
 
@@ -39,12 +38,6 @@ def given_prime() -> Iterator[None]:
         yield
 
 
-def smooth_part(n: int) -> Factors:
-    """Return the prime powers of n whose primes are below 2^20."""
-    factors = _sage.ZZ(n).factor(limit=TRIAL_DIVISION_BOUND)
-    return [(int(q), int(e)) for q, e in factors if q < TRIAL_DIVISION_BOUND]
-
-
 def lucas_witness(n: int) -> int | None:
     """Return a t that proves n prime by Morrison's N + 1 test, or None if none is found.
 
@@ -52,7 +45,7 @@ def lucas_witness(n: int) -> int | None:
     or r + 1. If u^(n + 1) = 1 and u^((n + 1) / q) != 1, that order is a multiple of the power of q
     in n + 1. If those powers multiply to more than sqrt(n) + 1, then r > sqrt(n), so r = n.
     """
-    factors = smooth_part(n + 1)
+    factors = small_factors(n + 1)
     smooth = prod(q**e for q, e in factors)
     if (smooth - 1) ** 2 <= n:
         return None

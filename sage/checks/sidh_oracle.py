@@ -15,7 +15,8 @@ Points = Sequence[Any]
 
 def start_curve(parameters: SidhParameters) -> Any:
     """Return the start curve over F_p^2."""
-    return _sage.EllipticCurve(quadratic_field(parameters.p), [0, parameters.start, 0, 1, 0])
+    F = quadratic_field(parameters.p)
+    return _sage.EllipticCurve(F, [0, from_value(F, parameters.start), 0, 1, 0])
 
 
 def lift_basis(E: Any, xs: Sequence[Pair]) -> Points:
@@ -33,7 +34,7 @@ def _quotient(
 ) -> tuple[Any, Points]:
     """Divide by P + [n]Q in one piece, where n is each scalar modulo its own prime power."""
     P, Q = basis
-    K = P + _sage.crt(list(secret), list(own.orders)) * Q
+    K = P + _sage.crt([*map(_sage.ZZ, secret)], [*map(_sage.ZZ, own.orders)]) * Q
     K.set_order(own.order, check=False)
     isogeny = K.curve().isogeny(K, algorithm="factored")
     return isogeny.codomain(), [isogeny(point) for point in pushed]

@@ -4,22 +4,26 @@ A is an element of `prime_field(p)` or `quadratic_field(p)`, with p = 3 mod 4 an
 passes for a supersingular curve, and its standing takes p to be prime.
 """
 
-from math import log2, prod
+from math import log2
 from typing import NamedTuple
 
 from isokat import _sage
 from isokat.base.errors import InputError, InvalidCurveError, LimitError, brief
+from isokat.base.integers import is_smooth, small_factors
 from isokat.base.randomness import Stream
-from isokat.checks.primality import given_prime, smooth_part
+from isokat.checks.primality import given_prime
 from isokat.checks.results import Check, Standing
 from isokat.curves.point_order import order_parts
+from isokat.curves.supersingular import isogeny_walk
 from isokat.curves.xline import montgomery_curve, x_point, y_squared
-from isokat.fields.encoding import to_value
+from isokat.fields.encoding import coordinates, to_value
 from isokat.fields.finite import from_value, quadratic_field
 from isokat.fields.ring import Element
 
 MAX_COUNTED_FIELD = 2**20
 ERROR_BITS = 128
+
+NEEDS_FACTORS = "the test by a point's order needs the factors of p + 1, and one is above 2^20"
 
 _COUNTED_BY_DEFAULT = 2**16
 
@@ -37,7 +41,7 @@ def supersingularity_checks(A: Element, subject: str = "the curve") -> list[Chec
     """
     p = _characteristic(A)
     tests = [by_isogeny_walk, by_division_polynomial, by_pari]
-    if A.parent().degree() == 1 and prod(q**e for q, e in smooth_part(p + 1)) == p + 1:
+    if A.parent().degree() == 1 and is_smooth(p + 1):
         tests.insert(0, by_point_order)
     if A.parent().order() <= _COUNTED_BY_DEFAULT:
         tests.append(by_counting)
@@ -84,9 +88,11 @@ def order_witness(A: Element) -> OrderWitness | None:
     A supersingular curve has one, so None, which only a tiny p can give, shows an ordinary curve.
     """
     p, F = _characteristic(A), A.parent()
-    factors, curve = smooth_part(p + 1), montgomery_curve(F, A)
-    if F.degree() != 1 or prod(q**e for q, e in factors) != p + 1:
-        raise InputError("the order test needs a curve over F_p, and p + 1 with factors below 2^20")
+    factors, curve = small_factors(p + 1), montgomery_curve(F, A)
+    if F.degree() != 1:
+        raise InputError("the order test needs a curve over F_p")
+    if not is_smooth(p + 1):
+        raise InputError(NEEDS_FACTORS)
     for x in range(2, p):
         order = 1
         for part in order_parts(x_point(F, x), factors, curve):
@@ -114,60 +120,12 @@ def by_point_order(A: Element, subject: str = "the curve") -> Check:
     return _verdict(subject, "point order", passed, "product tree", evidence)
 
 
-@given_prime()
 def by_isogeny_walk(A: Element, subject: str = "the curve") -> Check:
-    """Sutherland's test: walk the 2-isogeny graph.
-
-    Over F_p^2 a supersingular j has three neighbours. An ordinary one lies in a volcano of depth at
-    most log2(p) + 1, and one of three paths that never turn back descends to a dead end. If j is in
-    F_p, with trace t, a path that leaves F_p is descending, and ends within v_2(t) more steps.
-    """
-    p = _characteristic(A)
-    a = from_value(quadratic_field(p), to_value(A))
-    j = 256 * (a**2 - 3) ** 3 / (a**2 - 4)
-    first = 16 * (a**2 + 12) ** 3 / (a**2 - 4) ** 2  # the quotient by (0, 0)
-    method = "Sutherland's 2-isogeny walk"
-    others = _onwards(first, j)
-    paths = [(j, neighbour) for neighbour in (first, *others)]
-    steps, limit, alive = 0, p.bit_length() + 1, bool(others)
-    while alive and steps < limit:
-        if len(paths) > 1 and _is_rational(j):
-            descending = [path for path in paths if not _is_rational(path[1])]
-            if descending:
-                paths, limit = descending[:1], steps + p.bit_length() // 2 + 1
-        choices = [(current, _onwards(previous, current)) for previous, current in paths]
-        paths = [(current, onwards[0]) for current, onwards in choices if onwards]
-        steps, alive = steps + 1, len(paths) == len(choices)
-    evidence = f"no dead end in {steps} steps" if alive else f"a dead end at distance {steps}"
-    return _verdict(subject, "isogeny walk", alive, method, evidence)
-
-
-def _is_rational(j: Element) -> bool:
-    return not j.polynomial()[1]
-
-
-def _onwards(previous: Element, j: Element) -> tuple[Element, ...]:
-    """Return the two roots in F_p^2 of Phi_2(j, Y) / (Y - previous), or none."""
-    c2 = -(j**2) + 1488 * j - 162000
-    c1 = 1488 * j**2 + 40773375 * j + 8748000000
-    b = c2 + previous
-    root = _square_root(b**2 - 4 * (c1 + b * previous))
-    return () if root is None else ((root - b) / 2, (-root - b) / 2)
-
-
-def _square_root(z: Element) -> Element | None:
-    """Return a root in F_p(i), if any, by two powers in F_p: far quicker than Sage's `sqrt`."""
-    if not z:
-        return z
-    F, parts = z.parent(), z.polynomial()
-    real, imaginary, exponent = parts[0], parts[1], (F.characteristic() + 1) // 4
-    modulus = (real**2 + imaginary**2) ** exponent if imaginary else real
-    if modulus**2 != real**2 + imaginary**2:
-        return None
-    half_sum = (real + modulus) / 2
-    r = half_sum**exponent
-    s = imaginary / (2 * r)
-    return F(r) + F(s) * F.gen() if r**2 == half_sum else F(s) + F(r) * F.gen()
+    """Sutherland's test: three paths in the 2-isogeny graph never meet a dead end."""
+    p, (real, *imaginary) = _characteristic(A), coordinates(A)
+    endless, steps = isogeny_walk(p, (real, sum(imaginary)))
+    evidence = f"no dead end in {steps} steps" if endless else f"a dead end at distance {steps}"
+    return _verdict(subject, "isogeny walk", endless, "Sutherland's 2-isogeny walk", evidence)
 
 
 def division_polynomial(n: int, A: Element, x: Element) -> Element:

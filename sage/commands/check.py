@@ -5,10 +5,8 @@ Each result is proved, conditional or probable, and says which.
 
 import sys
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
-from isokat.base.errors import InputError
-from isokat.base.files import write_atomically
+from isokat.base.files import require_own_paths, write_atomically
 from isokat.commands import _shared
 from isokat.parameters import lookup
 
@@ -34,8 +32,7 @@ def run(arguments: Namespace) -> int:
     parameters, path = lookup(arguments.set), arguments.certificate
     if path is not None:
         require_certificates(parameters)
-        if Path(path).exists() and Path(path).resolve() == Path(arguments.set).resolve():
-            raise InputError(f"the certificate would overwrite the parameter file {path}")
+        require_own_paths([path], [arguments.set])
     with _shared.progress_bar("check") as progress:
         report = check(
             parameters,

@@ -1,15 +1,17 @@
 """Check another implementation, and say what is wrong with it.
 
 COMMAND reads requests and writes replies, a line of JSON each, as `isokat serve` does.
+The verdict is PASS (exit status 0), FAIL (1) or INCOMPLETE (2).
 """
 
 import json
+import shutil
 from argparse import PARSER, ArgumentParser, Namespace
 from contextlib import ExitStack
 from typing import Any
 
 from isokat.base.errors import InputError
-from isokat.base.files import write_atomically
+from isokat.base.files import require_own_paths, write_atomically
 from isokat.commands import _shared
 
 
@@ -25,6 +27,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--seed", metavar="TEXT", help="the seed of the fresh cases (default: a new one)")
     add("--op", action="append", dest="ops", metavar="OP", help="only this operation; repeatable")
     add("--case", action="append", dest="cases", metavar="ID", help="only this case; repeatable")
+    add("--require", action="append", metavar="OP", help="it must have this operation; repeatable")
+    add("--waive", action="append", metavar="FLAG", help="ignore cases with this flag; repeatable")
     add("--repeats", type=int, metavar="N", help="tries of a case that luck can pass (default: 20)")
     add("--encoding", metavar="NAME", help="in place of the encoding in the program's hello")
     add("--key-space", metavar="JSON", help="in place of the key_space in the program's hello")
@@ -46,8 +50,12 @@ def _declarations(arguments: Namespace) -> dict[str, Any]:
 def run(arguments: Namespace) -> int:
     from isokat.kat.crosscheck import crosscheck
 
-    names = ("count", "seed", "ops", "cases", "timeout", "repeats", "backend")
+    names = ("count", "seed", "ops", "cases", "require", "waive", "timeout", "repeats", "backend")
     options = {name: value for name in names if (value := getattr(arguments, name)) is not None}
+    if arguments.junit:
+        named = [word.partition("=")[2] or word for word in arguments.command]
+        program = [shutil.which(word) or word for word in arguments.command[:2]]
+        require_own_paths([arguments.junit], [arguments.set, *named, *program])
     with ExitStack() as stack:
         # Opened first, so that a path that cannot be written is found before a long run.
         junit = arguments.junit and stack.enter_context(write_atomically(arguments.junit))

@@ -6,10 +6,10 @@ With no options the files are the stored ones, byte for byte.
 import json
 from argparse import ArgumentParser, Namespace
 
-from isokat.base.errors import InputError
+from isokat.base.files import require_own_paths
 from isokat.base.plugins import plugin_names
 from isokat.commands import _shared
-from isokat.kat.generation import WRITERS, generate, require_format, sets_for
+from isokat.kat.generation import WRITERS, generate, output_path, sets_for
 from isokat.parameters import lookup
 
 
@@ -26,14 +26,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    sets = [lookup(name) for name in arguments.sets] or sets_for(arguments.format)
-    for parameters in sets:
-        require_format(parameters, arguments.format)
-        if any(other.name == parameters.name and other != parameters for other in sets):
-            raise InputError(
-                f"two different sets are named {parameters.name}, so one file would replace the "
-                "other; give each its own name"
-            )
+    sets = list(dict.fromkeys(map(lookup, arguments.sets))) or sets_for(arguments.format)
+    paths = [output_path(s, arguments.out, arguments.format, arguments.encoding) for s in sets]
+    require_own_paths(paths, arguments.sets)
     written = []
     for parameters in sets:
         with _shared.progress_bar(parameters.name) as progress:

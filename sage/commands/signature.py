@@ -5,13 +5,12 @@ as its bytes stand. `verify` exits 1 if the signature is not valid, and says why
 """
 
 import json
-import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
 from isokat.base.errors import InputError, LimitError, RefusedError
-from isokat.base.files import write_atomically
+from isokat.base.files import require_own_paths, write_atomically
 from isokat.commands import _shared
 
 MAX_MESSAGE_BYTES = 2**27
@@ -78,11 +77,8 @@ def _verify(yoo: Any, arguments: Namespace, running: dict[str, Any]) -> dict[str
 
 
 def _write(yoo: Any, arguments: Namespace, running: dict[str, Any]) -> dict[str, Any]:
-    out = Path(arguments.out)
-    for name in ("secret", "message"):
-        given = getattr(arguments, name, "")
-        if out.exists() and os.path.exists(given) and out.samefile(given):  # noqa: PTH110
-            raise InputError(f"--out is the file of --{name}, which would be lost")
+    inputs = (getattr(arguments, name, "") for name in ("set", "secret", "message", "signature"))
+    require_own_paths([arguments.out], inputs)
     with write_atomically(arguments.out) as file:
         if arguments.action == "sign":
             secret, message = (

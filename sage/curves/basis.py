@@ -48,7 +48,7 @@ def j_invariant(curve: DoublingConstants[R]) -> XPoint[R]:
     return XPoint(16 * (CC + 16 * ad) ** 3, ad * CC**2)
 
 
-def torsion_basis(F: Field, a: int, powers: Sequence[tuple[int, int]]) -> tuple[Element, ...]:
+def torsion_basis(F: Field, a: Element, powers: Sequence[tuple[int, int]]) -> tuple[Element, ...]:
     """Return x(P), x(Q) and x(P - Q) for the torsion of order prod(l^e), by SIKE's rule.
 
     F is F_p(i), and the curve has (p + 1)^2 points. For several primes, P and Q are the sums of
@@ -62,35 +62,42 @@ def torsion_basis(F: Field, a: int, powers: Sequence[tuple[int, int]]) -> tuple[
     P: Point = None
     Q: Point = None
     for ell, e in powers:
-        P = E.add(P, _generator(E, ell, e, second=False))
-        Q = E.add(Q, _generator(E, ell, e, second=True))
+        first = _generator(E, ell, e, None)
+        P, Q = E.add(P, first), E.add(Q, _generator(E, ell, e, first))
     return tuple(T[0] for T in (P, Q, E.add(P, E.multiply(-1, Q))) if T)
 
 
-def _generator(E: WeierstrassCurve, ell: int, e: int, *, second: bool) -> Point:
-    """Return a multiple of order l^e of the first point, with our square root, that has one.
+def _generator(E: WeierstrassCurve, ell: int, e: int, first: Point) -> Point:
+    """Return P, or Q given P: a multiple of order l^e of the first point that has one.
 
-    For l = 2 the points tried have x = c + i, and Q alone lies over (0, 0). Otherwise x = c, and
-    y lies in F_p for P and outside it for Q; the multiplier is halved.
+    Points have our square root as y. For l = 2 those tried have x = c + i, and Q alone lies over
+    (0, 0). Otherwise the multiplier is halved, x = c, and y lies in F_p for P and outside it for Q.
+    A curve outside F_p, which SIKE's rule does not cover, has x = c + i and any independent Q.
     """
     F = E.a2.parent()
     p = int(F.characteristic())
     multiplier = (p + 1) // (2**e if ell == 2 else 2 * ell**e)
+    by_y = ell != 2 and E.a2.conjugate() == E.a2
+    lowest = E.multiply(ell ** (e - 1), first)
     for c in range(min(p, MAX_OFFSET)):
-        x = c + F.gen() if ell == 2 else F(c)
+        x = F(c) if by_y else c + F.gen()
         if not E.y_squared(x).is_square():
             continue
         y = square_root(E.y_squared(x))
-        if ell != 2 and (y**p != y) != second:
+        if by_y and (y.conjugate() != y) != bool(first):
             continue
         G = E.multiply(multiplier, (x, y))
         T = E.multiply(ell ** (e - 1), G)
-        if T and E.multiply(ell, T) is None and (ell != 2 or (T[0] == 0) == second):
+        if not T or E.multiply(ell, T) or (ell == 2 and (T[0] == 0) != bool(first)):
+            continue
+        if all(E.multiply(k, lowest) != T for k in range(1, ell)):
             return G
     raise InputError(f"the rule finds no basis of order {ell}^{e} on this curve; give the bases")
 
 
-def is_basis(F: Field, a: int, xs: Sequence[Element], powers: Sequence[tuple[int, int]]) -> bool:
+def is_basis(
+    F: Field, a: Element, xs: Sequence[Element], powers: Sequence[tuple[int, int]]
+) -> bool:
     """Tell whether xs are x(P), x(Q) and x(P - Q) for a basis of order prod(l^e)."""
     E, N = WeierstrassCurve(F(a), F(1), F(0)), prod(ell**e for ell, e in powers)
     if not all(E.y_squared(x).is_square() for x in xs):

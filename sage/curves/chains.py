@@ -1,90 +1,46 @@
-"""Isogenies of degree s^n as chains of n steps along a strategy, where s is 4 or a prime."""
+"""Isogenies of degree s^n as chains of n steps along a strategy, where s is 2, 4 or odd.
 
-from collections.abc import Callable, Sequence
-from functools import partial
+The formulas are in `x_isogenies`. The tests here are not counted, and are left out outside
+finite fields, as on indeterminates, where they are preconditions.
+"""
 
-from isokat.base.errors import RefusedError
-from isokat.curves import small_degree
-from isokat.curves.costello_hisil import evaluate_with_edwards_kernel
-from isokat.curves.edwards import (
-    EdwardsCurve,
-    moody_shumow,
-    to_edwards_curve,
-    to_edwards_point,
-    to_montgomery_curve,
-    y_kernel_points,
-)
+from collections.abc import Sequence
+
+from isokat.base.errors import InputError, RefusedError, brief
+from isokat.base.integers import as_scalar
+from isokat.curves import x_isogenies
+from isokat.curves.point_order import require_order
 from isokat.curves.strategy import Strategy
-from isokat.curves.xline import DoublingConstants, XPoint, multiply, x_double
-from isokat.fields.ring import R
-
-PointMap = Callable[[XPoint[R]], XPoint[R]]
+from isokat.curves.x_isogenies import PointMap
+from isokat.curves.xline import DoublingConstants, XPoint
+from isokat.fields.counting import unwrap
+from isokat.fields.finite import is_in_finite_field
+from isokat.fields.ring import Element, R
 
 
 def multiply_repeatedly(m: int, times: int, P: XPoint[R], curve: DoublingConstants[R]) -> XPoint[R]:
     """Return x([m^times]P), for every P, by the cheapest formula for m."""
-    if m == 4:
-        m, times = 2, 2 * times
-    edwards = to_edwards_curve(curve)
-    for _ in range(times):
-        if m == 2:
-            P = x_double(P, curve)
-        elif m == 3:
-            P = small_degree.x_triple(P, edwards)
-        elif m == 5 and P.X and P.Z:
-            P = small_degree.x_quintuple(P, curve)
-        else:
-            P = multiply(m, P, curve)
-    return P
+    if times < 0:
+        raise InputError(f"times must not be negative, as {brief(times)} is")
+    return x_isogenies.repeated_multiple(m, times, P, curve)
 
 
 def isogeny(
     curve: DoublingConstants[R], K: XPoint[R], degree: int
 ) -> tuple[DoublingConstants[R], PointMap[R]]:
-    """Return the quotient by K and the map to it. K has order `degree`: 2, 4 or any odd number.
+    """Return the quotient by K and the map to it. K must have order `degree`: 2, 4 or odd.
 
-    Odd degrees take the eSIDH slides' hybrid: the kernel and the image curve on the Edwards model,
-    and points on the Montgomery model.
+    For degrees 2 and 4, SIKE's formulas can give the twist of the quotient. If -1 is a non-square,
+    as in F_p for p = 3 mod 4, then x -> -x mends that. Otherwise the kernel is refused.
+
+    >>> from isokat.curves.xline import montgomery_curve, x_point
+    >>> from isokat.fields import prime_field
+    >>> F = prime_field(419)
+    >>> isogeny(montgomery_curve(F, 0), x_point(F, 178), 3)[0].affine()
+    158
     """
-    if degree == 2:
-        if not K.X:
-            raise RefusedError("the kernel (0, 0) has no 2-isogeny of this form")
-        evaluate = partial(small_degree.evaluate_degree_2, K=to_edwards_point(K))
-        return small_degree.image_of_degree_2(K), evaluate
-    if degree == 4:
-        return _four_isogeny(curve, K)
-    if degree == 3:
-        kernel, image = [to_edwards_point(K)], small_degree.image_of_degree_3(K)
-    else:
-        edwards = to_edwards_curve(curve)
-        kernel = y_kernel_points(to_edwards_point(K), degree, edwards)
-        image = moody_shumow(edwards, kernel)
-    return to_montgomery_curve(image), partial(evaluate_with_edwards_kernel, kernel=kernel)
-
-
-def _four_isogeny(
-    curve: DoublingConstants[R], K: XPoint[R]
-) -> tuple[DoublingConstants[R], PointMap[R]]:
-    image, kernel = small_degree.image_of_degree_4(K)
-    if kernel.Y and kernel.W:
-        return image, partial(small_degree.evaluate_degree_4, kernel=kernel)
-    edwards = to_edwards_curve(curve)
-    if kernel.W:  # t = 1
-        evaluate = partial(small_degree.evaluate_over_origin, curve=edwards)
-        return small_degree.image_over_origin(edwards), evaluate
-    negated = EdwardsCurve(edwards.d, edwards.a)  # x -> -x takes t = -1 to 1, and a to -a
-    return (
-        small_degree.image_over_origin(negated),
-        lambda P: small_degree.evaluate_over_origin(XPoint(-P.X, P.Z), negated),
-    )
-
-
-def _require_order(K: XPoint[R], degree: int, curve: DoublingConstants[R]) -> None:
-    if not (curve.C24 and all(to_edwards_curve(curve))):
-        raise RefusedError("singular curve: A^2 = 4")
-    T, prime = (x_double(K, curve), 2) if degree == 4 else (K, degree)
-    if T.is_infinity() or not multiply_repeatedly(prime, 1, T, curve).is_infinity():
-        raise RefusedError("the kernel's generator does not have the order of the chain")
+    _require_kernel(curve, K, _read_degree(degree), 1)
+    return _on_the_right_twist(curve, K, degree)
 
 
 def chain(
@@ -94,9 +50,9 @@ def chain(
     strategy: Strategy,
     points: Sequence[XPoint[R]] = (),
 ) -> tuple[DoublingConstants[R], list[XPoint[R]]]:
-    """Return the quotient by K, and the images of the points.
+    """Return the quotient by K, and the images of the points. Each step is that of `isogeny`.
 
-    K is refused unless its order is degree^steps, which the first kernel shows.
+    K is refused unless its order is degree^steps.
 
     >>> from isokat.curves.strategy import evaluation_strategy
     >>> from isokat.curves.xline import montgomery_curve, x_point
@@ -105,13 +61,43 @@ def chain(
     >>> chain(montgomery_curve(F, 0), x_point(F, 178), 3, evaluation_strategy(1))[0].affine()
     158
     """
-    stack = [*points, K]
-    for number, step in enumerate(strategy):
-        for b in step.splits:
-            stack.append(multiply_repeatedly(degree, b, stack[-1], curve))
-        generator = stack.pop()
-        if number == 0:
-            _require_order(generator, degree, curve)
-        curve, evaluate = isogeny(curve, generator, degree)
-        stack = [evaluate(P) for P in stack]
-    return curve, stack
+    _require_kernel(curve, K, _read_degree(degree), strategy.steps)
+    return x_isogenies.walk(curve, K, degree, strategy, points, _on_the_right_twist)
+
+
+def _read_degree(given: int) -> int:
+    degree = as_scalar(given, "the degree")
+    if degree not in (2, 4) and (degree < 3 or degree % 2 == 0):
+        raise RefusedError(
+            f"the degree must be 2, 4 or odd, not {brief(degree)}; take its parts one after another"
+        )
+    return degree
+
+
+def _require_kernel(
+    curve: DoublingConstants[Element], K: XPoint[Element], degree: int, steps: int
+) -> None:
+    curve, K = unwrap((curve, K))
+    if all(map(is_in_finite_field, (*K, *curve))):
+        require_order(K, degree**steps, curve)
+    if degree == 2 and not x_isogenies.repeated_multiple(2, steps - 1, K, curve).X:
+        raise RefusedError("the kernel (0, 0) has no 2-isogeny of this form")
+
+
+def _on_the_right_twist(
+    curve: DoublingConstants[Element], K: XPoint[Element], degree: int
+) -> tuple[DoublingConstants[Element], PointMap[Element]]:
+    image, evaluate = x_isogenies.quotient(curve, K, degree)
+    if degree % 2:
+        return image, evaluate
+    c = x_isogenies.leading_coefficient(unwrap(curve), unwrap(K), degree)
+    if not is_in_finite_field(c) or c.is_square():
+        return image, evaluate
+    if not (-c).is_square():
+        raise RefusedError("these formulas give only the twist of this quotient")
+
+    def negated(P: XPoint[Element]) -> XPoint[Element]:
+        X, Z = evaluate(P)
+        return XPoint(-X, Z)
+
+    return DoublingConstants(image.C24 - image.A24, image.C24), negated

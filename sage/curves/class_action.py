@@ -8,6 +8,9 @@ from collections.abc import Callable, Sequence
 from math import prod
 from typing import NamedTuple
 
+from isokat.base.errors import InvalidCurveError
+from isokat.base.integers import as_scalar
+from isokat.curves.action_inputs import require_action
 from isokat.curves.costello_hisil import evaluate, kernel_points
 from isokat.curves.image_curve import by_castryck, by_meyer_reith
 from isokat.curves.observer import UNOBSERVED, Observer
@@ -18,8 +21,10 @@ from isokat.curves.xline import (
     multiply,
     to_coefficient,
     to_doubling_constants,
+    x_double,
     y_squared,
 )
+from isokat.fields.counting import unwrap
 from isokat.fields.ring import Element
 
 Point = XPoint[Element]
@@ -69,7 +74,11 @@ def act(
     Comments give the algorithm's line numbers. Large primes go first, which shortens the later
     multiplications.
     """
-    e = dict(zip(primes, exponents, strict=True))
+    require_action(position.curve, p, primes)
+    curve, T = unwrap(position)
+    if T is not None and not (T.X and T.Z and x_double(T, curve).is_infinity()):
+        raise InvalidCurveError("T must have order 2, and must not be (0, 0)")
+    e = {ell: as_scalar(n, "each exponent") for ell, n in zip(primes, exponents, strict=True)}
     while any(e.values()):  # 2
         P = sample(position.curve)  # 3
         s = 1 if y_squared(P.X, position.curve.affine()).is_square() else -1  # 4, 5

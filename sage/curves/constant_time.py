@@ -10,6 +10,7 @@ The order and size of the steps do not depend on the key. Their time in Python m
 from collections.abc import Callable, Mapping
 from math import prod
 
+from isokat.curves.action_inputs import read_bounded_key, require_action
 from isokat.curves.dummy_isogeny import isogeny_or_dummy
 from isokat.curves.observer import UNOBSERVED, Observer
 from isokat.curves.simba import Batching
@@ -33,7 +34,8 @@ def meyer_campos_reith(
     observer: Observer = UNOBSERVED,
 ) -> Curve:
     """Algorithm 2: apply exponents with 0 <= e <= bound, each given by its prime."""
-    e, left = dict(exponents), dict(bounds)  # 1
+    e, left = read_bounded_key(exponents, bounds, signed=False)  # 1
+    require_action(curve, p, left)
     for S in batching.rounds(left):  # 2, 3
         k = prod(S)  # 4
         P, _ = sample(curve)  # 5
@@ -65,7 +67,8 @@ def onuki(
     observer: Observer = UNOBSERVED,
 ) -> Curve:
     """Algorithm 3: apply exponents with -bound <= e <= bound, each given by its prime."""
-    e, left = dict(exponents), dict(bounds)  # 1
+    e, left = read_bounded_key(exponents, bounds, signed=True)  # 1
+    require_action(curve, p, left)
     for S in batching.rounds(left):  # 2, 3
         k = prod(S)  # 4
         P = list(sample(curve))  # 5

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from types import MappingProxyType
 from typing import Any, NamedTuple, Protocol
 
+from isokat.base.errors import InputError
 from isokat.curves.xline import DoublingConstants, XPoint, x_add, x_double
 from isokat.fields.ring import Element
 
@@ -49,7 +50,8 @@ class TotalLine(NamedTuple):
 
 
 def total_ladder(line: Kummer, m: int, P: Point) -> Point:
-    """Return [m]P for m >= 0: slide 27. Throughout, R1 - R0 = P."""
+    """Return [m]P for any m: slide 27. Throughout, R1 - R0 = P."""
+    m = abs(m)
     if m < 2:
         return P if m else line.identity()
     R0, R1 = P, line.double(P)
@@ -59,12 +61,18 @@ def total_ladder(line: Kummer, m: int, P: Point) -> Point:
     return R0
 
 
+def _require_positive(a: int, b: int) -> None:
+    if a < 1 or b < 1:
+        raise InputError("a chain needs positive a and b; `XLineDH.chain` takes any")
+
+
 def djb(line: Kummer, a: int, b: int, P: Point, Q: Point, difference: Point) -> Point:
     """Bernstein's binary chain: two additions and a doubling for each bit.
 
     Level k holds three corners of the unit square whose lowest corner is (a >> k, b >> k). A corner
     is named by the parities of its coordinates: 00, 11, and `mixed[k]`, which is 10 or 01.
     """
+    _require_positive(a, b)
     length = max(a, b).bit_length()
     parity = [(a >> k & 1) << 1 | b >> k & 1 for k in range(length + 1)]
     halves = [parity[k] ^ parity[k + 1] for k in range(length)]  # half of corner 00 of level k
@@ -121,6 +129,7 @@ def prac_step(line: Kummer, state: State) -> State:
 
 def euclidean_chain(step: Step, line: Kummer, state: State) -> Point:
     """Step until d = e, which is then the gcd, and return [d](U + V)."""
+    _require_positive(state.d, state.e)
     while state.d != state.e:
         state = step(line, state)
     return total_ladder(line, state.d, line.add(state.U, state.V, state.D))

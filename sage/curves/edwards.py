@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Generic, NamedTuple
 
+from isokat.base.errors import InputError
 from isokat.curves.xline import DoublingConstants, XPoint
 from isokat.fields.ring import R, product
 
@@ -63,6 +64,8 @@ def y_kernel_points(K: YPoint[R], ell: int, curve: EdwardsCurve[R]) -> list[YPoi
 
     Nothing is computed for l = 3. Otherwise, Cost: (4d - 4)M + (2d - 2)S + (6d - 7)a.
     """
+    if ell < 3 or ell % 2 == 0:
+        raise InputError(f"the degree must be odd and at least 3, not {ell}")
     kernel = [K] if ell == 3 else [K, y_double(K, curve)]
     while len(kernel) < ell // 2:
         kernel.append(y_add(kernel[-1], K, kernel[-2]))

@@ -9,7 +9,7 @@ from math import floor
 from typing import NamedTuple
 
 from isokat.base.errors import RefusedError
-from isokat.base.integers import as_integer
+from isokat.base.integers import as_scalar
 
 Vector = tuple[int, int]
 Interval = tuple[Fraction, Fraction]
@@ -37,7 +37,7 @@ class Decomposition(NamedTuple):
 
         alpha e1 + beta e2 = (m, 0), and the result depends on m mod N alone.
         """
-        m = as_integer(m, "m")
+        m = as_scalar(m, "m", self.N)
         (x1, y1), (x2, y2) = self.e1, self.e2
         c1 = self.offset[0] - nearest(m * y2, self.N)
         c2 = self.offset[1] - nearest(-m * y1, self.N)
@@ -92,9 +92,10 @@ def glv_decomposition(N: int, eigenvalue: int) -> Decomposition:
     >>> glv.e1, glv.e2, glv.decompose(500)
     ((28, 15), (-15, 28), (3, -14))
     """
-    N, eigenvalue = as_integer(N, "N"), as_integer(eigenvalue, "the eigenvalue")
+    N = as_scalar(N, "N")
     if N < 1:
         raise RefusedError("the order N must be positive")
+    eigenvalue = as_scalar(eigenvalue, "the eigenvalue", N)
     e1, e2 = (N, 0), (-(eigenvalue % N), 1)
     while True:
         k = nearest(_dot(e1, e2), _dot(e1, e1))
@@ -111,13 +112,13 @@ def glv_decomposition(N: int, eigenvalue: int) -> Decomposition:
 
 def curve_decomposition(u: int, v: int) -> Decomposition:
     """Return the theorem of slide 32, for N = v^2 + 2u^2 and the eigenvalue -v / u."""
-    u, v = as_integer(u, "u"), as_integer(v, "v")
+    u, v = as_scalar(u, "u"), as_scalar(v, "v")
     N = v**2 + 2 * u**2
     return Decomposition(N, -v * pow(u, -1, N) % N, (v, u), (-2 * u, v), offset=(3, 3))
 
 
 def twist_decomposition(u: int, w: int) -> Decomposition:
     """Return its like for N' = 2w^2 - u^2 and the eigenvalue -2w / u. The offset is our choice."""
-    u, w = as_integer(u, "u"), as_integer(w, "w")
+    u, w = as_scalar(u, "u"), as_scalar(w, "w")
     N = 2 * w**2 - u**2
     return Decomposition(N, -2 * w * pow(u, -1, N) % N, (2 * w, u), (u, w), offset=(3, 6))

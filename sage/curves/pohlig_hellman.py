@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from isokat import _sage
+from isokat.base.errors import RefusedError
 from isokat.fields.ring import Element
 
 AffinePoint = tuple[Element, Element]
@@ -17,6 +18,9 @@ def weil_pairings(
     """
     F, pari = a.parent(), _sage.pari
     E = pari.ellinit([0, a, 0, 1, 0], F.gen())
+    for P in map(list, (R1, R2, *points)):
+        if not pari.ellisoncurve(E, P) or len(pari.ellmul(E, P, order)) != 1:
+            raise RefusedError("each point must lie on the curve, and the order must kill it")
     pairs = [(R1, R2), *(pair for P in points for pair in ((P, R2), (R1, P)))]
     return [F(pari.ellweilpairing(E, list(P), list(Q), order)) for P, Q in pairs]
 
@@ -32,8 +36,11 @@ def logarithm(h: Element, g: Element, ell: int, e: int) -> int:
     >>> logarithm(g**70, g, 3, 4)
     70
     """
-    if e == 1:
-        return [g**digit for digit in range(ell)].index(h)
+    if e <= 1:
+        powers = [g**digit for digit in range(ell if e == 1 else 1)]
+        if h not in powers:
+            raise RefusedError("h is no power of g, or g does not have the order ell^e")
+        return powers.index(h)
     low_order, high_order = ell ** (e // 2), ell ** (e - e // 2)
     low = logarithm(h**high_order, g**high_order, ell, e // 2)
     high = logarithm(h / g**low, g**low_order, ell, e - e // 2)

@@ -1,18 +1,21 @@
-"""Orders of points that divide a factored number, and the supersingularity test built on them."""
+"""Orders of points on the x-line, given a multiple of the order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from math import prod
 
-from isokat.curves.xline import DoublingConstants, XPoint, montgomery_curve, multiply, x_point
-from isokat.fields.finite import Field
+from isokat.base.errors import RefusedError, brief
+from isokat.base.integers import Factors, multiply_out, partial_factors
+from isokat.curves.xline import DoublingConstants, XPoint, multiply
 from isokat.fields.ring import Element
 
-Factors = Sequence[tuple[int, int]]
-"""A number N as pairs (prime, power)."""
 
-
-def _value(factors: Factors) -> int:
-    return prod(q**e for q, e in factors)
+def require_order(K: XPoint[Element], order: int, curve: DoublingConstants[Element]) -> None:
+    """Refuse a singular curve, and a point of another order. The order's primes are small."""
+    if not (curve.A24 and curve.C24 and curve.A24 != curve.C24):
+        raise RefusedError("singular curve: A^2 = 4")
+    parts = list(order_parts(K, partial_factors(order), curve))
+    if None in parts or prod(filter(None, parts)) != order:
+        raise RefusedError(f"the kernel's generator does not have the order {brief(order)}")
 
 
 def order_parts(
@@ -27,8 +30,8 @@ def order_parts(
         return
     if len(factors) > 1:
         low, high = factors[: len(factors) // 2], factors[len(factors) // 2 :]
-        yield from order_parts(multiply(_value(low), P, curve), high, curve)
-        yield from order_parts(multiply(_value(high), P, curve), low, curve)
+        yield from order_parts(multiply(multiply_out(low), P, curve), high, curve)
+        yield from order_parts(multiply(multiply_out(high), P, curve), low, curve)
         return
     [(q, e)] = factors
     for power in range(1, e + 1):
@@ -37,23 +40,3 @@ def order_parts(
             yield q**power
             return
     yield None
-
-
-def is_supersingular(F: Field, a: Element, factors: Factors) -> bool:
-    """Decide whether a non-singular curve over F_p has p + 1 points, given p + 1 factored.
-
-    Both answers are proved, if p is prime. A point that p + 1 does not kill shows an ordinary
-    curve. A point whose order divides p + 1 and exceeds 2 sqrt(p) leaves p + 1 as the only multiple
-    of its order in the Hasse interval. Every supersingular curve has such a point or its twist
-    does, and x runs through a fixed sequence, so the answer is the same each time.
-    """
-    p, curve = _value(factors) - 1, montgomery_curve(F, a)
-    for x in range(2, p):
-        order = 1
-        for part in order_parts(x_point(F, x), factors, curve):
-            if part is None:
-                return False
-            order *= part
-            if order**2 > 4 * p:
-                return True
-    return False

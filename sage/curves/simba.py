@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import NamedTuple
 
+from isokat.base.errors import InputError
+
 
 class Batching(NamedTuple):
     """SIMBA-nu-mu: nu `batches` take turns, and merge after each has had mu = `merge_after` turns.
@@ -32,9 +34,14 @@ class Batching(NamedTuple):
 
     def rounds(self, left: Mapping[int, int]) -> Iterator[list[int]]:
         """Yield each round's set S, while the caller counts down the isogenies `left` per prime."""
+        ordered = self._replace(order=tuple(self.order or sorted(left, reverse=True)))
+        if self.batches < 1:
+            raise InputError("a batching needs at least one batch")
+        if any(left[ell] and ordered.order.count(ell) != 1 for ell in left):
+            raise InputError("the batching's order must list each prime once")
         for turn in count():
             if not any(left.values()):
                 return
-            for batch in self.split(turn):
-                if S := [ell for ell in batch if left[ell]]:
+            for batch in ordered.split(turn):
+                if S := [ell for ell in batch if left.get(ell)]:
                     yield S

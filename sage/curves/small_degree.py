@@ -2,6 +2,9 @@
 
 Public keys depend on the model of each image curve, so each docstring gives its affine map, with t
 for the x of the kernel's generator. Y and W stand for X - Z and X + Z, as in `to_edwards_point`.
+
+These formulas cannot test the order of K. Those of degree 2 and 4 give the quotient only up to a
+twist, which over F_p is often the wrong one. `chains.isogeny` sees to both.
 """
 
 from typing import Generic, NamedTuple
@@ -39,7 +42,10 @@ def x_quintuple(P: XPoint[R], curve: DoublingConstants[R]) -> XPoint[R]:
 
 
 def image_of_degree_2(K: XPoint[R]) -> DoublingConstants[R]:
-    """Return the curve a' = 2 - 4 t^2, for K of order 2 other than (0, 0). Cost: 2S + 1a."""
+    """Return the curve a' = 2 - 4 t^2, for K of order 2 other than (0, 0).
+
+    It is the quotient if t is a square, and else its twist. Cost: 2S + 1a.
+    """
     XX, ZZ = K.X**2, K.Z**2
     return DoublingConstants(ZZ - XX, ZZ)
 
@@ -64,7 +70,7 @@ def image_of_degree_3(K: XPoint[R]) -> EdwardsCurve[R]:
 def image_of_degree_4(K: XPoint[R]) -> tuple[DoublingConstants[R], FourKernel[R]]:
     """Return the curve a' = 4 t^4 - 2, for K of order 4 with t other than 1 and -1.
 
-    Cost: 4S + 4a.
+    It is the quotient if -x([2]K) is a square, and else its twist. Cost: 4S + 4a.
     """
     XX, ZZ = K.X**2, K.Z**2
     ZZ2 = ZZ + ZZ
@@ -85,7 +91,8 @@ def evaluate_degree_4(P: XPoint[R], kernel: FourKernel[R]) -> XPoint[R]:
 def image_over_origin(curve: EdwardsCurve[R]) -> DoublingConstants[R]:
     """Return the curve a' = 2 (a + 6) / (a - 2) of the 4-isogeny with t = 1.
 
-    Its kernel contains (0, 0), where the other formulas give (0 : 0). It costs nothing.
+    Its kernel contains (0, 0), where the other formulas give (0 : 0). It is the quotient if 2 - a
+    is a square, and else its twist. It costs nothing.
     """
     return DoublingConstants(curve.a, curve.d)
 

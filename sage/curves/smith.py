@@ -7,6 +7,7 @@ B y^2 = f(x) with B = 12 / A. A name that ends in `_bar` is a conjugate: a p-th 
 from dataclasses import dataclass
 from functools import cached_property
 
+from isokat.base.errors import RefusedError
 from isokat.curves.weierstrass import Point
 from isokat.curves.xline import DoublingConstants, XPoint, x_double, y_squared
 from isokat.fields.ring import Element, R
@@ -68,6 +69,13 @@ class SmithCurve:
     A: Element
     rho: Element
     p: int
+
+    def __post_init__(self) -> None:
+        A, A_bar = self.A, self.A.conjugate()
+        if self.rho**2 != -2 or not A or 4 * (A**2 + A_bar**2) != (A * A_bar) ** 2:
+            raise RefusedError("a Smith curve needs rho^2 = -2 and 8 / A^2 = 1 + s sqrt(Delta)")
+        if self.p != A.parent().characteristic():
+            raise RefusedError("p must be the characteristic of the field of A")
 
     @cached_property
     def one(self) -> Element:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from isokat import _sage
 from isokat.curves.costello_hisil import half_degree
+from isokat.curves.point_order import require_order
 from isokat.curves.xline import biquadratics, montgomery_curve, multiply, x_point
 from isokat.fields.ring import Element
 
@@ -38,9 +39,13 @@ def index_system(ell: int) -> IndexSystem:
 
 
 def kernel_polynomial(a: Element, x_K: Element, ell: int) -> Callable[[Element], Element]:
-    """Return the function h, up to a constant factor, which every use of it cancels."""
+    """Return the function h, up to a constant factor, which every use of it cancels.
+
+    A kernel point whose order is not l is refused.
+    """
     F = x_K.parent()
     curve, K = montgomery_curve(F, a), x_point(F, x_K)
+    require_order(K, 2 * half_degree(int(ell)) + 1, curve)
     giant, baby, rest = ([multiply(s, K, curve).affine() for s in S] for S in index_system(ell))
     ring = _sage.PolynomialRing(F, "Z")
     Z = ring.gen()
@@ -57,6 +62,8 @@ def kernel_polynomial(a: Element, x_K: Element, ell: int) -> Callable[[Element],
 
 def image_coefficient(a: Element, h: Callable[[Element], Element], ell: int) -> Element:
     """Return a' by Moody and Shumow's formula, in which B_y / B_z = +-h(1) / h(-1).
+
+    h must be the `kernel_polynomial` for this a and l.
 
     >>> from isokat.fields import prime_field
     >>> F = prime_field(419)

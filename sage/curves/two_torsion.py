@@ -33,6 +33,8 @@ def constants_from_two_torsion(T: XPoint[R]) -> DoublingConstants[R]:
 def two_torsion_x(a: Element) -> Element:
     """Return alpha = (-a + sqrt(a^2 - 4)) / 2, with our fixed root: section 4.2.3."""
     discriminant = a**2 - 4
+    if not discriminant:
+        raise InvalidCurveError("singular curve: A^2 = 4")
     if not discriminant.is_square():
         raise InvalidCurveError("the curve has no rational two-torsion point other than (0, 0)")
     return (square_root(discriminant) - a) / 2

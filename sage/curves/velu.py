@@ -5,7 +5,7 @@ Velu, "Isogenies entre courbes elliptiques". The fast formulas are tested agains
 
 from collections.abc import Sequence
 
-from isokat.base.errors import LimitError
+from isokat.base.errors import LimitError, RefusedError
 from isokat.curves.weierstrass import Point, WeierstrassCurve
 from isokat.fields.ring import Element
 
@@ -17,6 +17,8 @@ Kernel = Sequence[tuple[Element, Element]]
 
 def cyclic_kernel(curve: WeierstrassCurve, K: Point) -> Kernel:
     """Return K, [2]K, ... up to the last multiple before infinity."""
+    if K is not None and K[1] ** 2 != curve.y_squared(K[0]):
+        raise RefusedError("K does not lie on the curve")
     kernel, multiple = [], K
     while multiple is not None:
         kernel.append(multiple)
@@ -27,7 +29,7 @@ def cyclic_kernel(curve: WeierstrassCurve, K: Point) -> Kernel:
 
 
 def image_curve(curve: WeierstrassCurve, kernel: Kernel) -> WeierstrassCurve:
-    """Return the quotient of the curve by a kernel of any order.
+    """Return the quotient of the curve by a kernel of any order, as `cyclic_kernel` lists it.
 
     With f the right-hand side, and sums over the kernel, v = sum f'(x_Q) and
     w = sum (2 y_Q^2 + x_Q f'(x_Q)).
@@ -45,7 +47,10 @@ def image_curve(curve: WeierstrassCurve, kernel: Kernel) -> WeierstrassCurve:
 
 
 def image_point(curve: WeierstrassCurve, kernel: Kernel, P: Point) -> Point:
-    """Return the image of P: add to each coordinate its change from Q to P + Q, over the kernel."""
+    """Return the image of P: add to each coordinate its change from Q to P + Q, over the kernel.
+
+    P must lie on the curve.
+    """
     if P is None:
         return None
     x, y = P

@@ -10,7 +10,10 @@ Point = tuple[Element, Element] | None
 
 
 class WeierstrassCurve(NamedTuple):
-    """A curve over any field of odd or zero characteristic. (a, 1, 0) is a Montgomery curve."""
+    """A curve over any field of odd or zero characteristic. (a, 1, 0) is a Montgomery curve.
+
+    Points must lie on it.
+    """
 
     a2: Element
     a4: Element

@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from numbers import Number, Rational
 from typing import Any
 
 from isokat.base.errors import InputError, brief
@@ -100,6 +101,14 @@ def _is_integer(value: Any) -> bool:
     return isinstance(value, int) or type(value).__name__ == "Integer"
 
 
+def _lies_in(constant: Any, element: Any) -> bool:
+    """Tell whether a constant belongs to the ring of an element, or is a fraction."""
+    if not (hasattr(constant, "parent") and hasattr(element, "parent")):
+        return isinstance(constant, Number)
+    ring = element.parent()
+    return isinstance(constant, Rational) or bool(ring.has_coerce_map_from(constant.parent()))
+
+
 class UncountableError(InputError, AttributeError):
     """A counted function asked an element for something that has no price."""
 
@@ -117,14 +126,25 @@ class Counted:
         self._tally._current[unit] += times
         return Counted(value, self._tally)
 
+    def _operand(self, other: Any) -> Any:
+        """Return the other operand's value. A polynomial, say, would hide many operations."""
+        if isinstance(other, Counted):
+            return other._value
+        if _is_integer(other) or _lies_in(other, self._value):
+            return other
+        raise InputError(
+            f"cannot count an operation with {brief(other)}, which lies outside the ring of the "
+            "arguments: write polynomials, vectors and points out in their coordinates"
+        )
+
     def __add__(self, other: Any) -> "Counted":
-        return self._after("a", self._value + _plain(other))
+        return self._after("a", self._value + self._operand(other))
 
     def __sub__(self, other: Any) -> "Counted":
-        return self._after("a", self._value - _plain(other))
+        return self._after("a", self._value - self._operand(other))
 
     def __rsub__(self, other: Any) -> "Counted":
-        return self._after("a", other - self._value)
+        return self._after("a", self._operand(other) - self._value)
 
     def __neg__(self) -> "Counted":
         return self._after("a", -self._value)
@@ -132,7 +152,7 @@ class Counted:
     def __mul__(self, other: Any) -> "Counted":
         if isinstance(other, Counted):
             return self._after("M", self._value * other._value)
-        return self._after("c" if _is_integer(other) else "M", self._value * other)
+        return self._after("c" if _is_integer(other) else "M", self._value * self._operand(other))
 
     __radd__ = __add__
     __rmul__ = __mul__
@@ -143,7 +163,7 @@ class Counted:
     def __truediv__(self, other: Any) -> "Counted":
         if isinstance(other, Counted):
             return self * ~other
-        return self._after("M", self._value / other)  # a constant's inverse is precomputed
+        return self._after("M", self._value / self._operand(other))  # its inverse is precomputed
 
     def __rtruediv__(self, other: Any) -> "Counted":
         return ~self if _is_integer(other) and other == 1 else ~self * other

@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from isokat.base.errors import InvalidKeyError, RefusedError
+from isokat.base.errors import InputError, InvalidKeyError, RefusedError
+from isokat.fields.plain import PlainElement
 from isokat.fields.ring import Element
 
 Pair = tuple[int, int]
@@ -16,8 +17,13 @@ def coordinates(a: Element) -> tuple[int, ...]:
     """Return the one or two coordinates of a value or of a Sage field element."""
     if isinstance(a, int | tuple):
         return a if isinstance(a, tuple) else (a,)
-    if a.parent().degree() == 1:
+    if isinstance(a, PlainElement):
+        return a.coordinates()
+    F = a.parent()
+    if F.degree() == 1:
         return (int(a),)
+    if F.degree() != 2 or F.gen() ** 2 != -1:
+        raise InputError("only elements of F_p, or of F_p(i) with i^2 = -1, have coordinates here")
     polynomial = a.polynomial()
     return int(polynomial[0]), int(polynomial[1])
 

@@ -3,6 +3,13 @@
 Operands and results lie in [0, p], so zero has two forms, 0 and p. The slides have n = 127.
 """
 
+from isokat.base.errors import RefusedError
+
+
+def _require_semi_reduced(a: int, b: int, n: int) -> None:
+    if not (0 <= a < 2**n and 0 <= b < 2**n):
+        raise RefusedError("a and b are not semi-reduced: they must lie in [0, p]")
+
 
 def _split(c: int, n: int) -> tuple[int, int]:
     """Return (d, e) with c = d + 2^n e and 0 <= d < 2^n."""
@@ -15,6 +22,7 @@ def semi_add(a: int, b: int, n: int = 127) -> int:
     >>> semi_add(30, 1, n=5), semi_add(31, 1, n=5)
     (31, 1)
     """
+    _require_semi_reduced(a, b, n)
     d, e = _split((a + b) % 2 ** (n + 1), n)
     return d + e
 
@@ -25,6 +33,7 @@ def semi_sub(a: int, b: int, n: int = 127) -> int:
     >>> semi_sub(0, 31, n=5), semi_sub(31, 0, n=5)
     (0, 31)
     """
+    _require_semi_reduced(a, b, n)
     d, e = _split((a - b) % 2 ** (n + 1), n)
     return d - e
 
@@ -35,5 +44,6 @@ def semi_mul(a: int, b: int, n: int = 127) -> int:
     >>> semi_mul(31, 7, n=5), semi_mul(31, 0, n=5)
     (31, 0)
     """
+    _require_semi_reduced(a, b, n)
     d, e = _split(a * b, n)
     return semi_add(d, e, n)

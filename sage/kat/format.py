@@ -137,6 +137,14 @@ def open_stored(source: SetLike) -> Iterator[VectorFile]:
         yield VectorFile(text)
 
 
+def stored_total(parameters: ParameterSet) -> int | None:
+    """Return the number of stored cases of a built-in set, which ends its file."""
+    if parameters not in built_in_sets():
+        return None
+    text = (files("isokat.vectors") / f"{parameters.name}.json").read_bytes()
+    return int(text.rpartition(b":")[2].strip(b" }\r\n"))
+
+
 def stored_vectors(source: SetLike) -> Iterator[Vector]:
     """Yield the stored cases of a built-in set.
 

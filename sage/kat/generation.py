@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from isokat.base.errors import InputError, LimitError, brief
-from isokat.base.files import PathLike
+from isokat.base.files import PathLike, require_own_paths
 from isokat.base.integers import as_integer
 from isokat.base.plugins import plugin
 from isokat.base.progress import Progress, silent
@@ -22,11 +22,16 @@ def sets_for(format: str) -> list[ParameterSet]:
     return list(filter(plugin(WRITERS, format, "format").supports, built_in_sets()))
 
 
-def require_format(parameters: ParameterSet, format: str) -> None:
-    """Refuse a set that the format cannot hold."""
-    if not plugin(WRITERS, format, "format").supports(parameters):
+def output_path(
+    parameters: ParameterSet, folder: PathLike, format: str, encoding: str | None
+) -> Path:
+    """Return the file that `generate` writes, or refuse a set that the format cannot hold."""
+    writer = plugin(WRITERS, format, "format")
+    if not writer.supports(parameters):
         names = ", ".join(s.name for s in sets_for(format))
         raise InputError(f"the format {format} cannot hold {parameters.name}; it is for {names}")
+    name: str = writer.file_name(parameters, encoding)
+    return Path(folder) / name
 
 
 def generate(
@@ -47,7 +52,8 @@ def generate(
     the stored one. An earlier file is replaced only once the new one is whole.
     """
     found = lookup(parameters)
-    require_format(found, format)
+    path = output_path(found, folder, format, encoding)
+    require_own_paths([path], [parameters])
     if count is not None:
         count = as_integer(count, "count")
         if not 0 <= count <= MAX_COUNT:
@@ -55,6 +61,6 @@ def generate(
     seed = None if seed is None else str(seed)
     workers = workers or Workers()
     workers.require_backend(backend)
-    order = Order(found, Path(folder), seed, count, encoding, backend, workers, progress)
-    path: Path = plugin(WRITERS, format, "format").write(order)
+    order = Order(found, path, seed, count, encoding, backend, workers, progress)
+    plugin(WRITERS, format, "format").write(order)
     return path

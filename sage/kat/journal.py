@@ -129,6 +129,12 @@ def _record(
 
     for result in compute(function, noted()):
         data = pickle.dumps(result)
-        pickle.dump((digests.popleft(), sha256(data).digest(), data), file)
-        file.flush()
+        entry = digests.popleft(), sha256(data).digest(), data
+        if not file.closed:
+            try:
+                pickle.dump(entry, file)
+                file.flush()
+            except OSError:  # a journal is optional: give its room back, and go on without it
+                with suppress(OSError), file:
+                    os.ftruncate(file.fileno(), 0)
         yield result

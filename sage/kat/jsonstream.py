@@ -1,13 +1,18 @@
 """Reading a JSON file with long lists of records, without holding them in memory."""
 
+import re
 from collections.abc import Iterator
 from typing import IO, Any
 
 import ijson
 
 from isokat.base.errors import InputError, LimitError
+from isokat.base.integers import MAX_DIGITS
 
 MAX_DEPTH = 32
+
+# ijson's C backend crashes on an integer that is too long for Python to convert.
+_LONG_NUMBER = re.compile(rf'(?<![0-9A-Za-z"])[0-9]{{{MAX_DIGITS + 1}}}')
 
 
 class _Utf8:
@@ -15,10 +20,16 @@ class _Utf8:
 
     def __init__(self, text: IO[str]) -> None:
         self._text = text
+        self._tail = " "
         text.seek(0)
 
     def read(self, size: int) -> bytes:
-        return self._text.read(size).encode()
+        block = self._text.read(size)
+        window = self._tail + block
+        if _LONG_NUMBER.search(window, 1):
+            raise LimitError(f"a number has more than {MAX_DIGITS} digits")
+        self._tail = window[-MAX_DIGITS - 1 :]
+        return block.encode()
 
 
 def _build(

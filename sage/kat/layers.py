@@ -10,7 +10,7 @@ from typing import Any
 
 from isokat.backends.line import Line
 from isokat.base.errors import InvalidCurveError, LimitError, RefusedError
-from isokat.base.integers import factor_smooth
+from isokat.base.integers import small_factors
 from isokat.base.randomness import Stream
 from isokat.fields.encoding import Value, coordinates, require_reduced
 from isokat.kat.table import Case, Group, Operation, Values
@@ -26,6 +26,16 @@ FIELD_FLAGS = MappingProxyType(
         "Carry": "Operands at which a carry, a final subtraction or a comparison can go wrong.",
         "ZeroInverse": "The inverse of 0 is defined as 0, which is what Fermat's power gives.",
         "NonSquare": "The element has no square root, and must be refused.",
+    }
+)
+
+
+FIELD_CAUSES = MappingProxyType(
+    {
+        "NonSquare": "not a square",
+        "WrongKernel": "not have order",
+        "WrongLength": "wrong (key )?length",
+        "Unreduced": "unreduced|not (semi-)?reduced",
     }
 )
 
@@ -94,7 +104,7 @@ def odd_isogeny(
     for x in points:
         _require_all_reduced(scheme, point=x)
     if line.ladder(A, degree, kernel) is not None or any(
-        line.ladder(A, degree // q, kernel) is None for q in factor_smooth(degree)
+        line.ladder(A, degree // q, kernel) is None for q, _ in small_factors(degree)
     ):
         raise RefusedError(f"the kernel point does not have order {degree}")
     image, images = line.odd_isogeny(A, degree, kernel, points)

@@ -23,7 +23,8 @@ class Operation:
 
     `batch(scheme, list of inputs)`, if given, returns the same for many at once. It may raise for
     the whole list, which is then taken one by one. `abridge` shortens a JSON output before it is
-    stored; the output's codec must then read the short and the full form as equal.
+    stored; the output's codec must then read the short and the full form as equal. `explain` is for
+    an operation that answers a bad input rather than refuse it: it raises the refusal instead.
     """
 
     name: str
@@ -33,6 +34,7 @@ class Operation:
     optional: Mapping[str, Codec] = field(default_factory=dict)
     batch: Callable[[Any, Sequence[Values]], Sequence[Values]] | None = None
     abridge: Callable[[Json], Json] | None = None
+    explain: Callable[..., object] | None = None
 
 
 @dataclass(frozen=True)
@@ -86,12 +88,14 @@ class Family:
 
     `scheme(parameters, backend)` makes the object, with its `parameters`, that the rest receive.
     Operations are listed from the lowest layer up, and `flags` explains each flag of the cases.
+    `causes` has, for each flag that names a fault, a pattern that our refusal then matches.
     """
 
     scheme: Callable[[Any, str], Any]
     operations: Sequence[Operation]
     groups: Callable[[Any], Sequence[Group | RandomGroup]]
     flags: Mapping[str, str]
+    causes: Mapping[str, str] = field(default_factory=dict)
 
     def operation(self, name: object) -> Operation:
         """Return the operation of that name."""

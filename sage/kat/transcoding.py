@@ -1,10 +1,10 @@
 """Vectors in another project's encoding."""
 
 from collections.abc import Generator, Iterable, Iterator
-from itertools import count as numbers
 from typing import Any
 
 from isokat.base.errors import RefusedError
+from isokat.kat import zero_bytes
 from isokat.kat.answers import answer, result_of
 from isokat.kat.building import DEFAULT_SEED, build_vectors
 from isokat.kat.encodings import Encoding, encoding_for
@@ -70,7 +70,7 @@ def ordered_vectors(order: Order) -> Generator[Vector]:
     """Return the vectors that an order asks for.
 
     In an encoding they are the cases of the operations with keys, less those that it cannot hold
-    or that name an algorithm, and then its own. A case keeps its `tcId`.
+    or that name an algorithm, and its own. A case keeps its `tcId`.
     """
     vectors = build_vectors(
         order.parameters,
@@ -86,12 +86,18 @@ def ordered_vectors(order: Order) -> Generator[Vector]:
 
 
 def _encoded(order: Order, encoding: Encoding, vectors: Iterable[Vector]) -> Generator[Vector]:
+    own = byte_vectors(encoding, scheme_for(order.parameters, order.backend))
+
+    def numbered(first: int) -> Iterator[Vector]:
+        for number, (group, test) in enumerate(own, start=first):
+            yield Vector(group, {"tcId": number} | test)
+
     last = 0
     for group, test in vectors:
+        if zero_bytes.FLAG in test["flags"]:  # the first of these leave their numbers free
+            yield from numbered(test["tcId"])
         last, plain = test["tcId"], family_of(order.parameters).operation(group["op"])
         wanted = plain.name in encoding.ops and test["input"].keys() <= plain.inputs.keys()
         if wanted and (encoded := transcode(encoding, plain, test)):
             yield Vector(group, encoded)
-    own = byte_vectors(encoding, scheme_for(order.parameters, order.backend))
-    for number, (group, test) in zip(numbers(last + 1), own, strict=False):
-        yield Vector(group, {"tcId": number} | test)
+    yield from numbered(last + 1)

@@ -1,8 +1,9 @@
 """`isokat verify` as a function: tell a file's kind from its content, and recompute it."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
 from functools import partial
 from types import ModuleType
 from typing import IO, Any
@@ -12,25 +13,34 @@ from isokat.base.files import PathLike, open_text
 from isokat.base.plugins import plugins
 from isokat.base.progress import Progress, silent
 from isokat.base.tables import Table, Tabular
-from isokat.kat.readers import Finding
+from isokat.kat.census import Census
+from isokat.kat.compare import Difference
+from isokat.kat.readers import Finding, Reading
 from isokat.kat.table import scheme_for
 from isokat.kat.wire import Json
 from isokat.kat.workers import Workers, chunks
-from isokat.parameters import ParameterSet, lookup
+from isokat.parameters import ParameterSet, built_in_sets, lookup
 from isokat.parameters.registry import SetLike
 
 _HEAD_LENGTH = 2**18
+_SHOWN = 5
+# Below this size random cases coincide by chance.
+_TOY_BITS = 64
 
 
 @dataclass(frozen=True, repr=False)
 class Verification(Tabular):
-    """What `verify` found in one file. It is true if every record is right."""
+    """What `verify` found in one file. It is true if every record is right.
+
+    `notes` tell of gaps, repeats and a short file.
+    """
 
     path: str
     format: str
     set: str
     confirmed: Mapping[str, int]
     wrong: Sequence[Finding]
+    notes: Sequence[str] = ()
 
     @property
     def checked(self) -> int:
@@ -48,14 +58,16 @@ class Verification(Tabular):
     def tables(self) -> Sequence[Table]:
         notes = [
             line
-            for finding in self.wrong
-            for field, expected, found in finding.differences
+            for finding in self.wrong[:_SHOWN]
+            for difference in finding.differences
             for line in (
-                f"WRONG {finding.case}: {field}",
-                f"  expected {expected}",
-                f"  found    {found}",
+                f"WRONG {finding.case}: {difference.field}",
+                *(f"  {line}" for line in difference.lines()),
             )
         ]
+        if len(self.wrong) > _SHOWN:
+            notes.append(f"... and {len(self.wrong) - _SHOWN} more; --json lists them all.")
+        notes += self.notes
         if self.passed:
             notes.append(f"PASS: all {self.checked} records confirmed")
         else:
@@ -79,6 +91,7 @@ class Verification(Tabular):
             "checked": self.checked,
             "confirmed": dict(self.confirmed),
             "wrong": wrong,
+            "notes": list(self.notes),
         }
 
 
@@ -116,20 +129,51 @@ def verify(
     named = None if parameters is None else lookup(parameters)
     workers = workers or Workers()
     workers.require_backend(backend)
-    confirmed: Counter[str] = Counter()
-    wrong: list[Finding] = []
     with open_text(path) as text:
         try:
             reader = _reader_for(text)
             reading = reader.read(text, named)
-            judge = partial(_judge_chunk, reading.judge, reading.parameters, backend)
-            tasks = chunks(reading.records, reading.chunk)
-            for findings in workers.map(judge, tasks):
-                wrong += (finding for finding in findings if finding.differences)
-                confirmed.update(finding.kind for finding in findings if not finding.differences)
-                progress(confirmed.total() + len(wrong), reading.total)
+            with closing(Census(reading.number_name)) as census:
+                confirmed, wrong = _judge_all(reading, census, backend, workers, progress)
         except IsokatError as error:
             raise type(error)(f"{path}: {error}") from None
     if not confirmed and not wrong:
         raise InputError(f"{path}: the file holds no records, so nothing was checked")
-    return Verification(str(path), reader.DESCRIPTION, reading.parameters.name, confirmed, wrong)
+    notes = list(census.notes(reading.first_number, reading.usual_total))
+    name = reading.parameters.name
+    return Verification(str(path), reader.DESCRIPTION, name, confirmed, wrong, notes)
+
+
+def _judge_all(
+    reading: Reading, census: Census, backend: str, workers: Workers, progress: Progress
+) -> tuple[Counter[str], list[Finding]]:
+    confirmed: Counter[str] = Counter()
+    wrong: list[Finding] = []
+    repeats: deque[list[Difference]] = deque()
+
+    def counted() -> Iterator[Any]:
+        for record in reading.records:
+            repeats.append(census.add(reading.identity(record)))
+            yield record
+
+    judge = partial(_judge_chunk, reading.judge, reading.parameters, backend)
+    for findings in workers.map(judge, chunks(counted(), reading.chunk)):
+        for finding in findings:
+            differences = [*finding.differences, *repeats.popleft()]
+            if not repeats and census.total == reading.total:  # the last record
+                differences += _too_few_inputs(reading.parameters, census)
+            if differences:
+                wrong.append(replace(finding, differences=differences))
+            else:
+                confirmed[finding.kind] += 1
+        progress(confirmed.total() + len(wrong), reading.total)
+    return confirmed, wrong
+
+
+def _too_few_inputs(parameters: ParameterSet, census: Census) -> list[Difference]:
+    """Fault the last record of a file that is one input over and over, or mostly repeats."""
+    distinct = census.total - census.repeated_contents
+    is_large = parameters in built_in_sets() and parameters.p.bit_length() > _TOY_BITS
+    if distinct == 1 < census.total or (is_large and 2 * distinct < census.total):
+        return [Difference("input", "a new one", f"only {distinct} in {census.total} records")]
+    return []

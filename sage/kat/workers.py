@@ -6,14 +6,15 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from importlib.metadata import PackageNotFoundError, version
+from importlib.metadata import version
 from itertools import chain, islice
 from multiprocessing import get_context, parent_process
+from platform import python_version_tuple
 from threading import Thread
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from isokat.base.errors import InputError, brief
 from isokat.base.garbage import collected_on_this_thread
@@ -123,7 +124,8 @@ def _end_with_parent() -> None:
         parent.join()
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for number in signal.SIGINT, signal.SIGHUP:
+        signal.signal(number, signal.SIG_IGN)
     Thread(target=watch, args=(parent_process(),), daemon=True).start()
 
 
@@ -160,21 +162,62 @@ def _cluster(address: str) -> Iterator[tuple[Submit, int]]:
         client = distributed.Client(address, timeout=_CLUSTER_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {brief(address)}: {error}") from None
+    except Exception as error:  # the handshake of another version can fail in any way
+        raise _other_version(f"connecting gave {brief(error, 200)}") from None
     with client:
-        try:
-            client.wait_for_workers(1, timeout=_CLUSTER_SECONDS)
-            releases = set(client.run(version, "isokat").values())
-        except TimeoutError:
-            raise InputError(f"the Dask scheduler at {brief(address)} has no workers") from None
-        except PackageNotFoundError:
-            releases = set()
-        if releases != {version("isokat")}:
-            raise InputError(f"every Dask worker needs isokat {version('isokat')} installed")
+        size = _require_our_cluster(client, address)
 
         def submit(function: Callable[[Any], Any], task: Any) -> Any:
-            return client.submit(partial(function, task), pure=False)
+            return _ClusterTask(client, client.submit(partial(function, task), pure=False))
 
         try:
-            yield submit, sum(client.nthreads().values())
+            yield submit, size
         except (distributed.KilledWorker, CancelledError) as error:
             raise InputError(f"the Dask cluster lost a task: {error}") from None
+
+
+def _other_version(detail: str) -> InputError:
+    ours = f"isokat {version('isokat')}, distributed {version('distributed')}"
+    python = ".".join(python_version_tuple()[:2])
+    return InputError(f"the Dask cluster needs {ours} and Python {python} throughout; {detail}")
+
+
+def _require_our_cluster(client: Any, address: str) -> int:
+    """Return the number of threads of a cluster that runs what we run."""
+
+    def essentials(packages: dict[str, str]) -> tuple[str, list[str]]:
+        return packages["distributed"], packages["python"].split(".")[:2]
+
+    try:
+        found = client.get_versions()
+        parties = [found["scheduler"], *found["workers"].values()]
+        ours = essentials(found["client"]["packages"])
+        if others := [x["packages"] for x in parties if essentials(x["packages"]) != ours]:
+            distributed, python = essentials(others[0])
+            raise _other_version(f"it has distributed {distributed} and Python {'.'.join(python)}")
+        client.wait_for_workers(1, timeout=_CLUSTER_SECONDS)
+        if releases := set(client.run(version, "isokat").values()) - {version("isokat")}:
+            raise _other_version(f"a worker has isokat {min(releases)}")
+        return sum(client.nthreads().values())
+    except InputError:
+        raise
+    except TimeoutError:
+        raise InputError(f"the Dask scheduler at {brief(address)} has no workers") from None
+    except Exception as error:  # isokat is missing, or the messages of another version
+        raise _other_version(f"asking for its versions gave {brief(error, 200)}") from None
+
+
+class _ClusterTask(NamedTuple):
+    """A future that stops waiting once the cluster has no workers, which Dask's does not."""
+
+    client: Any
+    future: Any
+
+    def result(self) -> Any:
+        while True:
+            with suppress(TimeoutError):
+                return self.future.result(timeout=1)
+            try:
+                self.client.wait_for_workers(1, timeout=_CLUSTER_SECONDS)
+            except (TimeoutError, OSError):
+                raise InputError("the Dask cluster has no workers left") from None

@@ -7,9 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from isokat import _sage
 from isokat.base.errors import InputError, LimitError, brief, unknown
-from isokat.base.integers import parse_integer
+from isokat.base.integers import is_probable_prime, parse_integer
 from isokat.base.tables import Table, Tabular
 
 DEFINITION_VERSION = 1
@@ -122,5 +121,5 @@ def require_prime(p: int) -> None:
     """Refuse a user's p that is too large or composite (Baillie-PSW; `isokat check` proves)."""
     if p.bit_length() > MAX_PRIME_BITS:
         raise LimitError(f"p has {p.bit_length()} bits; the limit is {MAX_PRIME_BITS}")
-    if not _sage.ZZ(p).is_pseudoprime():
+    if not is_probable_prime(p):
         raise InputError(f"p = {brief(p)} is composite, not prime")

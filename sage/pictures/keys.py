@@ -73,7 +73,7 @@ def _sidh(sidh: SIDH, side: str, secret: Any, public: Any) -> Rows:
 
 def _xline(dh: XLineDH, secret: Any, public: Any) -> Rows:
     if secret is not None:
-        scalar = xline_keys.read_secret(secret, dh.key_length)
+        scalar = xline_keys.read_secret(secret, dh.key_length, dh.parameters.N)
         if isinstance(scalar, int):
             yield "secret m", _number(scalar)
             scalar = dh.decompose(scalar)

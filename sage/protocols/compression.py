@@ -7,6 +7,7 @@ from isokat.backends.batching import Batch, fraction_rows, lane_loops
 from isokat.backends.sidh import load_columns
 from isokat.backends.torsion import Basis
 from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError
+from isokat.base.pickling import rebuilt
 from isokat.base.progress import Progress, silent
 from isokat.fields.encoding import Pair
 from isokat.parameters.families.sidh import SidhParameters
@@ -98,6 +99,9 @@ class KeyCompression:
             "a": TorsionGroup(found.p, 3, found.e3, backend),
             "b": TorsionGroup(found.p, 2, found.e2, backend),
         }
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return rebuilt(self, "jobs", "batched")
 
     def __repr__(self) -> str:
         return f"KeyCompression({self.parameters.name!r}, backend={self.backend!r})"

@@ -9,6 +9,7 @@ from isokat.backends.constant_time import constant_time_action_for
 from isokat.backends.csidh import Sample, class_action_for
 from isokat.backends.line import prime_line
 from isokat.base.errors import InputError, InvalidCurveError, unknown
+from isokat.base.pickling import rebuilt
 from isokat.base.randomness import Seed, Stream
 from isokat.curves.morphisms import elliptic_curve
 from isokat.fields.finite import prime_field
@@ -48,8 +49,8 @@ class CSIDH:
     """CSIDH on one parameter set. Not constant time, and not for real secrets.
 
     `algorithm` names a paper's method, from `ALGORITHMS`; without it the fastest runs. All give
-    the same curves. A curve or public key may be an integer A, a field element, a Sage curve or
-    one of Heo's forms.
+    the same curves. A curve or public key may be an integer A, a field element, a Sage curve in
+    any Weierstrass form, or one of Heo's forms.
 
     "mcr" and "onuki" take only keys within their `bounds`: one for each prime, or one for all.
     `batching` is SIMBA's (batches, merge_after), with the order of the primes as an optional third
@@ -87,6 +88,12 @@ class CSIDH:
             raise InputError("bounds and batching belong to the algorithms mcr and onuki")
         self._line = prime_line(self.parameters.p, backend)
         self._loops = class_action_for(self.parameters, backend)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.schedule is None:
+            return rebuilt(self, "algorithm")
+        bounds, batching = self.schedule.bounds, self.schedule.batching
+        return rebuilt(self, "algorithm", bounds=bounds, batching=batching)
 
     def __repr__(self) -> str:
         name = self.parameters.name

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError, LimitError, brief
-from isokat.base.integers import as_integer, characteristic
+from isokat.base.integers import as_integer, as_scalar, characteristic
+from isokat.curves.action_inputs import require_within
+from isokat.curves.weierstrass import WeierstrassCurve
 from isokat.parameters.families.csidh import MAX_WALK_LENGTH, CsidhParameters
 from isokat.parameters.schedule import is_list
 
@@ -59,12 +61,11 @@ def read_residue(value: Any, p: int, name: str) -> int:
 def read_coefficient(curve: Any, p: int) -> int:
     """Return the A of an integer, a field element, a Sage curve or a public key of any form."""
     if hasattr(curve, "a_invariants"):
-        a1, A, a3, a4, a6 = curve.a_invariants()
-        if (a1, a3, a4, a6) != (0, 0, 1, 0):
-            raise InvalidCurveError("the curve is not in the form y^2 = x^3 + A x^2 + x")
         if curve.base_ring().characteristic() != p:
             raise InvalidCurveError("the curve lies over another field than the set's F_p")
-        return read_residue(A, p, "A")
+        a1, A, a3, a4, a6 = curve.a_invariants()
+        is_montgomery = (a1, a3, a4, a6) == (0, 0, 1, 0)
+        return read_residue(A, p, "A") if is_montgomery else _montgomery_coefficient(curve)
     if isinstance(curve, TwoTorsionKey):
         if curve.p != p:
             raise InvalidCurveError("the two-torsion point belongs to another parameter set")
@@ -77,6 +78,17 @@ def read_coefficient(curve: Any, p: int) -> int:
     return read_residue(curve, p, "A")
 
 
+def _montgomery_coefficient(E: Any) -> int:
+    """Return the A of a curve in any Weierstrass form; of two, the one with A + 2 a non-square."""
+    if E.base_ring().degree() != 1:
+        raise InputError("convert the curve to one over F_p: over an extension, its twist is lost")
+    b2, b4, b6, _ = E.b_invariants()
+    coefficients = WeierstrassCurve(b2 / 4, b4 / 2, b6 / 4).montgomery_coefficients()
+    if not coefficients:
+        raise InvalidCurveError("the curve has no model y^2 = x^3 + A x^2 + x over F_p")
+    return int(min(coefficients, key=lambda A: (A + 2).is_square()))
+
+
 def read_two_torsion(curve: Any, p: int) -> tuple[int, int] | None:
     """Return the (X, Z) that a key carries, if it does."""
     if isinstance(curve, CurveWithTwoTorsion):
@@ -84,13 +96,6 @@ def read_two_torsion(curve: Any, p: int) -> tuple[int, int] | None:
     if isinstance(curve, TwoTorsionKey):
         return read_residue(curve.alpha, p, "alpha"), 1
     return None
-
-
-def read_exponent(value: Any) -> int:
-    """Return one exponent. A residue is refused: lifting -1 modulo n would name another class."""
-    if characteristic(value):
-        raise InputError(f"each exponent must be an integer, and {brief(value)} is a residue")
-    return as_integer(value, "each exponent")
 
 
 def read_exponents(
@@ -107,13 +112,9 @@ def read_exponents(
             f"wrong key length: {len(secret)} exponents, "
             f"but {parameters.name} has {len(parameters.primes)} primes"
         )
-    exponents = tuple(map(read_exponent, secret))
+    exponents = tuple(as_scalar(e, "each exponent") for e in secret)
     for ell, e, allowed in zip(parameters.primes, exponents, key_space, strict=False):
-        if e not in allowed:
-            raise InvalidKeyError(
-                f"key out of bounds: the exponent at the prime {ell} is {brief(e)}, "
-                f"and must lie between {allowed[0]} and {allowed[-1]}"
-            )
+        require_within(ell, e, allowed)
     if (length := sum(map(abs, exponents))) > MAX_WALK_LENGTH:
         raise LimitError(
             f"the walk is too long: {brief(length)} isogenies, and the limit is {MAX_WALK_LENGTH}"

@@ -3,7 +3,7 @@
 from typing import Any, ClassVar, NamedTuple
 
 from isokat.base.errors import InvalidKeyError
-from isokat.base.integers import as_integer
+from isokat.base.integers import as_scalar
 from isokat.base.randomness import Seed, Stream
 from isokat.parameters.families.esidh import EsidhParameters
 from isokat.protocols.sidh import SIDH
@@ -50,7 +50,7 @@ class ESIDH(SIDH):
         CrtKey(n3=26, n5=3, n35=53)
         """
         N3, N5 = self.parameters.side("b").orders
-        n3, n5 = as_integer(n3, "n3"), as_integer(n5, "n5")
+        n3, n5 = as_scalar(n3, "n3", N3 * N5), as_scalar(n5, "n5", N3 * N5)
         if not (1 <= n3 <= N3 and n3 % 5 and 1 <= n5 <= N5 and n5 % 3):
             raise InvalidKeyError(
                 "the recipe needs n3 in [1, 3^e3] prime to 5, and n5 in [1, 5^e5] prime to 3"

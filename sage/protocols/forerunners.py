@@ -1,11 +1,11 @@
 """GLV and GLS scalar multiplication, each on one example curve of about 255 bits."""
 
+from functools import partial
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from isokat.backends.elements import element_field
 from isokat.base.errors import InputError, RefusedError, unknown
-from isokat.base.integers import as_integer
 from isokat.curves.forerunners import GlsCurve, GlvCurve, two_dimensional_multiple
 from isokat.curves.glv import glv_decomposition
 from isokat.curves.weierstrass import Point
@@ -66,7 +66,7 @@ class Forerunner:
     def __init__(self, name: str, *, backend: str = "native") -> None:
         if name not in tuple(EXAMPLES):
             raise unknown("forerunner", name, EXAMPLES)
-        self.example = EXAMPLES[name]
+        self.example, self._made_from = EXAMPLES[name], (name, backend)
         p = self.example.p
         self.decomposition = glv_decomposition(self.example.N, self.example.eigenvalue)
         self._field = element_field(p, self.example.degree, backend)
@@ -76,6 +76,10 @@ class Forerunner:
             if name == "glv"
             else GlsCurve(element(-3), element(44), u=element((2, 1)), p=p)
         )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        name, backend = self._made_from
+        return partial(type(self), backend=backend), (name,)
 
     def endomorphism(self, point: Any) -> Coordinates:
         """Return the image of a point (x, y) of the curve."""
@@ -87,7 +91,7 @@ class Forerunner:
         # On the GLV curve the points of odd order are the doubles: those with x a nonzero square.
         if P and isinstance(self._model, GlvCurve) and not (P[0] and P[0].is_square()):
             raise RefusedError("the point has even order, where the eigenvalue does not hold")
-        a, b = self.decomposition.decompose(as_integer(m, "m"))
+        a, b = self.decomposition.decompose(m)
         return self._values(two_dimensional_multiple(curve, self._model.endomorphism, a, b, P))
 
     def _read(self, point: Any) -> Point:

@@ -13,6 +13,7 @@ from isokat.base.errors import (
     unknown,
 )
 from isokat.base.integers import as_integer
+from isokat.base.pickling import rebuilt
 from isokat.base.randomness import Seed, Stream
 from isokat.curves.strategy import evaluation_strategy, multiplication_strategy
 from isokat.parameters.families.sidh import Basis, Side, SidhParameters
@@ -84,6 +85,9 @@ class SIDH:
         planner = _planner(strategy)
         self.isogenies = Isogenies(self.parameters.p, backend, jobs=self.jobs, planner=planner)
         self._starts: dict[tuple[int, str], tuple[Curves, list[Any], list[Fractions]]] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return rebuilt(self, "algorithm", "strategy", "jobs")
 
     def __repr__(self) -> str:
         names = ("backend", "algorithm", "strategy", "jobs")
@@ -194,7 +198,7 @@ class SIDH:
         """Return the start curve, a ladder's basis for each prime, and the other side's points."""
         if (loops.lanes, side) not in self._starts:
             own, other = self.parameters.side(side), self.parameters.side(other_side(side))
-            curve, bases = loops.curves([(self.parameters.start, 0)]), []
+            curve, bases = loops.curves([self.parameters.start_curve]), []
             for order in own.orders:  # P3 is the multiple of S that is S modulo 3^e3 and 0 else
                 m = crt_lift(tuple(int(order == each) for each in own.orders), own)
                 part = [loops.multiply(curve, P, m) for P in load_columns(loops, [own.basis])]

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
-from isokat.base.errors import InvalidKeyError, brief
-from isokat.base.integers import as_integer
+from isokat.base.errors import InputError, InvalidKeyError, brief
+from isokat.base.integers import as_scalar
 from isokat.fields.encoding import Pair, encode
 from isokat.parameters.families.sidh import Basis, Side, SidhParameters
 from isokat.protocols.inputs import read_bytes, read_element
@@ -17,11 +17,15 @@ Secret = tuple[int, ...]
 
 def read_secret(given: Any, side: Side) -> Secret:
     """Accept a list of scalars, or a lone scalar where the side has one prime."""
-    listed = hasattr(given, "__len__") and not isinstance(given, _TEXT_OR_UNORDERED)
-    secret = tuple(as_integer(n, "a secret scalar") for n in (given if listed else [given]))
-    if len(secret) != len(side.powers):
+    if isinstance(given, _TEXT_OR_UNORDERED):
+        raise InputError(f"a secret scalar must be an integer, not {brief(given)}")
+    listed = hasattr(given, "__len__")
+    scalars = list(given) if listed else [given]
+    if len(scalars) != len(side.powers):
         form = ", ".join(f"n{ell}" for ell, _ in side.powers)
         raise InvalidKeyError(f"wrong length: this side's secret is [{form}], not {brief(given)}")
+    pairs = zip(scalars, side.orders, strict=True)
+    secret = tuple(as_scalar(n, "a secret scalar", order) for n, order in pairs)
     for n, (ell, e) in zip(secret, side.powers, strict=True):
         if not 0 <= n < ell**e:
             raise InvalidKeyError(f"secret out of range: n{ell} must lie in [0, {ell}^{e})")

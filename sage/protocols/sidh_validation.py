@@ -4,6 +4,8 @@ A basis of order N puts N^2 points on the curve, and a further point of order M,
 p + 1, raises that to N lcm(N, M). This number divides both the curve's order and (p + 1)^2, which
 by Hasse's theorem differ by at most 4p. Once it exceeds 4p they are equal, and the curve is
 supersingular. Conversely p + 1 kills every point of a supersingular curve with such a basis.
+
+Where the known factors of p + 1 are too few for that, Sutherland's walk decides.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,7 +15,9 @@ from typing import Any
 from isokat.backends.sidh import load_columns
 from isokat.backends.sidh_loops import Curves, Fractions, SidhLoops
 from isokat.base.errors import InvalidCurveError, InvalidKeyError, RefusedError
+from isokat.base.integers import small_factors
 from isokat.base.randomness import Stream
+from isokat.curves.supersingular import is_supersingular
 from isokat.fields.encoding import Pair
 from isokat.parameters.families.sidh import Basis, Powers, Side, SidhParameters
 
@@ -21,6 +25,8 @@ Fault = RefusedError | None
 
 # Looking for this much more order than the proof needs, one point nearly always has enough.
 _MARGIN = 2**6
+# In a smaller field, one point of an ordinary curve can pass for that of a supersingular one.
+_LUCKY_BELOW = 2**16
 
 
 def faults(
@@ -30,7 +36,7 @@ def faults(
     P, Q, D = load_columns(loops, keys)
     curve = loops.curve_through(P, Q, D)
     [js] = loops.affine([loops.j_invariant(curve)])
-    found = [_curve_fault(key, j) for key, j in zip(keys, js, strict=False)]
+    found = [_curve_fault(key, j, side) for key, j in zip(keys, js, strict=False)]
     if all(found):
         return found
     on_curve = loops.on_curve(curve, [key[0] for key in keys])
@@ -48,7 +54,9 @@ def faults(
     return found
 
 
-def _curve_fault(key: Basis, j: Pair | None) -> Fault:
+def _curve_fault(key: Basis, j: Pair | None, side: Side) -> Fault:
+    if (0, 0) in key and side.order == 4:  # here every double has order 2
+        return InvalidKeyError("dependent points, or one of the wrong order: x = 0 has order 2")
     if (0, 0) in key:
         return InvalidKeyError("degenerate point: x = 0 has order 2 and determines no curve")
     return InvalidCurveError("singular curve: A^2 = 4") if j is None else None
@@ -97,7 +105,7 @@ def _sought(parameters: SidhParameters, N: int) -> dict[int, int]:
     """Return the factors of a small divisor M of p + 1 that completes the proof."""
     sought: dict[int, int] = {}
     M = 1
-    for q, e in sorted(parameters.order_factors, key=lambda factor: N % factor[0] == 0):
+    for q, e in sorted(small_factors(parameters.p + 1), key=lambda factor: N % factor[0] == 0):
         for power in range(1, e + 1):
             if _divides_order(N, M) > 4 * parameters.p * _MARGIN:
                 return sought
@@ -156,6 +164,11 @@ def _prove_orders(
             else:
                 finite = (n for n, x in zip(witnessed, xs, strict=True) if x)
                 orders[lane] = lcm(orders[lane], *finite)
-        if not any(map(unproved, lanes)):
+        if not any(map(unproved, lanes)) or _divides_order(N, M) <= 4 * p:
             break
+    by_chance = [k for k in lanes if live[k] and not has_basis[k] and p < _LUCKY_BELOW]
+    if undecided := [*filter(unproved, lanes), *by_chance]:
+        coefficients: Any = loops.affine([loops.coefficient(curve)])[0]
+        for lane in undecided:
+            ordinary[lane] = not is_supersingular(p, coefficients[lane])
     return ordinary

@@ -7,6 +7,7 @@ from secrets import token_bytes
 from typing import Any, NamedTuple
 
 from isokat.base.errors import InvalidKeyError
+from isokat.base.pickling import rebuilt
 from isokat.parameters.families.sidh import Basis
 from isokat.parameters.families.sike import SikeParameters
 from isokat.parameters.families.sike_compressed import SikeCompressedParameters
@@ -66,6 +67,9 @@ class SIKE:
         self.parameters = lookup(parameters, SikeParameters)
         self.backend = backend
         self.sidh = SIDH(self.parameters, backend=backend)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return rebuilt(self)
 
     def __repr__(self) -> str:
         return f"SIKE({self.parameters.name!r}, backend={self.backend!r})"

@@ -106,7 +106,7 @@ class CompressedSIKE(SIKE):
 
     def _kernels(self, scalars: Sequence[int]) -> list[bytes]:
         sike = self.parameters
-        bases = [Basis((sike.start, 0), *sike.basis_a)] * len(scalars)
+        bases = [Basis(sike.start_curve, *sike.basis_a)] * len(scalars)
         batch = Batch(sike.p, self.backend)
         xs = self.c0_format.torsion.points(bases, [(1, scalar) for scalar in scalars], batch)
         return [encode_elements([x], sike) for x in xs]

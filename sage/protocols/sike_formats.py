@@ -25,6 +25,10 @@ Key = Sequence[Pair]
 """x(P), x(Q) and x(P - Q)."""
 
 
+LAST_IN_TABLE = 16
+"""A ciphertext's index counts the admissible r up to this number, and every r from there on."""
+
+
 def _integers(data: bytes, size: int) -> list[int]:
     return [int.from_bytes(data[k : k + size], "little") for k in range(0, len(data), size)]
 
@@ -124,11 +128,17 @@ class CiphertextFormat(_Format):
         if not a or a**2 == 4:
             raise InvalidCurveError("the curve has no entangled basis: A is 0, 2 or -2")
         is_square = a.is_square()
-        for index, r in enumerate(self._admissible[is_square]):
+        admissible = self._admissible[is_square]
+        for number, r in enumerate(admissible):
             x, other = candidates(a, 2 * self._i, r)
             if y_squared(x, a).is_square():
                 difference = entangled_difference(a, x, self._i, r)
                 xs = tuple(map(self.torsion.field.value, (x, other, difference)))
+                index = (
+                    number
+                    if number <= LAST_IN_TABLE
+                    else LAST_IN_TABLE + r - admissible[LAST_IN_TABLE]
+                )
                 return bytes([is_square, index]), xs
         raise InvalidCurveError(f"the curve has no entangled basis with r < {MAX_CANDIDATES}")
 

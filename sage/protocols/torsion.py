@@ -11,7 +11,7 @@ from isokat.backends.batching import Batch, Fraction
 from isokat.backends.elements import element_field
 from isokat.backends.torsion import Basis, Combination, Multiples, Point, pairings_for
 from isokat.base.errors import RefusedError
-from isokat.base.integers import factor_smooth
+from isokat.base.integers import partial_factors
 from isokat.curves.basis_points import twice_y_product
 from isokat.curves.xline import biquadratics, y_squared
 from isokat.fields.encoding import Pair
@@ -58,7 +58,7 @@ class TorsionGroup:
 
     def __init__(self, p: int, ell: int, e: int, backend: str) -> None:
         self.p, self.ell, self.order = p, ell, ell**e
-        self._cofactor = tuple(factor_smooth((p + 1) // self.order).items())
+        self._cofactor = partial_factors((p + 1) // self.order)
         self._to_lowest, self._to_zero = ((ell, e - 1),), ((ell, 1),)
         self.field = element_field(p, 2, backend)
         self._multiples = Multiples(p, backend)
@@ -135,7 +135,7 @@ class TorsionGroup:
 
     def _difference(self, A: Pair, x1: Pair, x2: Pair) -> Fraction:
         field = self.field
-        F_0, F_1, F_2 = biquadratics(*map(field.element, (x1, x2, A, 1)))
+        F_0, F_1, F_2 = biquadratics(*map(field.element, (x1, x2, A, (1, 0))))
         return field.value(self._root(F_1**2 - 4 * F_0 * F_2) - F_1), field.value(2 * F_0)
 
     def _lift(self, A: Pair, xs: Sequence[Pair]) -> list[Point]:

@@ -7,7 +7,8 @@ from typing import Any
 from isokat.backends.elements import element_field
 from isokat.backends.xline import Images, X, edwards_multiples, smith_curve, smith_line
 from isokat.base.errors import InvalidKeyError, RefusedError, unknown
-from isokat.base.integers import as_integer
+from isokat.base.integers import as_scalar, characteristic
+from isokat.base.pickling import rebuilt
 from isokat.base.randomness import Seed, Stream
 from isokat.curves import morphisms
 from isokat.curves.differential_chains import CHAINS
@@ -59,6 +60,9 @@ class XLineDH:
         self._field = element_field(self._p, 2, backend)
         self._curve = smith_curve(self.parameters, backend)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return rebuilt(self, "algorithm")
+
     def __repr__(self) -> str:
         name = self.parameters.name
         return f"XLineDH({name!r}, backend={self.backend!r}, algorithm={self.algorithm!r})"
@@ -78,7 +82,7 @@ class XLineDH:
                 if form == "scalar"
                 else (top + stream.below(top), top + stream.below(top))
             )
-            if self._scalar(read_secret(secret, self.key_length)):
+            if self._scalar(read_secret(secret, self.key_length, None)):
                 return secret
 
     def public_key(self, secret: Any, *, method: str | None = None) -> bytes:
@@ -90,7 +94,7 @@ class XLineDH:
             method = "edwards" if self.algorithm is None else "plain"
         if method not in KEY_METHODS:
             raise unknown("key method", method, KEY_METHODS)
-        scalar, base = read_secret(secret, self.key_length), self.parameters.base
+        scalar, base = read_secret(secret, self.key_length, self.parameters.N), self.parameters.base
         if method == "edwards":
             return self._encode(self._edwards(self._scalar(scalar)))
         if method == "plain":
@@ -108,7 +112,10 @@ class XLineDH:
         A key on the twist is accepted. One of low order is refused. No cofactor is cleared.
         """
         x = self.require_valid(public)
-        return self._encode(self._apply(read_secret(secret, self.key_length), x))
+        is_pair = isinstance(secret, tuple | list)
+        by_endo = not is_pair and self.algorithm != "ladder"
+        order = self.parameters.N if by_endo else self._order(x, secret if is_pair else [secret])
+        return self._encode(self._apply(read_secret(secret, self.key_length, order), x))
 
     def shared_secrets(self, pairs: Iterable[tuple[Any, Any]]) -> list[bytes]:
         """Return `shared_secret(secret, public)` for each pair."""
@@ -135,8 +142,8 @@ class XLineDH:
     def ladder(self, m: Any, x: Any) -> X:
         """Return x([m]P), for every integer m and every x."""
         exponent = 4 * self.parameters.N * self.parameters.N_twist  # kills both groups
-        m = as_integer(m, "m")
-        return self._loops.ladder(abs(m) % exponent, read_x(x, self.parameters))
+        x = read_x(x, self.parameters)
+        return self._loops.ladder(abs(as_scalar(m, "m", self._order(x, [m]))) % exponent, x)
 
     def endo(self, m: Any, x: Any, *, algorithm: str | None = None) -> X:
         """Return x([a]P + [b]psi(P)) for (a, b) = `decompose(m)`: the routine of slide 36.
@@ -144,20 +151,20 @@ class XLineDH:
         This is x([m]P) if P has order N, and in general not otherwise.
         """
         return self._loops.endo(
-            as_integer(m, "m"), read_x(x, self.parameters), self._named(algorithm)
+            as_scalar(m, "m", self.parameters.N), read_x(x, self.parameters), self._named(algorithm)
         )
 
     def chain(self, a: Any, b: Any, x: Any, *, algorithm: str | None = None) -> X:
         """Return x([a]P + [b]psi(P)), for a and b of either sign and at most 128 bits."""
-        a, b = read_subscalars(a, b)
-        return self._loops.chain(a, b, read_x(x, self.parameters), self._named(algorithm))
+        x = read_x(x, self.parameters)
+        a, b = read_subscalars(a, b, self._order(x, [a, b]))
+        return self._loops.chain(a, b, x, self._named(algorithm))
 
     def decompose(self, m: Any, *, twist: bool = False) -> Pair:
         """Return slide 32's positive (a, b) with a + b lambda = m mod N, or the twist's like."""
-        m = as_integer(m, "m")
         if twist:
             return self.parameters.twist_decomposition.decompose(m)
-        return self._loops.decompose(m)
+        return self._loops.decompose(as_scalar(m, "m", self.parameters.N))
 
     def psi_x(self, x: Any) -> Images:
         """Return the x of psi(P), psi(P) - P and psi(P) + P: slide 35."""
@@ -236,6 +243,13 @@ class XLineDH:
         if algorithm is not None and algorithm not in tuple(CHAINS):
             raise unknown("algorithm", algorithm, CHAINS)
         return algorithm or self._chain
+
+    def _order(self, x: X, scalars: Iterable[Any]) -> int | None:
+        """Return the order of x, if a scalar is a residue, whose modulus must be a multiple."""
+        if not any(map(characteristic, scalars)):
+            return None
+        orders = (k * N for N in (1, self.parameters.N, self.parameters.N_twist) for k in (1, 2, 4))
+        return next(order for order in orders if self._loops.ladder(order, x) is None)
 
     def _scalar(self, secret: int | Pair) -> int:
         """Return what the secret multiplies the base point by."""

@@ -3,7 +3,7 @@
 from typing import Any
 
 from isokat.base.errors import InputError, InvalidKeyError, LimitError
-from isokat.base.integers import as_integer
+from isokat.base.integers import as_scalar
 from isokat.fields.encoding import Pair
 from isokat.parameters.families.xline import XLineParameters
 from isokat.protocols.inputs import read_element
@@ -24,23 +24,23 @@ def read_x(value: Any, parameters: XLineParameters, name: str = "x") -> Pair | N
     return None if value is None else read_element(value, parameters.p, name)
 
 
-def read_subscalars(a: Any, b: Any) -> Pair:
-    """Return two integers of either sign, refusing long ones."""
-    a, b = as_integer(a, "a"), as_integer(b, "b")
+def read_subscalars(a: Any, b: Any, order: int | None) -> Pair:
+    """Return two integers of either sign, refusing long ones. `order` is as in `as_scalar`."""
+    a, b = as_scalar(a, "a", order), as_scalar(b, "b", order)
     if max(a.bit_length(), b.bit_length()) > MAX_SUBSCALAR_BITS:
         raise LimitError(f"a and b may have at most {MAX_SUBSCALAR_BITS} bits; decompose them")
     return a, b
 
 
-def read_secret(secret: Any, length: int) -> int | Pair:
-    """Return m or (a, b)."""
+def read_secret(secret: Any, length: int, order: int | None) -> int | Pair:
+    """Return m or (a, b). `order` is as in `as_scalar`."""
     if isinstance(secret, bytes | bytearray):
         if len(secret) != length:
             raise InvalidKeyError(f"wrong length: the secret has {len(secret)} bytes, not {length}")
         return int.from_bytes(secret, "little")
     if isinstance(secret, tuple | list) and len(secret) == 2:
-        return read_subscalars(*secret)
-    return as_integer(secret, "a secret that is neither bytes nor a pair (a, b)")
+        return read_subscalars(secret[0], secret[1], order)
+    return as_scalar(secret, "a secret that is neither bytes nor a pair (a, b)", order)
 
 
 def read_public(public: Any, parameters: XLineParameters, length: int) -> Pair | None:

@@ -14,6 +14,7 @@ from isokat.checks.certificates import gp_certificate
 from isokat.fields import prime_field
 from isokat.parameters import lookup
 from isokat.protocols import CSIDH
+from support.paths import ROOT
 
 GP = shutil.which("gp") or shutil.which("gp", path=Path(sys.executable).parent)
 needs_gp = pytest.mark.skipif(not GP, reason="needs gp (conda-forge's pari, or Debian's pari-gp)")
@@ -95,6 +96,23 @@ def test_a_truncated_script_is_no_success():
     ends = [match.end() for match in re.finditer("\n", script)]
     for length in [*range(ends[0] + 1, ends[0] + 7), *ends[1:], *range(100, len(script), 97)]:
         assert status(script[:length]) != 0, length
+
+
+@needs_gp
+def test_the_documented_test_cannot_pass_in_silence(tmp_path):
+    good = certificate("csidh-toy")
+    command = re.search(r"Test: (.*)", good)[1]
+    assert command.replace("FILE", "key.gp") in (ROOT / "docs" / "checks.md").read_text()
+
+    def passes(content):
+        (tmp_path / "FILE").write_bytes(content)
+        run = subprocess.run(command.replace("gp", GP, 1), shell=True, cwd=tmp_path, timeout=60)
+        return run.returncode == 0
+
+    bad = changed(good, "A", 407)
+    assert passes(good.encode())
+    for content in b"", bad.encode(), bad.encode("utf-16"), bad.replace("\n", "\r").encode():
+        assert not passes(content)
 
 
 @needs_gp

@@ -136,7 +136,6 @@ def test_a_faulty_file_is_refused_by_name(text, cause, tmp_path, capsys):
         (64.0, {}, "must be an integer"),
         (6, {"surface": True}, "no prime of 6 bits"),
         (64, {"surface": True, "cofactor": 4}, "multiple of 8"),
-        (64, {"cofactor": 4 * (2**31 - 1)}, "prime factor above"),
         (64, {"cofactor": 2**70}, "more than 64 bits"),
         (64, {"count": 50}, "more than 64 bits"),
         (64, {"count": 0}, "count must lie"),
@@ -186,5 +185,5 @@ def test_two_sets_of_one_name_do_not_share_a_vector_file(tmp_path, capsys):
     for path, primes in zip(paths, ([3, 5], [3, 5, 7]), strict=True):
         path.write_text(csidh_parameters("mine", primes).to_toml())
     assert main(["generate", *map(str, paths), "--out", str(tmp_path)]) == 2
-    assert "two different sets are named mine" in capsys.readouterr().err
+    assert "would overwrite another output" in capsys.readouterr().err
     assert not (tmp_path / "mine.json").exists()

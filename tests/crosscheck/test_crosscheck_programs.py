@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -32,7 +33,14 @@ def check(capsys):
 
 
 @pytest.mark.parametrize(
-    "quirks", [(), ("decimal", "noisy"), ("no-hello", "errors"), ("crash-on-hello",)]
+    "quirks",
+    [
+        (),
+        ("decimal", "noisy"),
+        ("no-hello", "errors"),
+        ("crash-on-hello",),
+        ("reads-past-the-end",),
+    ],
 )
 def test_a_sound_program_passes(check, quirks):
     status, report = check(*quirks)
@@ -134,13 +142,50 @@ def assert_all_end(pids):
     assert not any(map(is_alive, pids))
 
 
-def test_being_terminated_cleans_up(tmp_path):
+@pytest.mark.parametrize(
+    ("quirk", "words"),
+    [("leak", "LeakSanitizer"), ("ubsan", "shift exponent"), ("abort", "signal 9")],
+)
+def test_an_incident_after_the_last_reply_fails(check, tmp_path, quirk, words):
+    status, report = check(quirk, options=["--op", "validate", "--junit", tmp_path / "out.xml"])
+    assert (status, report["result"], report["counts"]["failed"]) == (1, "FAIL", 0)
+    assert words in report["exit_incident"]
+    assert ElementTree.parse(tmp_path / "out.xml").getroot().get("errors") == "1"
+
+
+def test_junit_names_do_not_depend_on_the_outcome(check, tmp_path):
+    names = []
+    for quirks in (), ("inverse",), ("crash-on-2",):
+        check(*quirks, options=["--junit", tmp_path / "out.xml"])
+        root = ElementTree.parse(tmp_path / "out.xml").getroot()
+        names.append([(test.get("classname"), test.get("name")) for test in root.iter("testcase")])
+        assert set(root.attrib) == {"name", "tests", "failures", "errors"}
+    assert names[0] == names[1] == names[2]
+    assert len(set(names[0])) == len(names[0])
+
+
+def test_an_interruption_inside_exec_or_a_finalizer_still_exits_with_130(tmp_path):
+    (tmp_path / "interrupting.py").write_text(
+        "import os, sys, time, isokat.commands.list as command\n"
+        "from isokat.__main__ import main\n"
+        "class Finalized:\n"
+        "    def __del__(self): os.kill(os.getpid(), 15); time.sleep(1)\n"
+        "command.run = lambda _: exec(sys.argv[1]) or time.sleep(30)\n"
+        "sys.exit(main(['list']))\n"
+    )
+    for code in "os.kill(os.getpid(), 15); time.sleep(1)", "Finalized()":
+        run = subprocess.run([sys.executable, "-m", "interrupting", code], cwd=tmp_path)
+        assert run.returncode == 130
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_being_terminated_cleans_up(tmp_path, number):
     pids, junit = tmp_path / "pids", tmp_path / "out.xml"
     options = ["--junit", junit, "--", *PROGRAM, "hang", "child", pids]
     with subprocess.Popen([*ISOKAT, "crosscheck", "csidh-toy", *options]) as run:
         while run.poll() is None and not (pids.exists() and pids.read_text()):
             time.sleep(0.05)
-        run.terminate()
+        run.send_signal(number)
     assert run.returncode == 130
     assert_all_end(pids.read_text().split())
     assert list(tmp_path.iterdir()) == [pids]

@@ -73,7 +73,9 @@ def test_key_files(scratch, data):
 def test_identify(name, secret, length, data):
     public = data.draw(st.binary(min_size=length, max_size=length))
     with suppress(IsokatError):
-        assert "MATCH" in str(identify(name, secret, public))
+        result = identify(name, secret, public)
+        assert str(result).startswith("MATCH" if result.matches else "NO MATCH")
+        assert result.to_json()["identified"] == bool(result.matches)
 
 
 @given(st.sampled_from(encodings_of("csidh-toy")), st.binary(max_size=9), st.binary(max_size=4))

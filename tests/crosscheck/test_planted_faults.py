@@ -3,9 +3,8 @@ import re
 import pytest
 
 from isokat.kat.crosscheck import crosscheck
-from isokat.kat.table import family_of
 from isokat.parameters import built_in_sets
-from support.faulty import OnOurs, csidh, sidh, xline, yoo
+from support.faulty import Ours, csidh, sidh, xline, yoo
 from support.paths import ROOT
 from support.toy_csidh import ToyCsidh
 
@@ -54,16 +53,6 @@ def test_what_the_faults_are_planted_in_is_sound(name, sound):
     report = crosscheck(name, sound(name), count=20, seed="sound")
     assert (report.status, report.diagnoses, report.counts["policy"]) == (0, [], 0)
     assert report.operations["action"]["passed"] > 300
-
-
-class Ours(OnOurs):
-    def __getattr__(self, op):
-        if op in ("hello", "__name__"):
-            raise AttributeError(op)
-        names = family_of(self.parameters).operation(op).inputs
-        return lambda *values, **options: self.right(
-            op, **dict(zip(names, values, strict=True)), **options
-        )
 
 
 @pytest.mark.parametrize(

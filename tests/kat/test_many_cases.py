@@ -119,3 +119,25 @@ def test_an_absent_scheduler_is_named(tmp_path, monkeypatch):
         ours.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="cannot reach a Dask scheduler"):
             many(tmp_path, workers=Workers(scheduler=f"127.0.0.1:{ours.getsockname()[1]}"))
+
+
+def test_a_dask_cluster_that_loses_its_last_worker(tmp_path, monkeypatch):
+    distributed = pytest.importorskip("distributed", reason="needs the extra isokat[dask]")
+    options = {"n_workers": 1, "threads_per_worker": 1, "dashboard_address": None}
+    with (
+        collected_on_this_thread(),
+        distributed.LocalCluster(host="127.0.0.1", **options) as cluster,
+    ):
+        workers = Workers(scheduler=cluster.scheduler_address)
+        with monkeypatch.context() as patch:
+            patch.setattr(workers_module, "version", lambda name: "0.0.0")
+            patch.setattr(distributed.Client, "run", lambda *_: {"worker": "9.9.9"})
+            with pytest.raises(InputError, match="a worker has isokat 9.9.9"):
+                many(tmp_path, workers=workers)
+
+        def end_the_worker(done, total):
+            monkeypatch.setattr(workers_module, "_CLUSTER_SECONDS", 0.5)
+            cluster.sync(cluster.workers[0].close)
+
+        with pytest.raises(InputError, match="no workers left"):
+            many(tmp_path, workers=workers, progress=end_the_worker)

@@ -111,7 +111,7 @@ def test_a_file_that_cannot_be_understood_names_the_cause(toy, tmp_path, change,
         (lambda data: gzip.compress(data)[:-9], "truncated or damaged gzip"),
         (lambda data: data[:-1] + b', "seed": "again"}', "twice"),
         (lambda data: data[:-1] + b', "x": ' + b"[" * 10**5, "nested"),
-        (lambda data: data[:-1] + b', "x": ' + b"9" * 10**4 + b"}", "not valid JSON|schema"),
+        (lambda data: data[:-1] + b', "x": ' + b"9" * 10**4 + b"}", "more than 4000 digits"),
     ],
 )
 def test_a_damaged_file_names_the_cause(toy, tmp_path, damage, cause):

@@ -117,5 +117,4 @@ def test_the_model_is_the_count_of_a_real_chain():
     model = Model(M=3, S=2, I=0, cores=1)
     strategy = optimal_strategy(137, *step_prices(3))
     counted = count(chain, montgomery_curve(F, 6), K, 3, strategy, points)
-    order_test = step_costs(3).multiply
-    assert model.price(counted) == model.chain(3, 137, 3) + model.price(order_test)
+    assert model.price(counted) == model.chain(3, 137, 3)

@@ -158,7 +158,7 @@ def test_the_compressed_sets_have_the_published_values(bits):
     )
     for basis, key in (ours.basis_a, "basis_2"), (ours.basis_b, "basis_3"):
         assert basis == tuple(tuple(map(int, x)) for x in entry[key].values())
-    assert sike.pk_format.U.value == tuple(map(int, entry["elligator_u_3"]))
+    assert sike.pk_format.U.coordinates() == tuple(map(int, entry["elligator_u_3"]))
     length = published[f"SIKEp{bits}"]["key_3_bytes"]
     assert (2**ours.ephemeral_bits - 1).to_bytes(length, "little")[-2:] == bytes(mask)
     assert entry["kat_file"] == f"PQCkemKAT_{ours.lengths['sk']}.rsp"

@@ -63,3 +63,14 @@ for line in sys.stdin:
     misbehave(request)
     reply = {"id": request["id"]} | answer(request["op"], request.get("input"))
     print(json.dumps(reply), end="\r\n\n" if "decimal" in QUIRKS else "\n", flush=True)  # noqa: T201
+
+if "ubsan" in QUIRKS:
+    sys.stderr.write("fp.c:12:7: runtime error: shift exponent 64 is too large\n")
+if "leak" in QUIRKS:
+    time.sleep(1.5)
+    sys.stderr.write("==1==ERROR: LeakSanitizer: detected memory leaks\n" + "#0 malloc\n" * 99)
+    sys.exit(23)
+if "abort" in QUIRKS:
+    os.kill(os.getpid(), signal.SIGKILL)
+if "reads-past-the-end" in QUIRKS:
+    input()

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import pkgutil
 import re
 import runpy
 import shutil
@@ -29,6 +30,15 @@ def test_the_surface_is_the_pinned_one():
 def test_the_api_page_covers_the_public_packages():
     listed = re.findall(r"automodule:: (\S+)", (ROOT / "docs" / "api.md").read_text())
     assert listed == list(SCRIPT["PACKAGES"])
+
+
+def test_what_the_manual_places_in_a_package_imports_from_it():
+    text = (ROOT / "docs" / "checks.md").read_text()
+    names = set(re.findall(r"`(by_\w+|\w+_checks)`", text.partition("## Formula proofs")[0]))
+    assert len(names) == 6 and names <= set(SCRIPT["exports"]("isokat.checks"))
+    for path in (ROOT / "docs").glob("*.md"):
+        for dotted in re.findall(r"`(isokat(?:\.\w+)+)", path.read_text()):
+            assert pkgutil.resolve_name(dotted), (path.name, dotted)
 
 
 def example_imports():

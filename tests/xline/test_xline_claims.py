@@ -27,8 +27,11 @@ def test_the_slides_claims_hold():
     assert evidence["E has a large embedding degree"] == "it is (N - 1) / 50"
     assert evidence["E' has a large embedding degree"] == "it is (N' - 1) / 2"
     assert evidence["the CM discriminant has at least 100 bits"] == "130 bits"
-    conditional = [(c.name, c.condition) for c in report.checks if c.condition]
-    assert conditional == [("the class number is 10985984837557854848", "GRH")]
+    unproved = [(c.name, c.standing) for c in report.checks if c.standing != "proved"]
+    assert unproved == [
+        ("the native ladder and chains", "probable"),
+        ("the class number is 10985984837557854848", "probable"),
+    ]
 
 
 @pytest.mark.slow

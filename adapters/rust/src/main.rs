@@ -5,14 +5,9 @@
 use serde_json::{json, Value};
 use std::io::{self, BufRead, Write};
 
-/// Stands in for your crate: it validates keys over F_419 by counting points, and has no action.
+/// Stands in for your crate: it validates keys over F_419 by counting points.
 mod library {
     const P: u64 = 419;
-
-    pub enum Error {
-        InvalidKey,
-        NotImplemented,
-    }
 
     pub fn validate(public: &[u8]) -> bool {
         let Ok(bytes) = public.try_into() else {
@@ -22,14 +17,6 @@ mod library {
         let roots = |c: u64| (0..P).filter(|y| y * y % P == c).count() as u64;
         let affine_points = || (0..P).map(|x| roots(x * (x * x + a * x + 1) % P));
         a < P && a * a % P != 4 && affine_points().sum::<u64>() == P
-    }
-
-    pub fn action(public: &[u8], _secret: &[u8]) -> Result<Vec<u8>, Error> {
-        Err(if validate(public) {
-            Error::NotImplemented
-        } else {
-            Error::InvalidKey
-        })
     }
 }
 
@@ -42,15 +29,12 @@ fn answer(request: &Value) -> Value {
         Some("hello") => json!({"output": {
             "name": "Rust skeleton",
             "sets": ["csidh-toy"],
-            "ops": ["validate", "action"],
+            "ops": ["validate"],
             "encoding": "sibc",
         }}),
         Some("validate") => json!({"output": {"valid": library::validate(&key("A"))}}),
-        Some("action") => match library::action(&key("A"), &key("exponents")) {
-            Ok(image) => json!({"output": {"A": hex::encode(image)}}),
-            Err(library::Error::InvalidKey) => json!({"refused": "invalid key"}),
-            Err(library::Error::NotImplemented) => json!({"unsupported": true}),
-        },
+        // For an action, list it in the hello and read key("A") and key("exponents"). Reply with
+        // {"output": {"A": hex}}, or with {"refused": why} for an invalid key.
         _ => json!({"unsupported": true}),
     }
 }

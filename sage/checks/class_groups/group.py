@@ -1,13 +1,13 @@
 """The class group of a CSIDH set, as a user meets it."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 from math import lcm
 from typing import Any
 
 from isokat import _sage
 from isokat.base.errors import InputError, InvalidKeyError, LimitError, RefusedError, brief
-from isokat.base.integers import as_integer
+from isokat.base.integers import as_integer, as_scalar
 from isokat.checks.class_groups import forms
 from isokat.checks.class_groups.key_space import KeySpace
 from isokat.checks.class_groups.lattice import Basis, Vector, combination, element_order, length
@@ -17,7 +17,6 @@ from isokat.parameters.families.csidh import CsidhParameters
 from isokat.parameters.registry import SetLike, lookup
 from isokat.parameters.schedule import MAX_STEPS_PER_PRIME, is_list
 from isokat.protocols.csidh import CSIDH
-from isokat.protocols.csidh_keys import read_exponent
 
 MAX_EXPONENT_BITS = 8192
 
@@ -40,6 +39,9 @@ class ClassGroup:
         self.parameters = lookup(parameters, CsidhParameters)
         self.discriminant = forms.discriminant(self.parameters)
         self._csidh = CSIDH(self.parameters, backend=backend)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(type(self), backend=self._csidh.backend), (self.parameters,)
 
     def __repr__(self) -> str:
         return f"ClassGroup({self.parameters.name!r})"
@@ -143,7 +145,9 @@ class ClassGroup:
         if forms.is_form(element):
             return self._factor(forms.read_form(element, self.discriminant))
         if hasattr(element, "__len__"):
-            return tuple(map(read_exponent, self._per_prime(element, "exponent")))
+            return tuple(
+                as_scalar(e, "each exponent") for e in self._per_prime(element, "exponent")
+            )
         if hasattr(element, "modulus") and element.modulus() % self.period:
             raise InputError("the residue's modulus is not a multiple of the generator's order")
         n = as_integer(element, "a class that is neither exponents nor a form")

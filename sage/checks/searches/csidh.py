@@ -5,13 +5,13 @@ CSIDH-512. With --primes or --count the primes are fixed, and the cofactor grows
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import chain, islice, repeat
-from math import isqrt, log2, prod
+from math import ceil, isqrt, log, log2, prod
 from typing import NamedTuple
 
-from isokat import _sage
 from isokat.base.errors import InputError, LimitError, RefusedError, brief
-from isokat.base.integers import as_integer, factor_smooth
+from isokat.base.integers import as_integer, is_probable_prime, odd_primes
 from isokat.base.progress import Progress, silent
 from isokat.checks.searches import Option
 from isokat.parameters.definition import MAX_PRIME_BITS, Definition, ParameterSet, as_list
@@ -69,7 +69,7 @@ def search(
     tried = 0
     for tried, shape in enumerate(islice(shapes, MAX_CANDIDATES), start=1):
         p = shape.order - 1
-        if _sage.ZZ(p).is_pseudoprime():
+        if is_probable_prime(p):
             return from_definition(
                 {
                     "family": "csidh",
@@ -81,11 +81,16 @@ def search(
                     "bounds": _least_bound(p, len(shape.primes)) if bound is None else bound,
                 }
             )
-        progress(tried, MAX_CANDIDATES)
+        progress(tried, tried + _expected_tries(bits, shape))
     raise RefusedError(
         f"no prime of {bits} bits among the {tried} numbers of that shape; "
         "change the size, the cofactor or the primes"
     )
+
+
+def _expected_tries(bits: int, shape: _Shape) -> int:
+    """Return the mean wait for a prime. It stays the same however many candidates have failed."""
+    return ceil(bits * log(2) * prod(1 - 1 / q for q in (2, *shape.primes)))
 
 
 def surface_start(p: int) -> int:
@@ -105,8 +110,9 @@ def _least_bound(p: int, n: int) -> int:
     return next((m for m in range(1, MAX_BOUND) if (2 * m + 1) ** n > isqrt(p)), MAX_BOUND)
 
 
+@cache
 def _odd_primes() -> tuple[int, ...]:
-    return tuple(map(int, _sage.prime_range(3, MAX_DEGREE)))
+    return odd_primes(MAX_DEGREE)
 
 
 def _fixed_primes(primes: Sequence[int] | None, count: int | None) -> tuple[int, ...]:
@@ -138,7 +144,6 @@ def _read_shape(
     size = log2(cofactor) + sum(e * log2(q) for q, e in zip(bases, least.powers, strict=True))
     if size > bits + 1 or least.order > 2**bits:
         raise InputError(f"that cofactor, primes and powers already need more than {bits} bits")
-    factor_smooth(cofactor)
     return _Shape(cofactor, primes, leading)
 
 
@@ -155,15 +160,15 @@ def _vary_last_prime(wanted: _Shape, bits: int) -> Iterator[_Shape]:
 
     Then do so without one of the small primes, the largest first; then with fewer of them.
     """
-    odd_primes, kept = _odd_primes(), len(wanted.leading_powers)
+    allowed, kept = _odd_primes(), len(wanted.leading_powers)
     most = kept
-    while wanted._replace(primes=odd_primes[: most + 2]).order <= 2**bits:
+    while wanted._replace(primes=allowed[: most + 2]).order <= 2**bits:
         most += 1
     for n in range(most, kept - 1, -1):
         for omitted in range(n, kept - 1, -1):
-            small = odd_primes[:omitted] + odd_primes[omitted + 1 : n + 1]
+            small = allowed[:omitted] + allowed[omitted + 1 : n + 1]
             order = wanted._replace(primes=small).order
             low, high = max(2 ** (bits - 1) // order, *small[-1:], 0), 2**bits // order
-            for last in odd_primes:
+            for last in allowed:
                 if low < last <= high:
                     yield wanted._replace(primes=(*small, last))

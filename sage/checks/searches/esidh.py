@@ -38,5 +38,5 @@ def search(
         for shape in sorted(shapes, key=lambda shape: shape.side_gap + shape.part_gap):
             if shape.is_prime():
                 return from_definition({"family": "esidh", "name": name, **shape._asdict()})
-        progress(done, len(cofactors))
+        progress(done, done + 1)  # the next cofactor usually serves
     raise RefusedError(f"no balanced eSIDH prime has {bits} bits; change the size or the cofactor")

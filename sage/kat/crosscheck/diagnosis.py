@@ -36,6 +36,11 @@ class Model(NamedTuple):
     agrees: Callable[[Observation], bool | None]
 
 
+def unexplained(observation: Observation) -> bool | None:
+    """Return `agrees` where a model has no answer: a right one to a valid input contradicts it."""
+    return False if observation.trial.valid and not observation.failed else None
+
+
 def explained_by(model: Model, evidence: Iterable[Observation]) -> list[Observation] | None:
     """Return the wrong answers that a model reproduces, or None if any answer contradicts it."""
     explained = []

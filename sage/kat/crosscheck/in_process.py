@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from isokat.base.errors import brief
-from isokat.kat.crosscheck.trials import Outcome
+from isokat.kat.crosscheck.trials import Ending, Outcome
 from isokat.kat.table import Operation
 from isokat.kat.transcoding import read_input
 from isokat.kat.wire import BOOLEAN, Json
@@ -50,7 +50,11 @@ class InProcess:
             wanted = " and ".join(operation.outputs)
             return {Outcome.GARBLED: f"returned {brief(result)}, which is not {wanted}"}
 
-    def close(self, politely: bool = True) -> None:
+    def finish(self) -> Ending:
+        """An object has no exit."""
+        return Ending()
+
+    def close(self) -> None:
         """Do nothing: the object is the caller's."""
 
 

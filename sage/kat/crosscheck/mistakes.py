@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from isokat.base.errors import IsokatError, RefusedError
 from isokat.fields.encoding import byte_length
-from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis, Model, first_fit
+from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis, Model, first_fit, unexplained
 from isokat.kat.crosscheck.forms import Form, digests, hashed, other_forms
 from isokat.kat.crosscheck.rules import Rules
 from isokat.kat.crosscheck.trials import Observation, rejects
@@ -48,7 +48,7 @@ def fit(
         try:
             outputs = mistake.outputs(truth, trial.op, trial.plain or {})
         except IsokatError:
-            return True if rejects(observation.reply) else None
+            return True if rejects(observation.reply) else unexplained(observation)
         predicted = {"output": write_fields(outputs, trial.operation.outputs)}
         if not trial.differences(observation.reply, predicted):
             return True

@@ -28,7 +28,10 @@ class Planned(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
-    """Fresh cases are drawn if there is a seed. `ops` and `cases` of None mean all."""
+    """Fresh cases are drawn if there is a seed. `ops` and `cases` of None mean all.
+
+    `required` operations must be shown, and cases with a `waived` flag are not sent.
+    """
 
     seed: str | None
     count: int | None
@@ -36,6 +39,13 @@ class Plan:
     cases: Collection[str] | None
     backend: str
     workers: Workers
+    required: Collection[str] = ()
+    waived: Collection[str] = ()
+
+    @property
+    def named_ops(self) -> list[str]:
+        """The operations that the user asks for by name."""
+        return [*(self.ops or ()), *self.required]
 
     def wants(self, planned: Planned) -> bool:
         """Tell whether a case is among those asked for."""
@@ -63,7 +73,7 @@ class Plan:
 
     def _unstored(self, session: Session) -> Iterator[Planned]:
         def wanted(op: str) -> bool:
-            return session.claims(op) and (self.ops is None or op in self.ops)
+            return session.offers(op) and (self.ops is None or op in self.ops)
 
         numbers: Counter[str] = Counter()
         for vector in unstored_vectors(session.scheme.parameters, self.backend, wanted):

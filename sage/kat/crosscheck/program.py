@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import selectors
 import shlex
 import signal
@@ -13,16 +14,22 @@ from typing import Any, cast
 
 from isokat.base.errors import InputError, brief
 from isokat.base.files import MAX_LINE_LENGTH
-from isokat.kat.crosscheck.trials import Outcome, incident_of
+from isokat.kat.crosscheck.trials import Ending, Outcome, incident_of
 from isokat.kat.table import Operation
 from isokat.kat.wire import Json
 
 START_UP_SECONDS = 5.0
 """Added to the time-out for a process's first reply."""
 
+LAST_EXIT_SECONDS = 10.0
+"""The longest wait for a program to exit once its input is closed; a leak check takes a while."""
+
 _EXIT_SECONDS = 1.0
 _POLL_SECONDS = 0.1
 _ERROR_BYTES = 400
+_SANITIZER = re.compile(
+    rb"(?:(?:ERROR|WARNING|SUMMARY): \w+Sanitizer|:\d+: runtime error: |WARNING: DATA RACE).{0,200}"
+)
 _HELLO = {"id": 0, "op": "hello"}
 
 
@@ -49,6 +56,7 @@ class _Process:
         os.set_blocking(self._popen.stdin.fileno(), False)
         self._unsent, self._output, self._errors = b"", b"", b""
         self._grace = START_UP_SECONDS
+        self.sanitizer_report: str | None = None
 
     def exchange(self, line: bytes, timeout: float) -> bytes:
         """Send a line, and return the next one that is not blank."""
@@ -86,7 +94,12 @@ class _Process:
             elif key.fileobj is self._popen.stdout:
                 self._output += data
             else:
-                self._errors = (self._errors + data)[-_ERROR_BYTES:]
+                self._note_errors(self._errors + data)
+
+    def _note_errors(self, errors: bytes) -> None:
+        self._errors = errors[-_ERROR_BYTES:]
+        if not self.sanitizer_report and (found := _SANITIZER.search(errors)):
+            self.sanitizer_report = found[0].decode(errors="replace").lstrip(":0123456789 ")
 
     def _write(self) -> None:
         try:
@@ -98,15 +111,15 @@ class _Process:
         if not self._unsent:
             self._selector.unregister(self._popen.stdin)
 
-    def _await_exit(self) -> None:
-        deadline = time.monotonic() + _EXIT_SECONDS
+    def _await_exit(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
         while self._popen.poll() is None and time.monotonic() < deadline:
             self._pump(0.005)
             self._output = b""
         self._pump(0)
 
-    def _obituary(self) -> str:
-        self._await_exit()
+    def _obituary(self, seconds: float = _EXIT_SECONDS) -> str:
+        self._await_exit(seconds)
         status = self._popen.returncode
         if status is None:
             ending = "closed its standard output"
@@ -117,20 +130,28 @@ class _Process:
         errors = self._errors.decode(errors="replace").strip()
         return f"{ending}; its standard error ends: {errors}" if errors else ending
 
-    def stop(self, politely: bool) -> None:
-        """Kill the process and its group; if `politely`, after a moment with its input closed."""
-        try:
-            if self._unsent:
-                self._selector.unregister(self._popen.stdin)
-            self._popen.stdin.close()
-            if politely:
-                self._await_exit()
-        finally:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._popen.pid, signal.SIGKILL)
-            self._popen.wait()
-            for resource in self._selector, self._popen.stdout, self._popen.stderr:
-                resource.close()
+    def finish(self, seconds: float) -> Ending:
+        """Close the input, and see how the process ends."""
+        if self._unsent:
+            self._selector.unregister(self._popen.stdin)
+        self._popen.stdin.close()
+        obituary, status = self._obituary(seconds), self._popen.returncode
+        if self.sanitizer_report:
+            return Ending(incident=f"A sanitizer reported: {self.sanitizer_report}")
+        if status is None:
+            return Ending(note=f"It was killed, {seconds:g} s after its input was closed.")
+        # A loop that reads until it fails ends with EOFError in Python, or with EOF in Go.
+        if status == 0 or (status == 1 and b"EOF" in self._errors.strip().rpartition(b"\n")[2]):
+            return Ending()
+        return Ending(incident=f"After its last reply it {obituary}")
+
+    def kill(self) -> None:
+        """Kill the process and its group."""
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._popen.pid, signal.SIGKILL)
+        self._popen.wait()
+        for resource in self._selector, self._popen.stdin, self._popen.stdout, self._popen.stderr:
+            resource.close()
 
 
 def parse_reply(line: bytes, request_id: int) -> Json:
@@ -196,11 +217,17 @@ class Program:
         except _Incident as incident:
             reply = {incident.args[0]: incident.args[1]}
         if incident_of(reply):
-            self.close(politely=False)
+            self.close()
         return reply
 
-    def close(self, politely: bool = True) -> None:
+    def finish(self) -> Ending:
+        """Let the process exit by itself, and say whether it did so cleanly."""
+        if self._process is None:
+            return Ending()
+        return self._process.finish(min(LAST_EXIT_SECONDS, self._timeout + _EXIT_SECONDS))
+
+    def close(self) -> None:
         """End the process, and all that it started."""
         process, self._process = self._process, None
         if process is not None:
-            process.stop(politely)
+            process.kill()

@@ -57,9 +57,11 @@ def _lines(observation: Observation) -> Iterator[str]:
     yield f"{observation.outcome.label.upper()} {where}{flags}"
     if failure["detail"]:
         yield f"  {_plain(failure['detail'])}"
-    for difference in failure["differences"]:
-        yield f"  {difference['field']}: expected {difference['expected']}"
-        yield f"  {' ' * len(difference['field'])}  found    {difference['found']}"
+    if not incident_of(observation.reply):
+        for difference in observation.trial.differences(observation.reply):
+            first, *rest = map(_plain, difference.lines())
+            yield f"  {difference.field}: {first}"
+            yield from (f"  {' ' * len(difference.field)}  {line}" for line in rest)
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,7 +69,8 @@ class Report(Tabular):
     """The result of `crosscheck`. It is true only if it `passed`.
 
     `groups` counts the outcomes of each operation's groups. `failures` holds the first of each
-    operation's, which may be fewer than are counted.
+    operation's, which may be fewer than are counted. `unshown` lists the claims that were not
+    shown, and `exit_incident` says what was wrong with the program's exit.
     """
 
     set: str
@@ -82,6 +85,8 @@ class Report(Tabular):
     findings: Sequence[Diagnosis]
     smallest: Smallest | None
     notes: Sequence[str]
+    unshown: Sequence[str] = ()
+    exit_incident: str | None = None
 
     @property
     def operations(self) -> dict[str, Counter[Outcome]]:
@@ -111,27 +116,28 @@ class Report(Tabular):
 
     @property
     def status(self) -> int:
-        """The exit status: 0 passed, 1 failed, 2 nothing was checked."""
-        return 1 if any(self.counts[fault] for fault in FAULTS) else 2 if self._unchecked() else 0
+        """The exit status: 0 for PASS, 1 for FAIL and 2 for INCOMPLETE."""
+        if self.exit_incident or any(self.counts[fault] for fault in FAULTS):
+            return 1
+        return 2 if self.unshown or not self.confirmed else 0
+
+    @property
+    def result(self) -> str:
+        """The verdict: "PASS", "FAIL" or "INCOMPLETE"."""
+        return ("PASS", "FAIL", "INCOMPLETE")[self.status]
 
     @property
     def passed(self) -> bool:
-        """Whether nothing failed, and right answers to valid inputs were seen."""
+        """Whether nothing failed, and every claim was shown."""
         return self.status == 0
 
     def __bool__(self) -> bool:
         return self.passed
 
-    def _unchecked(self) -> str | None:
-        for op, counts in self.operations.items():
-            if counts[Outcome.POLICY] and not self.confirmed.get(op):
-                return f"every valid input to {op} was refused"
-        return None if self.confirmed else "no valid input was answered"
-
     def _verdict(self) -> str:
         counts = ", ".join(f"{n} {Outcome(name).label}" for name, n in self.counts.items() if n)
-        heading = ("PASS", "FAIL", f"NOTHING CHECKED, as {self._unchecked()}")[self.status]
-        return f"{heading}: {counts or 'no cases'}"
+        ending = ", and an incident at its exit" if self.exit_incident else ""
+        return f"{self.result}: {counts or 'no cases'}{ending}"
 
     def _varied(self, limit: int) -> list[Observation]:
         """Return failures from as many groups and of as many kinds as the limit allows."""
@@ -146,6 +152,10 @@ class Report(Tabular):
     def _conclusions(self) -> Iterator[str]:
         for (name, text), explained in self.findings:
             yield f"Likely cause, {name}: {text} Wrong answers explained: {len(explained)}."
+        if self.exit_incident:
+            yield _plain(self.exit_incident)
+        if self.status == 2:
+            yield from (f"Not shown: {_plain(claim)}." for claim in self.unshown)
         if self.lowest_failing_layer:
             yield f"The lowest layer that fails is {self.lowest_failing_layer}."
         if self.smallest:
@@ -162,6 +172,8 @@ class Report(Tabular):
         notes = [_plain(note) for note in self.notes]
         notes += [f"A policy, not a failure ({n}): {why}." for why, n in self.policies.items()]
         notes += [line for failure in self._varied(_SHOWN) for line in _lines(failure)]
+        if (more := sum(self.counts[fault] for fault in FAULTS) - _SHOWN) > 0:
+            notes.append(f"... and {more} more.")
         notes += [*self._conclusions(), self._verdict()]
         title = f"{_plain(self.implementation, 200)} on {self.set}"
         title += f", encoding {self.encoding}" if self.encoding else ""
@@ -183,7 +195,10 @@ class Report(Tabular):
             "encoding": self.encoding,
             "seed": self.seed,
             "passed": self.passed,
+            "result": self.result,
             "verdict": self._verdict(),
+            "unshown": list(self.unshown),
+            "exit_incident": self.exit_incident,
             "counts": self.counts,
             "operations": {
                 op: {str(kind): n[kind] for kind in Outcome} for op, n in self.operations.items()
@@ -201,38 +216,43 @@ class Report(Tabular):
         }
 
     def to_junit(self) -> str:
-        """Return JUnit XML, with a test for each outcome in each group of cases."""
+        """Return JUnit XML: a test for each group of cases, the verdict and the exit."""
         suite = ElementTree.Element("testsuite", name=f"isokat crosscheck {self.set}")
         for (op, group), counts in self.groups.items():
-            for outcome, number in counts.items():
-                name = group if outcome is Outcome.PASSED else f"{group} [{outcome.label}]"
-                test = ElementTree.SubElement(
-                    suite, "testcase", classname=f"{self.set}.{op}", name=_plain(name)
-                )
-                self._mark(test, op, group, outcome, f"{number} {outcome.label}")
-        if self.status == 2:
-            test = ElementTree.SubElement(suite, "testcase", classname=self.set, name="verdict")
-            ElementTree.SubElement(test, "error", message=self._verdict())
+            attributes = {"classname": f"{self.set}.{op}", "name": _plain(group)}
+            self._mark(ElementTree.SubElement(suite, "testcase", attributes), op, group, counts)
+        for name, problem in (
+            ("verdict", self.status == 2 and "; ".join([self._verdict(), *self.unshown])),
+            ("exit", self.exit_incident),
+        ):
+            test = ElementTree.SubElement(suite, "testcase", classname=self.set, name=name)
+            if problem:
+                ElementTree.SubElement(test, "error", message=_plain(problem))
+            elif name == "verdict" and not self.passed:
+                ElementTree.SubElement(test, "skipped", message=self._verdict())
         ElementTree.SubElement(suite, "system-out").text = "\n".join(
             _plain(line, 10**4) for line in str(self).splitlines()
         )
         suite.set("tests", str(len(suite.findall("testcase"))))
-        for attribute, tag in ("failures", "failure"), ("errors", "error"), ("skipped", "skipped"):
+        for attribute, tag in ("failures", "failure"), ("errors", "error"):
             suite.set(attribute, str(len(suite.findall(f"testcase/{tag}"))))
-        root = ElementTree.Element("testsuites", suite.attrib)
+        root = ElementTree.Element("testsuites", dict(suite.attrib))
+        suite.set("skipped", str(len(suite.findall("testcase/skipped"))))  # not allowed on the root
         root.append(suite)
         ElementTree.indent(root)
         return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
 
     def _mark(
-        self, test: ElementTree.Element, op: str, group: str, outcome: Outcome, message: str
+        self, test: ElementTree.Element, op: str, group: str, counts: Counter[Outcome]
     ) -> None:
-        if outcome is Outcome.PASSED:
+        """Give a group's test the result of its worst outcome."""
+        worst = next(kind for kind in (*INCIDENTS, *FAULTS, *Outcome) if counts[kind])
+        message = ", ".join(f"{n} {kind.label}" for kind, n in counts.items())
+        if worst is Outcome.PASSED:
             ElementTree.SubElement(test, "system-out").text = message
             return
-        tag = "error" if outcome in INCIDENTS else "failure" if outcome in FAULTS else "skipped"
-        key = op, group, outcome
-        members = [o for o in self.failures if (o.trial.op, o.trial.group, o.outcome) == key]
+        tag = "error" if worst in INCIDENTS else "failure" if worst in FAULTS else "skipped"
+        members = [o for o in self.failures if (o.trial.op, o.trial.group) == (op, group)]
         lines = [line for member in members[:_SHOWN] for line in _lines(member)]
-        element = ElementTree.SubElement(test, tag, type=str(outcome), message=message)
+        element = ElementTree.SubElement(test, tag, type=str(worst), message=message)
         element.text = "\n".join(lines) or None

@@ -7,11 +7,13 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, ClassVar
 
+from isokat.base.errors import InputError
 from isokat.base.plugins import plugin, plugin_names
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
 from isokat.kat.crosscheck.trials import Observation, Trial
 from isokat.kat.encodings import Encoding
 from isokat.kat.table import Values, family_of
+from isokat.parameters import ParameterSet
 
 _FAMILIES = "isokat.kat.crosscheck.families"
 
@@ -47,11 +49,17 @@ class Rules:
     dishonest: ClassVar[Collection[str]] = ()
     """The flags of valid cases whose key no honest party sends."""
 
+    take_public_keys: ClassVar[Collection[str]] = ()
+    """The operations, other than tests of validity, that must refuse an invalid public key."""
+
+    sent_once: ClassVar[Collection[str]] = ()
+    """The flags of invalid cases that no program gets right by chance."""
+
     acceptances: ClassVar[Mapping[str, Cause]] = ACCEPTANCES
     """The flags of invalid cases, each with the name for accepting them."""
 
     def __init__(self, scheme: Any, encoding: Encoding | None, key_space: Any) -> None:
-        self.scheme, self.encoding = scheme, encoding
+        self.scheme, self.encoding, self.key_space = scheme, encoding, key_space
         self.parameters = scheme.parameters
         self.family = family_of(self.parameters)
         if key_space is not None:
@@ -59,6 +67,7 @@ class Rules:
 
     def read_key_space(self, declared: Any) -> None:
         """Take in the `key_space` of `hello`, or raise `InputError`. Most families have none."""
+        raise InputError(f"{self.parameters.name} has no key spaces")
 
     def in_key_space(self, trial: Trial) -> bool:
         """Tell whether the implementation claims to handle a case's secret."""
@@ -67,6 +76,14 @@ class Rules:
     def key_space_cases(self) -> Iterator[tuple[str, str, Values, Sequence[str]]]:
         """Yield op, comment, inputs and flags of cases in a space that may hold few stored ones."""
         return iter(())
+
+    def has_invalid_public_key(self, trial: Trial) -> bool:
+        """Tell whether that is why a case is invalid."""
+        return trial.op in self.take_public_keys and "OutOfRange" not in trial.flags
+
+    def lenient_answer(self, trial: Trial) -> Values | None:
+        """Return the one output that code without a check may give an invalid case, if any."""
+        return None
 
     def policy(self, trial: Trial, probe: Probe) -> str | None:
         """Return why a valid case may be refused, if it may."""
@@ -98,12 +115,16 @@ def flagged(trial: Trial, policies: Mapping[str, str]) -> str | None:
     return next((why for flag, why in policies.items() if flag in trial.flags), None)
 
 
+def rules_class(parameters: ParameterSet) -> type[Rules]:
+    """Return the rules of a set's family."""
+    has_own = parameters.family in plugin_names(_FAMILIES)
+    kind: type[Rules] = plugin(_FAMILIES, parameters.family, "family").RULES if has_own else Rules
+    return kind
+
+
 def rules_for(scheme: Any, encoding: Encoding | None, key_space: Any) -> Rules:
-    """Return the rules of a scheme's family."""
-    family = scheme.parameters.family
-    has_own = family in plugin_names(_FAMILIES)
-    kind: type[Rules] = plugin(_FAMILIES, family, "family").RULES if has_own else Rules
-    return kind(scheme, encoding, key_space)
+    """Return them for one run."""
+    return rules_class(scheme.parameters)(scheme, encoding, key_space)
 
 
 def smaller_integers(n: int) -> Iterator[int]:

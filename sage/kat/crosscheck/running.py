@@ -10,21 +10,23 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from isokat.base.errors import InputError, brief
+from isokat.base.errors import InputError, brief, unknown
 from isokat.base.integers import as_integer
 from isokat.base.progress import Progress, silent
+from isokat.kat.crosscheck.claims import unshown
+from isokat.kat.crosscheck.declarations import read_declarations
 from isokat.kat.crosscheck.diagnosis import symptoms
 from isokat.kat.crosscheck.in_process import InProcess
-from isokat.kat.crosscheck.plan import FRESH, Plan, Planned
+from isokat.kat.crosscheck.plan import Plan
 from isokat.kat.crosscheck.program import Program
 from isokat.kat.crosscheck.report import Report, Smallest
+from isokat.kat.crosscheck.sending import Run
 from isokat.kat.crosscheck.session import Peer, Session
 from isokat.kat.crosscheck.shrinking import shrink
-from isokat.kat.crosscheck.tally import Patience, Tally
+from isokat.kat.crosscheck.tally import Tally
 from isokat.kat.crosscheck.trials import FAULTS, Observation, Outcome, Trial, incident_of
 from isokat.kat.generation import MAX_COUNT
 from isokat.kat.table import family_of, scheme_for
-from isokat.kat.wire import Json
 from isokat.kat.workers import Workers
 from isokat.parameters import built_in_sets, lookup
 from isokat.parameters.registry import SetLike
@@ -46,6 +48,8 @@ def crosscheck(
     seed: str | None = None,
     ops: Collection[str] | None = None,
     cases: Collection[str | int] | None = None,
+    require: Collection[str] = (),
+    waive: Collection[str] = (),
     declare: Mapping[str, Any] | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     repeats: int = DEFAULT_REPEATS,
@@ -55,8 +59,9 @@ def crosscheck(
 ) -> Report:
     """Check a command (a list of arguments, or a string to split) or an object.
 
-    The stored vectors are put to it and, given a `count` for each random group or a `seed`, fresh
-    ones too. `ops` and `cases` narrow that down. `declare` overrides members of its `hello`.
+    It is sent the stored vectors and, given a `count` for each random group or a `seed`, fresh
+    ones too. `ops` and `cases` narrow that down. `require` names operations that it must have, and
+    `waive` flags whose cases do not count. `declare` overrides members of its `hello`.
 
     >>> class Inverse:
     ...     def action(self, A, exponents):
@@ -76,24 +81,30 @@ def crosscheck(
         raise InputError(f"the time-out must be a positive number of seconds, not {brief(timeout)}")
     if seed is None and count:
         seed = secrets.token_hex(4)
+    family = family_of(found)
+    for flag in _listed(waive):
+        if flag not in tuple(family.flags):
+            raise unknown(f"{found.name} flag", flag, family.flags)
     plan = Plan(
         None if seed is None else str(seed),
         count,
-        None if ops is None else [family_of(found).operation(op).name for op in _listed(ops)],
+        None if ops is None else [family.operation(op).name for op in _listed(ops)],
         None if cases is None else [str(case) for case in _listed(cases)],
         backend,
         workers or Workers(),
+        [family.operation(op).name for op in _listed(require)],
+        _listed(waive),
     )
     is_file = found not in built_in_sets() and isinstance(parameters, str | os.PathLike)
     set_name = str(Path(str(parameters)).resolve()) if is_file else found.name
     scheme, peer = scheme_for(found, backend), _peer(implementation, float(timeout))
     with closing(peer):
         greeting = peer.hello()
-        hello = greeting.get("output", {}) | dict(declare or {})
-        session = Session(peer, scheme, set_name, hello, repeats)
-        tally, notes = _run(session, plan, greeting, progress)
+        declared = read_declarations(scheme, greeting.get("output", {}), declare or {})
+        run = Run(Session(peer, declared, set_name, repeats), plan)
+        run.send_all(greeting, progress)
         rerun = ["isokat", "crosscheck", set_name, *_options(plan, declare or {}, timeout)]
-        return _report(session, plan, hello, tally, notes, rerun)
+        return _report(run, rerun)
 
 
 def _listed(names: Any) -> list[Any]:
@@ -115,53 +126,8 @@ def _peer(implementation: Any, timeout: float) -> Peer:
     return Program([str(argument) for argument in implementation], timeout)
 
 
-def _run(
-    session: Session, plan: Plan, greeting: Json, progress: Progress
-) -> tuple[Tally, list[str]]:
-    tally, patience, notes = Tally(), Patience(), []
-    if incident := incident_of(greeting):
-        patience.note(incident)
-        notes.append(f"No hello, so every operation is tried: {greeting[incident]}")
-    if not session.has_set:
-        return tally, [f"Its hello lists other sets: {brief(session.sets, 200)}"]
-    with plan.open(session) as (total, cases):
-        for done, planned in enumerate(cases, start=1):
-            if patience.exhausted and planned.name.startswith(FRESH):
-                break
-            if plan.wants(planned):
-                _put(session, tally, patience, planned)
-            progress(done, total)
-    if patience.exhausted:
-        hint = "If it knows only some operations, list them in hello or name them with --op."
-        notes.append(f"The run was stopped after {patience.exhausted}. {hint}")
-    if unknown := [op for op, kinds in tally.kinds.items() if session.does_not_know(op, kinds)]:
-        tally.mark_unsupported(unknown)
-        notes.append(
-            f"Taken as unsupported, since it turned down every case: {', '.join(unknown)}."
-        )
-    if not session.validates:
-        notes.append("It declares that it does not validate, so only honest keys were sent.")
-    return tally, notes
-
-
-def _put(session: Session, tally: Tally, patience: Patience, planned: Planned) -> None:
-    op, group = planned.vector.group["op"], planned.vector.group["comment"]
-    if not session.claims(op):
-        tally.count(op, group, Outcome.UNSUPPORTED)
-    elif (trial := session.trial(*planned)) is None or not session.admits(trial):
-        tally.count(op, group, Outcome.OUTSIDE)
-    elif patience.exhausted or not patience.allows(trial):
-        tally.count(op, group, Outcome.NOT_RUN)
-    else:
-        observation = session.observe(trial)
-        patience.note(incident_of(observation.reply), trial)
-        tally.add(observation)
-
-
-def _report(
-    session: Session, plan: Plan, hello: Json, tally: Tally, notes: list[str], rerun: list[str]
-) -> Report:
-    rules = session.rules
+def _report(run: Run, rerun: list[str]) -> Report:
+    session, tally, rules = run.session, run.tally, run.session.rules
     layers = [operation.name for operation in rules.family.operations]
     faults = [observation for observation in tally.kept if observation.outcome in FAULTS]
     answers = [observation for observation in tally.kept if not incident_of(observation.reply)]
@@ -177,11 +143,12 @@ def _report(
         shrunk = shrink(session, first) if first.failed else first
         cases = [first.trial.name, *_control(tally, first.trial)]
         smallest = _replays(session, shrunk, [*rerun, *(f"--case={case}" for case in cases)])
+    ending = session.peer.finish()
     return Report(
         set=session.scheme.parameters.name,
-        implementation=str(hello.get("name") or session.peer.name),
+        implementation=str(session.declared.name or session.peer.name),
         encoding=session.encoding.name if session.encoding else None,
-        seed=plan.seed,
+        seed=run.plan.seed,
         layers=layers,
         groups=dict(tally.groups),
         confirmed=tally.confirmed,
@@ -189,7 +156,9 @@ def _report(
         failures=faults,
         findings=diagnoses,
         smallest=smallest,
-        notes=notes,
+        notes=[*run.notes, *filter(None, [ending.note])],
+        unshown=list(unshown(session, run.plan, tally, run.sent)),
+        exit_incident=ending.incident,
     )
 
 

@@ -1,20 +1,19 @@
-"""One implementation under test: what it declares, and the verdict on each of its answers."""
+"""One implementation under test, and the outcome of each of its answers."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, Protocol
+from typing import Protocol
 
-from isokat.base.errors import InputError, IsokatError, RefusedError, brief
+from isokat.base.errors import RefusedError
 from isokat.kat.answers import answer
-from isokat.kat.crosscheck.rules import flagged, rules_for
-from isokat.kat.crosscheck.trials import Observation, Outcome, Trial, incident_of, rejects
-from isokat.kat.encodings import Encoding, encoding_for, encodings_of
+from isokat.kat.crosscheck.declarations import Declarations
+from isokat.kat.crosscheck.rules import flagged
+from isokat.kat.crosscheck.trials import Ending, Observation, Outcome, Trial, incident_of, rejects
 from isokat.kat.format import Vector
 from isokat.kat.table import Operation, Values
 from isokat.kat.transcoding import computed_test, read_input, transcode
 from isokat.kat.wire import Json, write_fields
 from isokat.parameters import built_in_sets
-from isokat.parameters.registry import canonical_name
 
 _REPEATS_OF_ANY_INVALID_CASE = 3
 
@@ -27,50 +26,29 @@ class Peer(Protocol):
 
     def hello(self) -> Json: ...
     def ask(self, set_name: str, operation: Operation, given: Json) -> Json: ...
-    def close(self, politely: bool = True) -> None: ...
-
-
-def _names(hello: Json, key: str) -> list[str] | None:
-    names = hello.get(key)
-    if names is None:
-        return None
-    if not isinstance(names, list | tuple) or not all(isinstance(name, str) for name in names):
-        raise InputError(f"{key} must be a list of names, not {brief(names)}")
-    return list(names)
+    def finish(self) -> Ending: ...
+    def close(self) -> None: ...
 
 
 class Session:
-    """Puts cases to a peer, within the declarations of its `hello`.
+    """Sends cases to a peer, within its declarations.
 
     `set_name` is what the requests call the set: its name, or the path of its TOML file.
     """
 
-    def __init__(self, peer: Peer, scheme: Any, set_name: str, hello: Json, repeats: int) -> None:
-        self.peer, self.scheme, self.set_name, self._repeats = peer, scheme, set_name, repeats
-        parameters = scheme.parameters
-        try:
-            self._ops, self.sets = _names(hello, "ops"), _names(hello, "sets")
-            self.encoding: Encoding | None = None
-            if hello.get("encoding") is not None and encodings_of(parameters):
-                self.encoding = encoding_for(parameters, hello["encoding"])
-            self.rules = rules_for(scheme, self.encoding, hello.get("key_space"))
-        except IsokatError as error:
-            raise InputError(f"in the implementation's hello: {error}") from None
+    def __init__(self, peer: Peer, declared: Declarations, set_name: str, repeats: int) -> None:
+        self.peer, self.declared, self._repeats = peer, declared, repeats
+        self.rules = declared.rules
+        self.scheme, self.encoding = self.rules.scheme, self.rules.encoding
         self._known_options: set[tuple[str, str]] = set()
-        self.validates = hello.get("validates") is not False
-        listed = canonical_name(parameters.name) in map(canonical_name, self.sets or ())
-        self.has_set = listed or self.sets is None or parameters not in built_in_sets()
-        if listed:
-            self.set_name = parameters.name
+        parameters = self.scheme.parameters
+        listed = declared.lists_set(parameters)
+        self.has_set = listed or declared.sets is None or parameters not in built_in_sets()
+        self.set_name = parameters.name if listed else set_name
 
-    def claims(self, op: str) -> bool:
+    def offers(self, op: str) -> bool:
         """Tell whether an operation is among those declared, if any are."""
-        return self._ops is None or op in self._ops
-
-    def does_not_know(self, op: str, kinds: Set[str]) -> bool:
-        """Tell whether replies of only these kinds mean that a lower layer is unknown to it."""
-        is_lower = self.rules.protocol is not None and op not in self.rules.protocol
-        return is_lower and kinds <= ({"error", "refused"} if self._ops is None else {"error"})
+        return self.declared.ops is None or op in self.declared.ops
 
     def trial(self, name: str, vector: Vector, is_encoded: bool = False) -> Trial | None:
         """Return a vector as the peer is to see it, or None if its encoding cannot hold it."""
@@ -99,17 +77,24 @@ class Session:
 
     def admits(self, trial: Trial) -> bool:
         """Tell whether a case is within what the peer claims to handle."""
-        is_honest = trial.valid and not any(flag in self.rules.dishonest for flag in trial.flags)
-        return (is_honest or self.validates) and self.rules.in_key_space(trial)
+        if not self.rules.in_key_space(trial):
+            return False
+        if self.declared.validates or _tests_validity(trial):
+            return True
+        if trial.valid:
+            return not any(flag in self.rules.dishonest for flag in trial.flags)
+        return not self.rules.has_invalid_public_key(trial)
 
     def observe(self, trial: Trial) -> Observation:
-        """Put a case as often as a lucky answer makes necessary, until it does not pass."""
-        attempts = 1 if trial.valid else min(self._repeats, _REPEATS_OF_ANY_INVALID_CASE)
+        """Send a case as often as a lucky answer makes necessary, until it does not pass."""
+        attempts = min(self._repeats, _REPEATS_OF_ANY_INVALID_CASE)
         if any(flag in self.rules.repeated for flag in trial.flags):
             attempts = self._repeats
+        elif trial.valid or any(flag in self.rules.sent_once for flag in trial.flags):
+            attempts = 1
         for attempt in range(1, attempts + 1):
             reply = self.peer.ask(self.set_name, trial.operation, trial.input)
-            outcome, remark = self._judge(trial, reply)
+            outcome, remark = self.judge(trial, reply)
             if attempt > 1 and outcome is not Outcome.PASSED:
                 outcome = incident_of(reply) or Outcome.FAILED
                 remark = f"the same request was answered rightly before; this is attempt {attempt}"
@@ -119,25 +104,39 @@ class Session:
             self._known_options.add(trial.variant)
         return Observation(trial, reply, outcome, remark)
 
-    def _judge(self, trial: Trial, reply: Json) -> tuple[Outcome, str]:
+    def awaits_options(self, trial: Trial, reply: Json) -> bool:
+        """Tell whether a refusal may be of optional inputs that no right answer has yet shown."""
+        is_refused = trial.valid and rejects(reply)
+        return is_refused and bool(trial.options) and trial.variant not in self._known_options
+
+    def judge(self, trial: Trial, reply: Json) -> tuple[Outcome, str]:
+        """Return the outcome of a reply, and for a policy its name."""
         if incident := incident_of(reply):
             return incident, ""
         if "unsupported" in reply:
             return Outcome.UNSUPPORTED, ""
         if not trial.differences(reply) or (rejects(reply) and not trial.valid):
             return Outcome.PASSED, ""
-        if trial.options and rejects(reply) and trial.variant not in self._known_options:
+        if self.awaits_options(trial, reply):
             outcome = Outcome.UNSUPPORTED if "error" in reply else Outcome.POLICY
             return outcome, f"refusing the optional input {trial.options[0]}"
         if trial.options and self._ignores_options(trial, reply):
             return Outcome.UNSUPPORTED, ""
         if not trial.valid:
-            why = flagged(trial, self.rules.may_accept)
+            why = flagged(trial, self.rules.may_accept) or self._leniency(trial, reply)
         elif rejects(reply):
             why = self.rules.policy(trial, self._probe)
         else:
             return Outcome.PASSED if self._is_alternative(trial, reply) else Outcome.FAILED, ""
         return (Outcome.POLICY, why) if why else (Outcome.FAILED, "")
+
+    def _leniency(self, trial: Trial, reply: Json) -> str | None:
+        if self.declared.validates or _tests_validity(trial):
+            return None
+        due = self.rules.lenient_answer(trial)
+        if due and trial.differences(reply, {"output": write_fields(due, trial.operation.outputs)}):
+            return None
+        return "accepting an invalid input, as it declares that it does not validate"
 
     def _is_alternative(self, trial: Trial, reply: Json) -> bool:
         return any(
@@ -155,3 +154,7 @@ class Session:
         if trial is None:
             return False
         return "output" in self.peer.ask(self.set_name, trial.operation, trial.input)
+
+
+def _tests_validity(trial: Trial) -> bool:
+    return "valid" in trial.operation.outputs

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
+from dataclasses import dataclass, field
 
 from isokat.kat.crosscheck.trials import FAULTS, INCIDENTS, Observation, Outcome, Trial
 
@@ -14,6 +15,30 @@ _TIME_OUTS_IN_A_ROW = 3
 _TIME_OUTS = 8
 
 
+@dataclass
+class OperationProgress:
+    """What the cases that were sent have shown of one operation.
+
+    `unanswered` counts those that were unsupported though they have no optional input.
+    """
+
+    reply_kinds: set[str] = field(default_factory=set)
+    valid_sent: int = 0
+    answered_rightly: bool = False
+    unanswered: int = 0
+    first_unanswered: Trial | None = None
+
+    def add(self, observation: Observation) -> None:
+        """Take in one outcome. An `error` may mean an unknown operation, so it shows nothing."""
+        trial, reply, outcome = observation.trial, observation.reply, observation.outcome
+        self.reply_kinds.update(reply)
+        self.valid_sent += trial.valid
+        self.answered_rightly |= outcome is Outcome.PASSED and "error" not in reply
+        if outcome is Outcome.UNSUPPORTED and not trial.options:
+            self.unanswered += 1
+            self.first_unanswered = self.first_unanswered or trial
+
+
 class Tally:
     """The outcomes of each group of cases, and the observations that diagnosis needs."""
 
@@ -22,8 +47,7 @@ class Tally:
         self.policies: Counter[tuple[str, str]] = Counter()
         self.confirmed: Counter[str] = Counter()
         """The valid cases that passed, by operation: refusals alone confirm nothing."""
-        self.kinds: dict[str, set[str]] = defaultdict(set)
-        """The kinds of reply that each operation got."""
+        self.progress: dict[str, OperationProgress] = defaultdict(OperationProgress)
         self.kept: list[Observation] = []
         self._bytes: Counter[tuple[str, Outcome]] = Counter()
 
@@ -35,7 +59,7 @@ class Tally:
         """Count a case that was sent."""
         trial, outcome = observation.trial, observation.outcome
         self.count(trial.op, trial.group, outcome)
-        self.kinds[trial.op].update(observation.reply)
+        self.progress[trial.op].add(observation)
         if outcome is Outcome.POLICY:
             self.policies[trial.op, observation.remark] += 1
         if outcome is Outcome.PASSED and trial.valid:
@@ -44,10 +68,23 @@ class Tally:
             self._bytes[trial.op, outcome] += observation.size
             self.kept.append(observation)
 
+    def has_policy(self, op: str) -> bool:
+        """Tell whether a case of the operation was a policy."""
+        return any(key[0] == op for key in self.policies)
+
+    def replace(self, provisional: Observation, final: Observation) -> None:
+        """Count a case that was a policy or unsupported by its final outcome instead."""
+        trial = provisional.trial
+        self.groups[trial.op, trial.group] -= Counter([provisional.outcome])
+        self.policies -= Counter([(trial.op, provisional.remark)])
+        self.add(final)
+
     def mark_unsupported(self, ops: Collection[str]) -> None:
         """Count all the cases of some operations as unsupported after all."""
         self.kept = [observation for observation in self.kept if observation.trial.op not in ops]
         self.policies = Counter({key: n for key, n in self.policies.items() if key[0] not in ops})
+        for op in ops:
+            del self.progress[op]
         for key, counts in self.groups.items():
             if key[0] in ops:
                 self.groups[key] = Counter({Outcome.UNSUPPORTED: counts.total()})

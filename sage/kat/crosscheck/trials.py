@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from typing import NamedTuple
 
 from isokat.kat.answers import result_of
 from isokat.kat.compare import Difference, differences
@@ -20,6 +21,7 @@ class Outcome(StrEnum):
     POLICY = "policy"
     UNSUPPORTED = "unsupported"
     OUTSIDE = "outside_key_space"
+    WAIVED = "waived"
     CRASHED = "crashed"
     TIMED_OUT = "timed_out"
     GARBLED = "garbled"
@@ -35,6 +37,13 @@ INCIDENTS = (Outcome.CRASHED, Outcome.TIMED_OUT, Outcome.GARBLED)
 """The ways of giving no answer. A reply that stands for one has it as its only key."""
 
 FAULTS = (Outcome.FAILED, *INCIDENTS)
+
+
+class Ending(NamedTuple):
+    """How a program ended after its last reply. An `incident` fails the run."""
+
+    incident: str | None = None
+    note: str | None = None
 
 
 def incident_of(reply: Json) -> Outcome | None:

@@ -74,10 +74,13 @@ class Encoding:
             decoded = [self.decode_input(given) for given in inputs]
             return [self.encode_output(outputs) for outputs in plain.batch(scheme, decoded)]
 
+        def explain(scheme: Any, **given: Any) -> object:
+            return (plain.explain or plain.function)(scheme, **self.decode_input(given))
+
         outputs = as_bytes(plain.outputs)
         outputs |= {name: BYTES for name, source in self.derived.items() if source in outputs}
-        inputs = as_bytes(plain.inputs)
-        return replace(plain, inputs=inputs, outputs=outputs, function=function, batch=batch)
+        encoded = replace(plain, inputs=as_bytes(plain.inputs), outputs=outputs)
+        return replace(encoded, function=function, batch=batch, explain=plain.explain and explain)
 
 
 def encodings_of(source: SetLike) -> Sequence[Encoding]:

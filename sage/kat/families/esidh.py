@@ -1,9 +1,11 @@
 """Extended SIDH's rows of the table: those of SIDH, and the slides' recipe for CRT keys."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from isokat.base.randomness import Stream
 from isokat.kat.families import sidh
+from isokat.kat.families.sidh import exchanges, extremes, layers, validation
 from isokat.kat.table import Case, Family, Group, Operation, RandomGroup, Values
 from isokat.kat.wire import INTEGER, list_of
 from isokat.protocols.esidh import ESIDH
@@ -26,7 +28,9 @@ def _groups(esidh: ESIDH) -> list[Group | RandomGroup]:
         yield Case("5 divides n3", {"n3": 5, "n5": 1}, ["NotInvertible"], valid=False)
         yield Case("3 divides n5", {"n3": 1, "n5": 3}, ["NotInvertible"], valid=False)
 
-    return [*sidh.FAMILY.groups(esidh), Group("crt_key", "the slides' recipe", recipes)]
+    recipe = Group("crt_key", "the slides' recipe", recipes)
+    parts = layers.groups(esidh), exchanges.groups(esidh), validation.groups(esidh)
+    return [*chain(*parts), recipe, *extremes.groups(esidh)]
 
 
 FAMILY = Family(
@@ -42,4 +46,5 @@ FAMILY = Family(
     ),
     _groups,
     {**sidh.FAMILY.flags, "NotInvertible": "The recipe needs an inverse that does not exist."},
+    {**sidh.FAMILY.causes, "NotInvertible": "the recipe needs"},
 )

@@ -1,15 +1,17 @@
 """SIKE's rows of the table: the layers of SIDH, NIST's generator, and the encapsulation."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from hashlib import shake_256
 from types import MappingProxyType
+from typing import Any
 
-from isokat.base.errors import LimitError
+from isokat.base.errors import LimitError, RefusedError
 from isokat.base.randomness import Stream
 from isokat.fields.encoding import Pair
-from isokat.kat.families.sidh import exchanges, flags, layers
+from isokat.kat.families import _sike_extremes as sike_extremes
+from isokat.kat.families.sidh import exchanges, extremes, flags, layers, validation
 from isokat.kat.families.sidh.operations import OPERATIONS, singly
 from isokat.kat.families.sidh.samples import combination
 from isokat.kat.families.sidh.validation import spoilt_keys
@@ -31,16 +33,29 @@ FLAGS = MappingProxyType(
         "Rejection": "The ciphertext fails, and the answer is exactly H(s || ct).",
         "SameMessage": "The ciphertext decrypts to m and its key is valid, and a part of that key "
         "is not the one that m gives. Re-encryption must compare all of it.",
+        "OneByte": "One byte of c0 is changed, and the rest is masked so that it still decrypts to "
+        "m. Re-encryption must compare every byte.",
+    }
+)
+
+
+CAUSES = MappingProxyType(
+    {
+        **flags.CAUSES,
+        "Rejection": "^rejected",
+        "SameMessage": "re-encryption",
+        "OneByte": "^rejected",
     }
 )
 
 
 def _on_sidh(operation: Operation) -> Operation:
-    function, batch = operation.function, operation.batch
+    function, batch, explain = operation.function, operation.batch, operation.explain
     return replace(
         operation,
         function=lambda sike, **given: function(sike.sidh, **given),
         batch=batch and (lambda sike, inputs: batch(sike.sidh, inputs)),
+        explain=explain and (lambda sike, **given: explain(sike.sidh, **given)),
     )
 
 
@@ -60,6 +75,18 @@ def _encapsulations(sike: SIKE, inputs: Sequence[Values]) -> list[Values]:
 
 def _decapsulations(sike: SIKE, inputs: Sequence[Values]) -> list[Values]:
     return [{"ss": ss} for ss in sike.decapsulations((x["sk"], x["ct"]) for x in inputs)]
+
+
+def why_rejected(
+    require_valid: Callable[[Any, bytes], object], sike: SIKE, sk: bytes, ct: bytes
+) -> None:
+    """Raise the cause of an implicit rejection. `require_valid(sike, c0)` tests the first part."""
+    if sike.decapsulate(sk, ct) == sike.rejection_secret(sk, ct):
+        try:
+            require_valid(sike, ct[: -sike.parameters.message_bytes])
+        except RefusedError as error:
+            raise RefusedError(f"rejected: {error}") from None
+        raise RefusedError("rejected: re-encryption gives another ciphertext")
 
 
 def _flipped(data: bytes, bit: int) -> bytes:
@@ -165,10 +192,9 @@ def _random_exchanges(sike: SIKE, op: str, streams: Sequence[Stream]) -> Iterato
         yield Case("a random exchange", {"sk": sk, "ct": ct}, ["Exchange"], pinned={"ss": ss})
 
 
-def _groups(sike: SIKE) -> list[Group | RandomGroup]:
+def kem_groups(sike: SIKE) -> list[Group | RandomGroup]:
+    """Return the groups of the generator and the encapsulation."""
     return [
-        *layers.groups(sike.sidh),
-        *exchanges.groups(sike.sidh),
         Group("random_bytes", "NIST's AES generator", _generator_cases),
         Group("keygen", "chosen seeds", _keygen_cases),
         RandomGroup("keygen", "random seeds", _random_seeds, 4),
@@ -176,6 +202,18 @@ def _groups(sike: SIKE) -> list[Group | RandomGroup]:
         RandomGroup("encapsulate", "at random", partial(_random_exchanges, sike, "encapsulate"), 4),
         Group("decapsulate", "implicit rejection", partial(_decapsulation_cases, sike)),
         RandomGroup("decapsulate", "at random", partial(_random_exchanges, sike, "decapsulate"), 4),
+    ]
+
+
+def _groups(sike: SIKE) -> list[Group | RandomGroup]:
+    return [
+        *layers.groups(sike.sidh),
+        *exchanges.groups(sike.sidh),
+        *kem_groups(sike),
+        *(group for group in validation.groups(sike.sidh) if group.op == "validate"),
+        *extremes.groups(sike.sidh),
+        *sike_extremes.zero_byte_groups(sike),
+        *sike_extremes.one_byte_groups(sike),
     ]
 
 
@@ -198,10 +236,18 @@ FAMILY = Family(
             for name, inputs, outputs, batch in (
                 ("keygen", "seed", "pk sk", _keygens),
                 ("encapsulate", "pk m", "ct ss", _encapsulations),
-                ("decapsulate", "sk ct", "ss", _decapsulations),
             )
+        ),
+        Operation(
+            "decapsulate",
+            _bytes("sk ct"),
+            _bytes("ss"),
+            singly(_decapsulations),
+            batch=_decapsulations,
+            explain=partial(why_rejected, lambda sike, c0: sike.sidh.require_valid("a", c0)),
         ),
     ),
     _groups,
     FLAGS,
+    CAUSES,
 )

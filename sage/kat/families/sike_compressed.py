@@ -1,12 +1,15 @@
 """Compressed SIKE's rows of the table. The layers below compression are those of the SIKE sets."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from hashlib import shake_256
 from types import MappingProxyType
 
+from isokat.base.errors import InvalidKeyError
 from isokat.base.randomness import Stream
 from isokat.fields.encoding import byte_length, encode
+from isokat.kat.families import _sike_extremes as sike_extremes
 from isokat.kat.families import sike as plain
 from isokat.kat.table import Case, Family, Group, Operation, RandomGroup, Values
 from isokat.kat.wire import BYTES, TEXT
@@ -19,7 +22,8 @@ FLAGS = MappingProxyType(
     {
         **{name: plain.FLAGS[name] for name in ("NistRecord", "Randomness", "Rejection")},
         **{name: plain.FLAGS[name] for name in ("Exchange", "WrongLength", "Unreduced")},
-        "SameMessage": plain.FLAGS["SameMessage"],
+        **{name: plain.FLAGS[name] for name in ("SameMessage", "OneByte", "ZeroByte")},
+        "PastTheTable": "The ciphertext's index is above 16, where it counts every r.",
         "ChosenSign": "The first odd coordinate is 1 modulo 4. Other programs may negate all four.",
         "OtherSign": "An honest ciphertext with its four coordinates negated, which is accepted.",
         "LongSearch": "The basis is found only after unusually many candidates.",
@@ -27,6 +31,15 @@ FLAGS = MappingProxyType(
         "WrongIndex": "A byte that names a basis point is not the one that the curve gives.",
         "Dependent": "The coordinates are not those of a basis.",
         "NoBasis": "The curve is singular or ordinary, or has A = 0.",
+    }
+)
+
+CAUSES = MappingProxyType(
+    {
+        **{flag: plain.CAUSES[flag] for flag in ("WrongLength", "Unreduced", "Dependent")},
+        **{flag: plain.CAUSES[flag] for flag in ("Rejection", "SameMessage", "OneByte")},
+        **dict.fromkeys(("OversizedIndex", "WrongIndex"), "wrong basis"),
+        "NoBasis": "no (entangled )?basis|ordinary|on the twist|degenerate",
     }
 )
 
@@ -38,6 +51,16 @@ _LONG_SEARCHES = MappingProxyType(
         "sike-p503-compressed": (3493, 11583),
         "sike-p610-compressed": (3411, 6686),
         "sike-p751-compressed": (1813, 1236),
+    }
+)
+
+# Likewise found: a message whose index is past the table, and is not the count of admissible r.
+_PAST_THE_TABLE = MappingProxyType(
+    {
+        "sike-p434-compressed": 9480,
+        "sike-p503-compressed": 444858,
+        "sike-p610-compressed": 76120,
+        "sike-p751-compressed": 66242,
     }
 )
 
@@ -157,6 +180,42 @@ def _decapsulations(sike: CompressedSIKE, stream: Stream) -> Iterator[Case]:
         yield Case(comment, {"sk": sk, "ct": unfit}, ["WrongLength"], valid=False)
 
 
+def _past_the_table(sike: CompressedSIKE, op: str, stream: Stream) -> Iterator[Case]:
+    if (number := _PAST_THE_TABLE.get(sike.parameters.name)) is None:
+        return
+    (pk, sk), m = sike.keygen(bytes(SEED_BYTES)), encode(number, sike.parameters.message_bytes)
+    ct, ss = sike.encapsulate(pk, m)
+    comment, flags = f"the index {ct[-len(m) - 1]}", ["PastTheTable"]
+    if op == "encapsulate":
+        yield Case(comment, {"pk": pk, "m": m}, [*flags, "ChosenSign"])
+    else:
+        yield Case(comment, {"sk": sk, "ct": ct}, flags, pinned={"ss": ss})
+
+
+def _one_byte(sike: CompressedSIKE, stream: Stream) -> Iterator[Case]:
+    """Any byte of a coordinate can change, and leave a valid key.
+
+    A change that keeps the kernel is left out: Microsoft's code compares only the kernel.
+    """
+    seed, size = stream.take(SEED_BYTES), sike.parameters.key_bytes
+    (pk, sk), (_, scalar, m) = sike.keygen(seed), sike.draw(seed)
+    honest = sike.encapsulate(pk, m).ct
+    c0, places = honest[: -len(m)], range(4 * size)
+    changed = [_replaced(c0, at, bytes([c0[at] ^ (1 if at % size else 4)])) for at in places]
+    keys = [tuple(key) for key in sike.c0_format.decompress(changed)]
+    js = sike.sidh.agree("a", [(scalar,)] * len(places), keys)
+    for at, other, j in zip(places, changed, js, strict=True):
+        if j and not honest.endswith(c1 := masked(m, j)):
+            yield sike_extremes.rejected(sk, other + c1, len(m), f"byte {at}")
+
+
+def _require_valid_c0(sike: CompressedSIKE, c0: bytes) -> None:
+    [key] = sike.c0_format.decompress([c0])
+    sike.sidh.require_valid("b", key)
+    if sike.c0_format.compress([key])[0][-2:] != c0[-2:]:
+        raise InvalidKeyError("wrong basis: the last two bytes are not those that A gives")
+
+
 def _random_encapsulations(sike: CompressedSIKE, streams: Sequence[Stream]) -> Iterator[Case]:
     keys = sike.keygens(stream.take(SEED_BYTES) for stream in streams)
     for (pk, _), stream in zip(keys, streams, strict=True):
@@ -165,7 +224,7 @@ def _random_encapsulations(sike: CompressedSIKE, streams: Sequence[Stream]) -> I
 
 
 def _groups(sike: CompressedSIKE) -> list[Group | RandomGroup]:
-    shared = plain.FAMILY.groups(sike)
+    shared = plain.kem_groups(sike)
     return [
         Group("compress_key", "SIDH keys in SIKE's two formats", partial(_compressions, sike)),
         *(group for group in shared if group.op == "keygen"),
@@ -174,6 +233,12 @@ def _groups(sike: CompressedSIKE) -> list[Group | RandomGroup]:
         RandomGroup("encapsulate", "at random", partial(_random_encapsulations, sike), 4),
         Group("decapsulate", "both signs, and implicit rejection", partial(_decapsulations, sike)),
         *(g for g in shared if g.op == "decapsulate" and isinstance(g, RandomGroup)),
+        *(
+            Group(op, "an index past the table", partial(_past_the_table, sike, op))
+            for op in ("encapsulate", "decapsulate")
+        ),
+        *sike_extremes.zero_byte_groups(sike),
+        Group("decapsulate", "each byte of the coordinates in turn", partial(_one_byte, sike)),
     ]
 
 
@@ -183,8 +248,13 @@ FAMILY = Family(
         Operation(
             "compress_key", {"side": TEXT, "public": BYTES}, {"compressed": BYTES}, _compress
         ),
-        *map(plain.FAMILY.operation, ("keygen", "encapsulate", "decapsulate")),
+        *map(plain.FAMILY.operation, ("keygen", "encapsulate")),
+        replace(
+            plain.FAMILY.operation("decapsulate"),
+            explain=partial(plain.why_rejected, _require_valid_c0),
+        ),
     ),
     _groups,
     FLAGS,
+    CAUSES,
 )

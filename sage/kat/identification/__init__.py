@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from isokat.base.errors import InputError
 from isokat.base.files import PathLike
 from isokat.base.plugins import plugin, plugin_names
 from isokat.base.tables import Table, Tabular
-from isokat.kat.identification.typed import read_key
+from isokat.kat.identification.typed import key_readings
 from isokat.kat.table import scheme_for
 from isokat.kat.wire import Json
 from isokat.parameters import lookup
@@ -75,14 +77,15 @@ class Identification(Tabular):
 
 def identify(
     parameters: SetLike,
-    secret: bytes | PathLike,
-    public: bytes | PathLike,
+    secret: bytes | PathLike | int | Sequence[int],
+    public: bytes | PathLike | int | Sequence[int],
     *,
     backend: str = "native",
 ) -> Identification:
-    """Recompute the public key under each reading. A key is bytes, hex, or a file of either.
+    """Recompute the public key under each reading.
 
-    A length that no format of the set has is an error.
+    A key is bytes, integers, hex or decimal text, or a file of those. A length that no format of
+    the set has is an error.
 
     >>> identify("csidh-toy", "01 00 00", "9e:00").encodings
     ['sibc']
@@ -90,10 +93,18 @@ def identify(
     found = lookup(parameters)
     if found.family not in plugin_names(_FAMILIES):
         raise InputError(f"no key formats are known for {found.name}")
-    keys = read_key(secret, "secret key"), read_key(public, "public key")
-    matches, notes = plugin(_FAMILIES, found.family, "family").search(
-        scheme_for(found, backend), *keys
-    )
+    search = partial(plugin(_FAMILIES, found.family, "family").search, scheme_for(found, backend))
+    searches, errors = [], []
+    for keys in product(key_readings(secret, "secret key"), key_readings(public, "public key")):
+        try:
+            searches.append(search(*keys))
+        except InputError as error:
+            errors.append(error)
+    if not searches:
+        raise errors[0]
+    matches = [match for each in searches for match in each.matches]
+    relevant = [each for each in searches if each.matches] or searches
+    notes = list(dict.fromkeys(note for each in relevant for note in each.notes))
     if matches and found.p.bit_length() <= _SMALL_BITS:
         notes = [*notes, "This set has so few keys that a reading can match by chance."]
     return Identification(found.name, matches, notes)

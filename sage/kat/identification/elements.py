@@ -6,14 +6,20 @@ from itertools import product
 from isokat.base.errors import InputError, RefusedError
 from isokat.fields.encoding import ByteOrder, byte_length
 from isokat.kat.encodings.csidh import CurveFormat, word_length
+from isokat.kat.identification.typed import Key
 
 STANDARD = "plain, little-endian, real part first"
 BYTE_ORDERS: tuple[ByteOrder, ...] = ("little", "big")
 
 
-def readings(p: int, elements: int, public: bytes) -> dict[str, bytes]:
+def readings(p: int, elements: int, public: Key) -> dict[str, bytes]:
     """Return the key in our own form under each reading, by the reading's description."""
     sizes = sorted({byte_length(p), word_length(p)})
+    if isinstance(public, tuple):
+        if len(public) != 2 * elements or not all(0 <= n < 256 ** sizes[0] for n in public):
+            raise InputError(f"in decimal, the public key must be {2 * elements} residues")
+        found = readings(p, elements, b"".join(n.to_bytes(sizes[0], "little") for n in public))
+        return {k.replace("little-endian", "decimal"): x for k, x in found.items() if "little" in k}
     size, rest = divmod(len(public), 2 * elements)
     if rest or size not in sizes:
         wanted = " or ".join(str(2 * elements * size) for size in sizes)

@@ -2,13 +2,20 @@
 
 import os
 import re
+from collections.abc import Mapping, Set
 from typing import Any
 
 from isokat.base.errors import InputError, LimitError, brief
 from isokat.base.files import PathLike, open_text
+from isokat.base.integers import MAX_DIGITS, as_integer
 
 MAX_KEY_BYTES = 2**20
 
+Numbers = tuple[int, ...]
+Key = bytes | Numbers
+"""A key's bytes, or the decimal integers that it was typed as."""
+
+_DECIMAL = re.compile(rf"[+-]?(0|[1-9][0-9]{{0,{MAX_DIGITS - 1}}})")
 _LABEL = re.compile(r"\A[^=]*=")
 _COMMENT = re.compile(r"(#|//).*")
 _SEPARATORS = re.compile(r"""[\s:,;{}\[\]"'\ufeff]+""")
@@ -41,31 +48,71 @@ def parse_hex(text: str) -> bytes:
     return bytes.fromhex(digits)
 
 
-def _read_file(path: PathLike) -> bytes:
-    """Return the hex in a text file, or the bytes of any other."""
+def parse_decimal(text: str) -> Numbers | None:
+    """Read decimal integers, with any brackets, commas, comments and a label; or return None.
+
+    >>> parse_decimal("e = [1, -2, 0]"), parse_decimal("404"), parse_decimal("0a")
+    ((1, -2, 0), (404,), None)
+    """
+    bare = re.sub(r"[()]", " ", _LABEL.sub("", _COMMENT.sub("", text))).replace("\u2212", "-")
+    words = [word for word in _SEPARATORS.split(bare) if word]
+    if not words or not all(map(_DECIMAL.fullmatch, words)):
+        return None
+    return tuple(map(int, words))
+
+
+def _read_file(path: PathLike) -> bytes | str:
+    """Return the text of a text file, or the bytes of any other."""
     with open_text(path, MAX_KEY_BYTES) as file:
         text = file.read()
         binary: Any = file.buffer  # type: ignore[attr-defined]
         binary.seek(0)
         raw: bytes = binary.read()
-    content = "".join(_COMMENT.sub("", text).split())
+    content = "".join(_COMMENT.sub("", text).replace("\u2212", "-").split())
     is_text = content.isascii() and content.isprintable() and (content or text.isascii())
     if not raw:
         raise InputError(f"{path} is empty")
-    return parse_hex(text) if is_text else raw
+    return text if is_text else raw
 
 
-def read_key(given: bytes | PathLike, name: str) -> bytes:
-    """Return a key given as bytes, as hex, or as the path of a file of either."""
+def _content(given: bytes | PathLike, name: str) -> tuple[bytes | str, str]:
+    """Return a key's bytes or text, and the start of the message if it cannot be read."""
     if isinstance(given, bytes | bytearray):
-        return bytes(given)
+        return bytes(given), ""
     if not isinstance(given, str | os.PathLike):
         raise InputError(f"the {name} must be bytes, hex or a path, not {brief(given)}")
     if isinstance(given, str) and len(given) > MAX_KEY_BYTES:
         raise LimitError(f"the {name} is longer than the limit of {MAX_KEY_BYTES // 2**20} MiB")
-    is_file = not isinstance(given, str) or os.path.exists(given)  # noqa: PTH110
+    if isinstance(given, str) and not os.path.exists(given):  # noqa: PTH110
+        return given, f"the {name} is neither a file nor hex"
     try:
-        return _read_file(given) if is_file else parse_hex(str(given))
+        return _read_file(given), f"the {name} cannot be read"
     except InputError as error:
-        what = "cannot be read" if is_file else "is neither a file nor hex"
-        raise InputError(f"the {name} {what}: {error}") from None
+        raise InputError(f"the {name} cannot be read: {error}") from None
+
+
+def _as_bytes(content: bytes | str, trouble: str) -> bytes:
+    try:
+        return content if isinstance(content, bytes) else parse_hex(content)
+    except InputError as error:
+        raise InputError(f"{trouble}: {error}") from None
+
+
+def read_key(given: bytes | PathLike, name: str) -> bytes:
+    """Return a key given as bytes, as hex, or as the path of a file of either."""
+    return _as_bytes(*_content(given, name))
+
+
+def key_readings(given: Any, name: str) -> list[Key]:
+    """Return a key as bytes, as integers, or as both: 1234 is hex and decimal alike."""
+    if not isinstance(given, bytes | bytearray | str | os.PathLike | Mapping | Set):
+        numbers = given if hasattr(given, "__len__") else [given]
+        return [tuple(as_integer(n, f"each number of the {name}") for n in numbers)]
+    content, trouble = _content(given, name)  # type: ignore[arg-type]
+    decimal = parse_decimal(content) if isinstance(content, str) else None
+    if decimal is None:
+        return [_as_bytes(content, trouble)]
+    try:
+        return [_as_bytes(content, trouble), decimal]
+    except InputError:
+        return [decimal]

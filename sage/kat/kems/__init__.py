@@ -8,6 +8,8 @@ from isokat.base.plugins import plugin, plugin_names
 from isokat.kat.readers import Finding
 from isokat.parameters import ParameterSet
 
+NIST_COUNT = 100
+
 FIELDS = ("pk", "sk", "ct", "ss")
 
 Fields = Mapping[str, bytes]
@@ -19,6 +21,7 @@ class Record(NamedTuple):
     name: str
     seed: bytes | None
     fields: Fields
+    number: int | None = None
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Kem:
 
     `build(scheme, seeds)` returns the fields for each 48-byte seed, and is None if the family's
     files can only be read. `judge(scheme, records)` returns a finding for each record.
+    `older_version(parameters, lengths)` names the version that has other lengths, if one does.
     """
 
     title: Callable[[Any], str]
@@ -34,6 +38,7 @@ class Kem:
     lengths: Callable[[Any], Mapping[str, int]]
     build: Callable[[Any, Sequence[bytes]], Sequence[Fields]] | None
     judge: Callable[[Any, Sequence[Record]], Sequence[Finding]]
+    older_version: Callable[[Any, Mapping[str, int]], str | None]
 
 
 def kem_of(parameters: ParameterSet) -> Kem | None:

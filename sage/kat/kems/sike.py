@@ -1,6 +1,7 @@
 """SIKE's `.rsp` files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
 
 from isokat.base.errors import RefusedError
 from isokat.kat.compare import Difference
@@ -11,6 +12,15 @@ from isokat.protocols.sike import SIKE
 
 _SEEDED = "pk, sk, ct and ss all follow from the seed"
 _UNSEEDED = "no seed: pk belongs to sk, and ct decapsulates to ss"
+
+# The bytes of pk, sk, ct and ss. The first round had another start curve and a shorter ss.
+_FIRST_ROUND: Mapping[tuple[int, ...], str] = MappingProxyType(
+    {
+        (378, 434, 402, 16): "SIKEp503",
+        (564, 644, 596, 24): "SIKEp751",
+        (726, 826, 766, 32): "SIKEp964",
+    }
+)
 
 
 def _title(parameters: SikeParameters) -> str:
@@ -27,7 +37,7 @@ def _build(sike: SIKE, seeds: Sequence[bytes]) -> list[Fields]:
 def _judge(sike: SIKE, records: Sequence[Record]) -> list[Finding]:
     built = iter(_build(sike, [record.seed for record in records if record.seed is not None]))
     findings = []
-    for name, seed, fields in records:
+    for name, seed, fields, _ in records:
         if seed is None:
             findings.append(Finding(name, _UNSEEDED, list(_inconsistencies(sike, fields))))
             continue
@@ -69,4 +79,9 @@ def _inconsistencies(sike: SIKE, fields: Fields) -> Iterator[Difference]:
         yield _wrong("ss", ss, fields)
 
 
-KEM = Kem(_title, "\r\n", lambda parameters: parameters.lengths, _build, _judge)
+def _older_version(parameters: SikeParameters, lengths: Mapping[str, int]) -> str | None:
+    name = _FIRST_ROUND.get(tuple(lengths[key] for key in FIELDS))
+    return name and f"{name} of NIST's first round"
+
+
+KEM = Kem(_title, "\r\n", lambda parameters: parameters.lengths, _build, _judge, _older_version)

@@ -1,6 +1,6 @@
 """Compressed SIKE's `.rsp` files, in which each ciphertext may have either sign."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from isokat.kat.compare import Difference
@@ -49,4 +49,12 @@ def _judge(scheme: CompressedSIKE, records: Sequence[Record]) -> list[Finding]:
     return findings
 
 
-KEM = Kem(_title, "\n", sike.KEM.lengths, sike.KEM.build, _judge)
+def _older_version(parameters: SikeCompressedParameters, lengths: Mapping[str, int]) -> str | None:
+    """Before the third round, sk ended with pk, and ct had three coordinates."""
+    short_sk = parameters.message_bytes + parameters.key_bytes + lengths["pk"]
+    if lengths["sk"] == short_sk and 0 <= parameters.lengths["pk"] - lengths["pk"] <= 4:
+        return f"{_title(parameters)} in the older format of NIST's second round"
+    return None
+
+
+KEM = Kem(_title, "\n", sike.KEM.lengths, sike.KEM.build, _judge, _older_version)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from isokat.kat.census import Identity
 from isokat.kat.compare import Difference
 from isokat.parameters import ParameterSet
 
@@ -31,10 +32,17 @@ class Reading:
 
     `judge(scheme, records)` returns a finding for each of up to `chunk` records. It runs in worker
     processes, so it and the records must be picklable.
+
+    `identity(record)` is what must not recur. Records are numbered under `number_name`, from
+    `first_number`, and a whole file has `usual_total` of them.
     """
 
     parameters: ParameterSet
     total: int
     records: Iterable[Any]
     judge: Callable[[Any, Sequence[Any]], Sequence[Finding]]
+    identity: Callable[[Any], Identity]
+    number_name: str
+    first_number: int = 0
+    usual_total: int | None = None
     chunk: int = 64

@@ -6,6 +6,7 @@ from typing import IO, Any, NamedTuple
 
 from isokat.base.errors import InputError, IsokatError, RefusedError, brief, unknown
 from isokat.kat import jsonstream
+from isokat.kat.census import Identity
 from isokat.kat.compare import Difference
 from isokat.kat.encodings.csidh import CsidhEncoding, encodings
 from isokat.kat.readers import Finding, Reading
@@ -14,6 +15,8 @@ from isokat.parameters import ParameterSet, lookup
 from isokat.parameters.families.csidh import CsidhParameters
 
 DESCRIPTION = "CIRCL's CSIDH vectors"
+
+_TOTAL = 328
 
 # What each status claims; every claim is checked.
 _STATUSES = MappingProxyType(
@@ -31,6 +34,7 @@ _SUBJECTS = MappingProxyType({"invalid_shared_secret": "Ss", "invalid_public_key
 
 class _Record(NamedTuple):
     name: str
+    number: int | None
     status: str
     secret: list[int]
     Pk1: bytes
@@ -49,7 +53,11 @@ def read(text: IO[str], parameters: ParameterSet | None) -> Reading:
     records = jsonstream.outline(text, "Vectors").get("Vectors")
     if not isinstance(records, range):
         raise InputError("the file has no list named Vectors")
-    return Reading(csidh, len(records), _records(text, csidh), _judge)
+    return Reading(csidh, len(records), _records(text, csidh), _judge, _identity, "Id", 0, _TOTAL)
+
+
+def _identity(record: _Record) -> Identity:
+    return Identity(record.number, {"content": record[2:]})
 
 
 def _encoding(parameters: CsidhParameters) -> CsidhEncoding:
@@ -71,7 +79,8 @@ def _records(text: IO[str], parameters: CsidhParameters) -> Iterator[_Record]:
             Pr1, *keys = (
                 BYTES.read(entry.get(key, ""), key) for key in ("Pr1", "Pk1", "Pk2", "Ss")
             )
-            yield _Record(name, status, secret.decode(Pr1), *keys)
+            number = entry.get("Id") if isinstance(entry.get("Id"), int) else None
+            yield _Record(name, number, status, secret.decode(Pr1), *keys)
         except IsokatError as error:
             raise InputError(f"{name}: {error}") from None
 

@@ -9,7 +9,7 @@ from isokat.kat import jsonstream
 from isokat.kat.encodings import Encoding, encoding_for
 from isokat.kat.format import Vector, require_case
 from isokat.kat.readers import Finding, Reading
-from isokat.kat.readers.own import judge
+from isokat.kat.readers.own import identity, judge, require_same_set
 from isokat.kat.table import family_of
 from isokat.kat.transcoding import FORMAT, VERSION
 from isokat.parameters import ParameterSet, from_definition
@@ -33,14 +33,14 @@ def read(text: IO[str], parameters: ParameterSet | None) -> Reading:
     if not isinstance(head.get("parameters"), dict) or not isinstance(head.get("tests"), range):
         raise InputError("the file needs an object named parameters and a list named tests")
     found, total = from_definition(head["parameters"]), len(head["tests"])
-    for name in head.get("set", found.name), (parameters or found).name:
-        if name != found.name:
-            raise InputError(f"the file's parameters are those of {found.name}, not {brief(name)}")
+    if (name := head.get("set", found.name)) != found.name:
+        raise InputError(f"the file's parameters are those of {found.name}, not {brief(name)}")
+    require_same_set(found, parameters)
     if head.get("numberOfTests", total) != total:
         stated = brief(head["numberOfTests"])
         raise InputError(f"numberOfTests is {stated}, but the file holds {total} cases")
     encoding = encoding_for(found, head.get("encoding"))
-    return Reading(found, total, _vectors(text), partial(_judge, encoding))
+    return Reading(found, total, _vectors(text), partial(_judge, encoding), identity, "tcId", 1)
 
 
 def _vectors(text: IO[str]) -> Iterator[Vector]:

@@ -7,9 +7,11 @@ from typing import IO, Any
 
 from isokat.base.errors import InputError
 from isokat.kat.answers import answer, answer_all, result_of
+from isokat.kat.census import Identity
 from isokat.kat.compare import Difference, differences
-from isokat.kat.format import FORMAT, Vector, VectorFile
+from isokat.kat.format import FORMAT, Vector, VectorFile, stored_total
 from isokat.kat.readers import Finding, Reading
+from isokat.kat.reasons import misstated_reasons
 from isokat.kat.table import Operation, family_of
 from isokat.kat.wire import Json
 from isokat.parameters import ParameterSet
@@ -25,9 +27,21 @@ def recognises(head: str) -> bool:
 def read(text: IO[str], parameters: ParameterSet | None) -> Reading:
     """Take the set from the file itself."""
     file = VectorFile(text)
-    if parameters is not None and parameters != file.parameters:
-        raise InputError(f"the file is for the set {file.parameters.name}, not {parameters.name}")
-    return Reading(file.parameters, file.total, file, _judge_in_family)
+    require_same_set(file.parameters, parameters)
+    usual = stored_total(file.parameters)
+    return Reading(file.parameters, file.total, file, _judge_in_family, identity, "tcId", 1, usual)
+
+
+def require_same_set(found: ParameterSet, named: ParameterSet | None) -> None:
+    """Refuse a `--set` that is not the file's, even if it has the same name."""
+    if named is not None and named != found:
+        other = "another set of that name" if named.name == found.name else named.name
+        raise InputError(f"the file is for the set {found.name}, not {other}")
+
+
+def identity(vector: Vector) -> Identity:
+    """A case has its own number. Its input may recur, as that of a control does."""
+    return Identity(vector.test["tcId"], content=[vector.group["op"], vector.test["input"]])
 
 
 def _judge_in_family(scheme: Any, vectors: Sequence[Vector]) -> list[Finding]:
@@ -43,7 +57,7 @@ def judge(
         operation = operation_named(op)
         tests = [vector.test for vector in members]
         replies = _recompute(scheme, operation, tests)
-        findings += map(partial(_finding, operation), tests, replies)
+        findings += map(partial(_finding, scheme, operation), tests, replies)
     return findings
 
 
@@ -58,13 +72,14 @@ def _recompute(scheme: Any, operation: Operation, tests: Sequence[Json]) -> Iter
                 raise InputError(f"tcId {test['tcId']}: {error}") from None
 
 
-def _finding(operation: Operation, test: Json, reply: Json) -> Finding:
+def _finding(scheme: Any, operation: Operation, test: Json, reply: Json) -> Finding:
     wrong = differences(operation, reply, test)
     if "output" in reply:
         surplus = [name for name in test.get("output", ()) if name not in reply["output"]]
         wrong += [Difference(ascii(name), "no such output", "a value") for name in surplus]
     if not wrong and test["result"] != result_of(reply):
         wrong = [Difference("result", result_of(reply), test["result"])]
+    wrong = wrong or misstated_reasons(scheme, operation, test, reply)
     comment = test.get("comment", "")
     label = f": {comment if comment.isprintable() else ascii(comment)}" if comment else ""
     return Finding(f"tcId {test['tcId']} ({operation.name}{label})", operation.name, wrong)

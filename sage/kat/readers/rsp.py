@@ -6,7 +6,8 @@ from typing import IO, cast
 
 from isokat.base.errors import InputError, LimitError, brief, unknown
 from isokat.base.files import MAX_LINE_LENGTH, read_lines
-from isokat.kat.kems import FIELDS, Kem, Record, kem_of
+from isokat.kat.census import Identity
+from isokat.kat.kems import FIELDS, NIST_COUNT, Kem, Record, kem_of
 from isokat.kat.readers import Reading
 from isokat.parameters import ParameterSet, built_in_sets
 from isokat.parameters.registry import canonical_name
@@ -43,8 +44,18 @@ def read(text: IO[str], parameters: ParameterSet | None) -> Reading:
         total, first = total + 1, first or lengths
     if first is None:
         raise InputError("the file holds no records, so nothing was checked")
+    for s in known if not fitting else ():
+        if older := cast(Kem, kem_of(s)).older_version(s, first):
+            raise InputError(f"its lengths are those of {older}; only the third round is supported")
     chosen = _choose(parameters, titled, list(fitting), known, first)
-    return Reading(chosen, total, _records(text), cast(Kem, kem_of(chosen)).judge, chunk=16)
+    judge = cast(Kem, kem_of(chosen)).judge
+    return Reading(chosen, total, _records(text), judge, _identity, "count", 0, NIST_COUNT, 16)
+
+
+def _identity(record: Record) -> Identity:
+    """A seed fixes the whole record, so a record with one is not also reported by its content."""
+    name, value = ("seed", record.seed) if record.seed else ("content", record.fields)
+    return Identity(record.number, {name: value})
 
 
 def _choose(
@@ -129,7 +140,9 @@ def _records(text: IO[str]) -> Iterator[Record]:
         seed = values.get("seed")
         if seed is not None and len(seed) != SEED_BYTES:
             raise InputError(f"{name}: the seed has {len(seed)} bytes, expected {SEED_BYTES}")
-        yield Record(name, seed, {key: values[key] for key in FIELDS})
+        yield Record(
+            name, seed, {key: values[key] for key in FIELDS}, None if count is None else int(count)
+        )
 
 
 def _read_hex(key: str, number: int, value: str) -> bytes:

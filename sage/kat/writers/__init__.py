@@ -1,13 +1,15 @@
 """One module for each `--format` of `generate`, named after it. Each has
 
 - `supports(parameters)`, which tells whether the format can hold the set;
-- `write(order)`, which writes one file atomically and returns its path.
+- `file_name(parameters, encoding)`;
+- `write(order)`, which writes that file atomically.
 """
 
 from dataclasses import dataclass
 from pathlib import Path
 
 from isokat.base.progress import Progress
+from isokat.kat.encodings import encoding_for
 from isokat.kat.workers import Workers
 from isokat.parameters import ParameterSet
 
@@ -17,10 +19,16 @@ class Order:
     """What `generate` was asked for. A seed, count or encoding of None is the format's default."""
 
     parameters: ParameterSet
-    folder: Path
+    path: Path
     seed: str | None
     count: int | None
     encoding: str | None
     backend: str
     workers: Workers
     progress: Progress
+
+
+def stem(parameters: ParameterSet, encoding: str | None) -> str:
+    """Return `<set>`, or `<set>.<encoding>`."""
+    name = parameters.name
+    return name if encoding is None else f"{name}.{encoding_for(parameters, encoding).name}"

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
-from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import IO, Any
@@ -14,7 +13,7 @@ from isokat.kat.encodings import encoding_for
 from isokat.kat.table import Operation, family_of
 from isokat.kat.transcoding import ordered_vectors, seed_of
 from isokat.kat.wire import Codec, Json
-from isokat.kat.writers import Order
+from isokat.kat.writers import Order, stem
 from isokat.parameters import ParameterSet
 
 _TYPES = """\
@@ -52,19 +51,23 @@ def supports(parameters: ParameterSet) -> bool:
     return True
 
 
-def write(order: Order) -> Path:
-    """Write `<set>.h`, or `<set>.<encoding>.h`."""
+def file_name(parameters: ParameterSet, encoding: str | None) -> str:
+    """Return `<set>.h`, or `<set>.<encoding>.h`."""
+    return f"{stem(parameters, encoding)}.h"
+
+
+def write(order: Order) -> None:
+    """Write the arrays of all the values, and then a table for each operation."""
     parameters = order.parameters
     encoding = None if order.encoding is None else encoding_for(parameters, order.encoding)
-    stem = parameters.name if encoding is None else f"{parameters.name}.{encoding.name}"
-    prefix = "isokat_" + re.sub(r"\W", "_", stem).lower()
+    name = order.path.stem
+    prefix = "isokat_" + re.sub(r"\W", "_", name).lower()
     operations = {
         plain.name: plain if encoding is None else encoding.operation(plain)
         for plain in family_of(parameters).operations
     }
-    path = order.folder / f"{stem}.h"
-    with write_atomically(path) as file, ExitStack() as stack:
-        file.write(f"/* Known answers for {stem}, written by isokat. */\n")
+    with write_atomically(order.path) as file, ExitStack() as stack:
+        file.write(f"/* Known answers for {name}, written by isokat. */\n")
         file.write(f"#ifndef {prefix.upper()}_H\n#define {prefix.upper()}_H\n\n{_TYPES}\n")
         file.write(f"#define {prefix.upper()}_SEED {_literal(seed_of(order))}\n\n")
         arrays = _Arrays(file, prefix, byte_length(parameters.p))
@@ -76,7 +79,6 @@ def write(order: Order) -> Path:
         for op, table in rows.items():
             _write_table(file, f"{prefix}_{op}", operations[op], table)
         file.write("\n#endif\n")
-    return path
 
 
 def _literal(text: str) -> str:

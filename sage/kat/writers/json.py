@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable
 from contextlib import closing
-from pathlib import Path
 from typing import IO
 
 from isokat.base.files import write_atomically
@@ -11,7 +10,7 @@ from isokat.kat import transcoding
 from isokat.kat.encodings import encoding_for
 from isokat.kat.format import Vector, write_vectors
 from isokat.kat.table import family_of
-from isokat.kat.writers import Order
+from isokat.kat.writers import Order, stem
 from isokat.parameters import ParameterSet
 
 
@@ -20,19 +19,19 @@ def supports(parameters: ParameterSet) -> bool:
     return True
 
 
-def write(order: Order) -> Path:
-    """Write `<set>.json`, or `<set>.<encoding>.json`."""
+def file_name(parameters: ParameterSet, encoding: str | None) -> str:
+    """Return `<set>.json`, or `<set>.<encoding>.json`."""
+    return f"{stem(parameters, encoding)}.json"
+
+
+def write(order: Order) -> None:
+    """Write the vectors as they are computed."""
     parameters, vectors = order.parameters, transcoding.ordered_vectors(order)
-    if order.encoding is None:
-        path = order.folder / f"{parameters.name}.json"
-        with write_atomically(path) as file, closing(vectors):
+    with write_atomically(order.path) as file, closing(vectors):
+        if order.encoding is None:
             write_vectors(file, parameters, transcoding.seed_of(order), vectors)
-        return path
-    encoding = encoding_for(parameters, order.encoding).name
-    path = order.folder / f"{parameters.name}.{encoding}.json"
-    with write_atomically(path) as file, closing(vectors):
-        _write_encoded(file, order, encoding, vectors)
-    return path
+        else:
+            _write_encoded(file, order, encoding_for(parameters, order.encoding).name, vectors)
 
 
 def _write_encoded(file: IO[str], order: Order, encoding: str, vectors: Iterable[Vector]) -> None:

@@ -4,20 +4,17 @@ import re
 from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
-from pathlib import Path
 from typing import cast
 
 from isokat.base.errors import InputError
 from isokat.base.files import write_atomically
 from isokat.base.randomness import Stream
-from isokat.kat.kems import FIELDS, Fields, Kem, kem_of
+from isokat.kat.kems import FIELDS, NIST_COUNT, Fields, Kem, kem_of
 from isokat.kat.table import scheme_for
 from isokat.kat.workers import chunks
 from isokat.kat.writers import Order
 from isokat.parameters import ParameterSet
 from isokat.protocols.drbg import NIST_SEED, SEED_BYTES, NistGenerator
-
-NIST_COUNT = 100
 
 _CHUNK = 16
 
@@ -29,11 +26,11 @@ def supports(parameters: ParameterSet) -> bool:
 
 
 def _master_seed(text: str | None) -> bytes:
-    """96 hex digits are the generator's seed as they stand, and any other text is hashed."""
+    """96 hex digits, with or without 0x, are the generator's seed. Any other text is hashed."""
     if text is None:
         return NIST_SEED
-    if re.fullmatch(rf"[0-9a-fA-F]{{{2 * SEED_BYTES}}}", text):
-        return bytes.fromhex(text)
+    if found := re.fullmatch(rf"\s*(?:0[xX])?([0-9a-fA-F]{{{2 * SEED_BYTES}}})\s*", text):
+        return bytes.fromhex(found[1])
     return Stream("rsp", text).take(SEED_BYTES)
 
 
@@ -43,10 +40,15 @@ def _records(parameters: ParameterSet, backend: str, seeds: Sequence[bytes]) -> 
     return [{"seed": seed, **fields} for seed, fields in zip(seeds, built, strict=True)]
 
 
-def write(order: Order) -> Path:
-    """Write `PQCkemKAT_<secret key length>.rsp`, by default with NIST's seed and count."""
-    if order.encoding is not None:
+def file_name(parameters: ParameterSet, encoding: str | None) -> str:
+    """Return `PQCkemKAT_<secret key length>.rsp`."""
+    if encoding is not None:
         raise InputError("the rsp format takes no encoding")
+    return f"PQCkemKAT_{cast(Kem, kem_of(parameters)).lengths(parameters)['sk']}.rsp"
+
+
+def write(order: Order) -> None:
+    """Write the records, by default with NIST's seed and count."""
     kem = cast(Kem, kem_of(order.parameters))
     count = NIST_COUNT if order.count is None else order.count
     if count == 0:
@@ -54,11 +56,9 @@ def write(order: Order) -> Path:
     generator = NistGenerator(_master_seed(order.seed))
     seeds = chunks((generator.take(SEED_BYTES) for _ in range(count)), _CHUNK)
     batches = order.workers.map(partial(_records, order.parameters, order.backend), seeds)
-    path = order.folder / f"PQCkemKAT_{kem.lengths(order.parameters)['sk']}.rsp"
-    with write_atomically(path) as file, closing(batches):
+    with write_atomically(order.path) as file, closing(batches):
         file.write(f"# {kem.title(order.parameters)}{2 * kem.newline}")
         for number, record in enumerate(record for batch in batches for record in batch):
             lines = [f"{key} = {record[key].hex().upper()}" for key in ("seed", *FIELDS)]
             file.write(kem.newline.join([f"count = {number}", *lines, "", ""]))
             order.progress(number + 1, count)
-    return path

@@ -7,9 +7,9 @@ from functools import cached_property
 from math import log2, prod
 from typing import Any, ClassVar
 
-from isokat import _sage
 from isokat.base.errors import InputError, LimitError, brief
-from isokat.base.integers import characteristic, factor_smooth, odd_primes
+from isokat.base.integers import characteristic, is_probable_prime, odd_primes, small_factors
+from isokat.curves.supersingular import is_supersingular
 from isokat.parameters import registry
 from isokat.parameters.definition import (
     MAX_PRIME_BITS,
@@ -44,8 +44,8 @@ class CsidhParameters(ParameterSet):
 
     @cached_property
     def order_factors(self) -> tuple[tuple[int, int], ...]:
-        """The factorisation of p + 1, as ascending pairs (prime, power)."""
-        powers = Counter(factor_smooth(self.cofactor))
+        """The prime factors of p + 1 below 2^20, as ascending pairs (prime, power)."""
+        powers = Counter(dict(small_factors(self.cofactor)))
         powers.update(dict(zip(self.primes, self.powers, strict=True)))
         return tuple(sorted(powers.items()))
 
@@ -142,7 +142,6 @@ def from_definition(definition: Definition) -> CsidhParameters:
     if definition.integer("p", parameters.p) != parameters.p:
         raise InputError("p is not cofactor * prod(prime^power) - 1")
     require_prime(parameters.p)
-    factor_smooth(cofactor)  # validation needs p + 1 factored
     _require_start_curve(parameters)
     return parameters
 
@@ -157,7 +156,7 @@ def read_primes(definition: Definition) -> tuple[int, ...]:
             raise InputError(f"the prime {brief(ell)} is repeated; give its power in powers")
         if ell >= MAX_DEGREE:
             raise LimitError(f"the prime {brief(ell)} is above the limit of {MAX_DEGREE}")
-        if ell < 3 or factor_smooth(ell) != {ell: 1}:
+        if ell < 3 or not is_probable_prime(ell):
             raise InputError(f"{brief(ell)} in primes is not an odd prime")
     if list(primes) != sorted(primes):
         raise InputError("primes must be in ascending order, as the exponents of a key are")
@@ -185,7 +184,7 @@ def _require_start_curve(parameters: CsidhParameters) -> None:
         raise InputError("the start curve is not reduced: start must lie in [0, p)")
     if A in (2, p - 2):
         raise InputError("the start curve is singular")
-    if not _sage.pari.ellinit([0, A, 0, 1, 0], p).ellissupersingular():
+    if not is_supersingular(p, (A, 0)):
         raise InputError("the start curve is ordinary, not supersingular")
     if parameters.on_surface and _is_square(A + 2, p):
         raise InputError(

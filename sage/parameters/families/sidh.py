@@ -7,12 +7,12 @@ from math import log2, prod
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
-from isokat import _sage
 from isokat.base.errors import InputError, LimitError, brief, unknown
-from isokat.base.integers import factor_smooth, parse_integer
+from isokat.base.integers import parse_integer, partial_factors
 from isokat.curves.basis import is_basis, torsion_basis
+from isokat.curves.supersingular import is_supersingular
 from isokat.fields.encoding import Pair, byte_length, coordinates
-from isokat.fields.finite import from_value, quadratic_field
+from isokat.fields.plain import PlainField
 from isokat.parameters.definition import MAX_PRIME_BITS, Definition, ParameterSet, require_prime
 
 SIDES = ("a", "b")
@@ -43,8 +43,9 @@ class Side(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class SidhParameters(ParameterSet):
-    """p = cofactor * 2^e2 * 3^e3 - 1, a start curve over F_p, and a basis for each side.
+    """p = cofactor * 2^e2 * 3^e3 - 1, a start curve, and a basis for each side.
 
+    `start` is an integer if it lies in F_p, and else (real, imaginary).
     The constructor trusts its arguments; `isokat.parameters.from_definition` validates a user's.
     """
 
@@ -53,7 +54,7 @@ class SidhParameters(ParameterSet):
     e2: int
     e3: int
     cofactor: int
-    start: int
+    start: int | Pair
     basis_a: Basis
     basis_b: Basis
 
@@ -74,10 +75,15 @@ class SidhParameters(ParameterSet):
     def p(self) -> int:
         return self.cofactor * self.side("a").order * self.side("b").order - 1
 
+    @property
+    def start_curve(self) -> Pair:
+        """The start curve's A, as (real, imaginary)."""
+        return self.start if isinstance(self.start, tuple) else (self.start, 0)
+
     @cached_property
     def order_factors(self) -> Powers:
-        """The factorisation of p + 1, as ascending pairs (prime, power)."""
-        return tuple(factor_smooth(self.p + 1).items())
+        """p + 1 as ascending pairs (factor, power). Only a factor above 2^20 may be composite."""
+        return partial_factors(self.p + 1)
 
     @cached_property
     def field_bytes(self) -> int:
@@ -94,7 +100,7 @@ class SidhParameters(ParameterSet):
             "e2": self.e2,
             **{f"e{ell}": e for ell, e in self.odd_powers},
             "cofactor": hex(self.cofactor),
-            "start": hex(self.start),
+            "start": hex(self.start) if isinstance(self.start, int) else [*map(hex, self.start)],
             **{f"basis_{s}": [list(map(hex, x)) for x in self.side(s).basis] for s in SIDES},
         }
 
@@ -133,9 +139,9 @@ SETS = tuple(
 )
 
 
-def basis_by_rule(p: int, start: int, powers: Powers) -> Basis:
+def basis_by_rule(p: int, start: int | Pair, powers: Powers) -> Basis:
     """Return the basis that `curves.basis.torsion_basis` finds."""
-    xs = map(coordinates, torsion_basis(quadratic_field(p), start, powers))
+    xs = map(coordinates, torsion_basis(PlainField(p, 2), start, powers))
     return tuple((real, imaginary) for real, imaginary in xs)
 
 
@@ -155,7 +161,6 @@ def read_shared_keys(definition: Definition, odd_primes: tuple[int, ...]) -> dic
     if definition.integer("p", p) != p:
         raise InputError(f"p is not cofactor * {' * '.join(f'{q}^e{q}' for q in exponents)} - 1")
     require_prime(p)
-    factor_smooth(cofactor)  # validation needs p + 1 factored
     start, powers = _read_start(definition, p), tuple(exponents.items())
     return {
         "name": name,
@@ -167,22 +172,26 @@ def read_shared_keys(definition: Definition, odd_primes: tuple[int, ...]) -> dic
     }
 
 
-def _read_start(definition: Definition, p: int) -> int:
-    A = definition.integer("start", 6)
-    if not 0 <= A < p:
+def _read_start(definition: Definition, p: int) -> int | Pair:
+    is_pair = "start" in definition and isinstance(definition.value("start"), list | tuple)
+    parts = definition.integers("start") if is_pair else (definition.integer("start", 6), 0)
+    if len(parts) != 2:
+        raise InputError("start must be an integer, or [real, imaginary]")
+    if not all(0 <= part < p for part in parts):
         raise InputError("the start curve is not reduced: start must lie in [0, p)")
-    if A in (2, p - 2) or not _sage.pari.ellinit([0, A, 0, 1, 0], p).ellissupersingular():
+    A = parts[0], parts[1]
+    if A in ((2, 0), (p - 2, 0)) or not is_supersingular(p, A):
         raise InputError("the start curve is singular or ordinary, not supersingular")
-    return A
+    return A if A[1] else A[0]
 
 
-def _basis(definition: Definition, key: str, p: int, start: int, powers: Powers) -> Basis:
+def _basis(definition: Definition, key: str, p: int, start: int | Pair, powers: Powers) -> Basis:
     if key not in definition:
         return basis_by_rule(p, start, powers)
-    basis, F = _read_basis(definition.value(key), key), quadratic_field(p)
+    basis, F = _read_basis(definition.value(key), key), PlainField(p, 2)
     if not all(0 <= c < p for x in basis for c in x):
         raise InputError(f"{key} is not reduced: each coordinate must lie in [0, p)")
-    if not is_basis(F, start, [from_value(F, x) for x in basis], powers):
+    if not is_basis(F, start, [F(x) for x in basis], powers):
         order = " * ".join(f"{ell}^{e}" for ell, e in powers)
         raise InputError(f"{key} is not x(P), x(Q), x(P - Q) for a basis of order {order}")
     return basis

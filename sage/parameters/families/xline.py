@@ -6,12 +6,14 @@ from typing import Any, ClassVar
 
 from isokat import _sage
 from isokat.base.errors import InputError, LimitError
+from isokat.base.integers import is_probable_prime
 from isokat.curves.glv import Decomposition, curve_decomposition, twist_decomposition
 from isokat.curves.hasegawa import HasegawaCurve, montgomery_form
 from isokat.curves.smith import SmithCurve
 from isokat.curves.xline import multiply, x_point, y_squared
-from isokat.fields.encoding import Pair, coordinates
+from isokat.fields.encoding import Pair, coordinates, to_value
 from isokat.fields.finite import from_value, quadratic_field
+from isokat.fields.plain import PlainField
 from isokat.parameters.definition import Definition, ParameterSet, require_prime
 
 MAX_BITS = 127
@@ -111,17 +113,18 @@ def from_definition(definition: Definition) -> XLineParameters:
     require_prime(p)
     if not 0 < s < p:
         raise InputError("s must lie between 1 and p - 1")
-    F = quadratic_field(p)
+    F = PlainField(p, 2)
     E = montgomery_form(HasegawaCurve(F(s), F.gen()))
     if "A" in definition:
-        E = replace(E, A=from_value(F, _read_pair(definition, "A", p)))
-        if E.A**2 * (1 + s * F.gen()) != 8:
+        A = F(_read_pair(definition, "A", p))
+        if A**2 * (1 + s * F.gen()) != 8:
             raise InputError("A does not satisfy 8 / A^2 = 1 + s i")
+        E = replace(E, A=A)
     if E.A.is_square():
         raise InputError("this s makes A a square, so the orders are not 4N and 8N'")
     u = definition.integer("u") if "u" in definition else _u_by_counting(E)
     N, N_twist = ((p - 1) // 2) ** 2 + 2 * u**2, 2 * ((p + 1) // 4) ** 2 - u**2
-    if 2 * u**2 > p or not all(_sage.ZZ(n).is_pseudoprime() for n in (N, N_twist)):
+    if 2 * u**2 > p or not all(map(is_probable_prime, (N, N_twist))):
         raise InputError("the orders must be 4N and 8N' for primes N = v^2 + 2u^2, N' = 2w^2 - u^2")
     base = _base_point(definition, E, N)
     real, imaginary = coordinates(E.A)
@@ -142,7 +145,8 @@ def _read_pair(definition: Definition, key: str, p: int) -> Pair:
 def _u_by_counting(E: SmithCurve) -> int:
     if E.p.bit_length() > MAX_COUNTED_BITS:
         raise LimitError(f"u must be given when p has more than {MAX_COUNTED_BITS} bits")
-    order = _sage.ZZ(_sage.pari.ellinit([0, E.A, 0, 1, 0]).ellcard())
+    A = from_value(quadratic_field(E.p), to_value(E.A))
+    order = _sage.ZZ(_sage.pari.ellinit([0, A, 0, 1, 0]).ellcard())
     return int(((order - (E.p - 1) ** 2) // 8).isqrt())
 
 

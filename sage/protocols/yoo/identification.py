@@ -17,7 +17,8 @@ from isokat.backends.batching import Batch, Fraction, fraction_rows, lane_loops
 from isokat.backends.sidh import load_columns
 from isokat.backends.sidh_loops import Curves, Fractions
 from isokat.base.errors import InputError, RefusedError, brief
-from isokat.base.integers import as_integer
+from isokat.base.integers import as_scalar
+from isokat.base.pickling import rebuilt
 from isokat.base.randomness import Seed, Stream
 from isokat.fields.encoding import Pair
 from isokat.parameters.families.yoo import YooParameters
@@ -66,7 +67,7 @@ class _Corner(NamedTuple):
 
 def read_challenge(given: Any) -> int:
     """Accept 0 or 1."""
-    challenge = as_integer(given, "the challenge")
+    challenge = as_scalar(given, "the challenge", 2)
     if challenge not in (0, 1):
         raise InputError(f"the challenge must be 0 or 1, not {brief(challenge)}")
     return challenge
@@ -91,6 +92,9 @@ class Identification:
         self._loops = lane_loops(self.parameters.p, backend)
         self._quotient = partial(self._sidh.isogenies.quotient, self._loops)
         self._start = self._corner(self.parameters.basis_a)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return rebuilt(self)
 
     def __repr__(self) -> str:
         return f"Identification({self.parameters.name!r}, backend={self.backend!r})"
@@ -123,10 +127,8 @@ class Identification:
         if not isinstance(commitment, tuple | list) or len(commitment) != 2:
             raise InputError(f"a commitment is (A1, j2), not {brief(commitment)}")
         challenge = read_challenge(challenge)
-        p = self.parameters.p
-        response = (
-            read_pair(response, p, "x") if challenge else as_integer(response, "the scalar r")
-        )
+        p, N2 = self.parameters.p, 2**self.parameters.e2
+        response = read_pair(response, p, "x") if challenge else as_scalar(response, "r", N2)
         A1, j2 = (read_pair(value, p, "each part of the commitment") for value in commitment)
         transcript = Transcript(Commitment(A1, j2), challenge, response)
         try:

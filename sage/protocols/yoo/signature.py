@@ -8,6 +8,7 @@ from typing import Any
 from isokat.backends.batching import Batch
 from isokat.backends.torsion import Basis
 from isokat.base.errors import RefusedError
+from isokat.base.pickling import rebuilt
 from isokat.base.progress import Progress, silent
 from isokat.base.randomness import Seed
 from isokat.fields.encoding import Pair, encode
@@ -68,6 +69,9 @@ class Yoo:
         self.identification = Identification(self.parameters, backend=backend)
         self.transform = Unruh(self.identification)
         self._format, self._torsion = self.transform.format, self.identification.torsion
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return rebuilt(self)
 
     def __repr__(self) -> str:
         name, rounds = self.parameters.name, self.parameters.rounds

@@ -21,3 +21,15 @@ class OnOurs:
 
     def right(self, op, **given):
         return dict(family_of(self.parameters).operation(op).function(self.ours, **given))
+
+
+class Ours(OnOurs):
+    """A sound implementation of every operation."""
+
+    def __getattr__(self, op):
+        if op in ("hello", "__name__"):
+            raise AttributeError(op)
+        names = family_of(self.parameters).operation(op).inputs
+        return lambda *values, **options: self.right(
+            op, **dict(zip(names, values, strict=True)), **options
+        )

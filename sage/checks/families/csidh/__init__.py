@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from isokat.base.integers import parse_integer
+from isokat.base.integers import is_smooth, parse_integer
 from isokat.checks.certificates import gp_certificate
 from isokat.checks.class_groups import ClassGroup
 from isokat.checks.families import Options, Step
@@ -13,6 +13,7 @@ from isokat.checks.families.csidh.group import group_steps
 from isokat.checks.identities import formula_proofs
 from isokat.checks.primality import check_prime
 from isokat.checks.results import Check, Standing
+from isokat.checks.supersingularity import NEEDS_FACTORS
 from isokat.fields.finite import prime_field
 from isokat.parameters.families.csidh import CsidhParameters
 from isokat.protocols.csidh import CSIDH
@@ -37,7 +38,8 @@ def checks(parameters: CsidhParameters, options: Options) -> list[Step]:
 
 def notes(parameters: CsidhParameters) -> list[str]:
     """Compare the key space with the class number, which is a fact and no verdict."""
-    return [f"Key space: {ClassGroup(parameters).key_space().summary()}."]
+    left_out = [] if is_smooth(parameters.cofactor) else [f"Left out: {NEEDS_FACTORS}."]
+    return [*left_out, f"Key space: {ClassGroup(parameters).key_space().summary()}."]
 
 
 def curve_checks(parameters: CsidhParameters, curve: Any, options: Options) -> list[Step]:

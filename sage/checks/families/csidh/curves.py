@@ -3,11 +3,12 @@
 from functools import partial
 
 from isokat.base.errors import brief
+from isokat.base.integers import is_smooth
 from isokat.checks.families import Step
 from isokat.checks.levels import Location, locate
 from isokat.checks.primality import given_prime
 from isokat.checks.results import Check, Standing
-from isokat.checks.supersingularity import by_point_order, supersingularity_checks
+from isokat.checks.supersingularity import by_isogeny_walk, by_point_order, supersingularity_checks
 from isokat.curves.weierstrass import WeierstrassCurve
 from isokat.fields.finite import prime_field, square_root
 from isokat.fields.ring import Element
@@ -29,7 +30,8 @@ def is_valid(parameters: CsidhParameters, A: int) -> bool:
     if not _well_formed(parameters.p, A, ""):
         return False
     a = prime_field(parameters.p)(A)
-    return by_point_order(a).passed and locate(a) == home(parameters)
+    test = by_point_order if is_smooth(parameters.cofactor) else by_isogeny_walk
+    return test(a).passed and locate(a) == home(parameters)
 
 
 def home(parameters: CsidhParameters) -> Location:

@@ -27,7 +27,7 @@ def checks(parameters: SidhParameters, options: Options) -> list[Step]:
     """Return the steps: the prime, the start curve, the bases, the formulas and an exchange."""
     steps: list[Step] = [
         lambda: [check_prime(parameters.p)],
-        partial(_curve, parameters.p, (parameters.start, 0), "the start curve"),
+        partial(_curve, parameters.p, parameters.start_curve, "the start curve"),
         *(partial(_basis, parameters, side) for side in SIDES),
     ]
     built_in = parameters in (*sidh.SETS, *sike.SETS, *esidh.SETS)

@@ -119,21 +119,17 @@ def class_number(parameters: XLineParameters, *, slow: bool) -> Iterator[Check]:
             "powers of prime forms",
             f"they generate a subgroup whose order is a multiple of {stored}",
         )
+    name = f"the class number is {stored}" if factors else "the class number is above 10^7"
     if slow:
         h = int(_sage.pari.quadclassunit(D)[0])
         passed = h == stored if factors else h > _CLASS_NUMBER_BOUND
-        method, evidence = "PARI's quadclassunit", f"it gives {h}"
+        method = "PARI's quadclassunit"
+        yield Check(name, passed, Standing.CONDITIONAL, method, f"it gives {h}", condition="GRH")
     elif factors:
         ratio = _euler_estimate(D) / stored
-        passed, method = (
-            abs(ratio - 1) < 0.05,
-            "stored from PARI's quadclassunit (--slow redoes it)",
-        )
-        evidence = f"the Euler product below 10^5 gives {ratio:.4f} times as much"
-    else:
-        return
-    name = f"the class number is {stored}" if factors else "the class number is above 10^7"
-    yield Check(name, passed, Standing.CONDITIONAL, method, evidence, condition="GRH")
+        method = "Euler product below 10^5 (--slow recomputes the stored number)"
+        evidence = f"it gives {ratio:.4f} times as much, where a larger group would give at least 2"
+        yield Check(name, abs(ratio - 1) < 0.05, Standing.PROBABLE, method, evidence)
 
 
 def _has_subgroup(D: int, factors: Mapping[int, int]) -> bool:

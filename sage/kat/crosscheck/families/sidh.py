@@ -7,7 +7,7 @@ from typing import ClassVar
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
 from isokat.kat.crosscheck.mistakes import Mistake, Truth, element_mistakes, fit, hash_mistakes
 from isokat.kat.crosscheck.rules import ACCEPTANCES, Rules, smaller_integers
-from isokat.kat.crosscheck.trials import Observation
+from isokat.kat.crosscheck.trials import Observation, Trial
 from isokat.kat.encodings.sidh import signed
 from isokat.kat.table import Values
 
@@ -37,7 +37,21 @@ class SidhRules(Rules):
         "BeyondMask": "refusing a scalar longer than SIKE's mask",
     }
     dishonest = ("OverOrigin",)
-    acceptances = {**ACCEPTANCES, **dict.fromkeys(("Dependent", "WrongOrder"), _NON_BASIS)}
+    take_public_keys = ("shared_secret", "encapsulate", "compress_key")
+    acceptances = {
+        **ACCEPTANCES,
+        **dict.fromkeys(("Dependent", "WrongOrder"), _NON_BASIS),
+        "OutOfRange": Cause("accepts-out-of-range", "Secrets of l^e or more are accepted."),
+    }
+
+    def lenient_answer(self, trial: Trial) -> Values | None:
+        """A scalar that is too large still names a kernel."""
+        given = trial.plain or {}
+        if "OutOfRange" not in trial.flags or "secret" not in given:
+            return None
+        pairs = zip(given["secret"], self.parameters.side(given["side"]).orders, strict=True)
+        reduced = {**given, "secret": [n % order for n, order in pairs]}
+        return self.family.operation(trial.op).function(self.scheme, **reduced)
 
     def diagnoses(self, evidence: Sequence[Observation]) -> Iterator[Diagnosis]:
         return fit(self, evidence, self.mistakes())

@@ -2,7 +2,7 @@
 
 from hashlib import shake_256
 
-from isokat.base.errors import InvalidKeyError
+from isokat.base.errors import InvalidKeyError, RefusedError
 from isokat.kat.crosscheck.diagnosis import Cause
 from isokat.kat.crosscheck.families.sidh import SidhRules
 from isokat.kat.crosscheck.mistakes import Mistake, Truth
@@ -30,7 +30,10 @@ class SikeRules(SidhRules):
         if len(sk) != self.parameters.lengths["sk"]:
             raise InvalidKeyError("wrong length")
         scalar = int.from_bytes(sk[size : size + self.parameters.key_bytes], "little")
-        j = truth("shared_secret", {"side": "b", "secret": [scalar], "public": ct[:-size]})
+        try:
+            j = truth("shared_secret", {"side": "b", "secret": [scalar], "public": ct[:-size]})
+        except RefusedError:
+            return truth(op, given)
         return {"ss": shake_256(masked(ct[-size:], j["shared"]) + ct).digest(size)}
 
 

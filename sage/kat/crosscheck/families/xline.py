@@ -27,6 +27,7 @@ class XLineRules(Rules):
         "Exceptional": "refusing an exceptional point or scalar",
         "LongScalar": "refusing a scalar that is negative or longer than a key",
     }
+    take_public_keys = ("shared_secret",)
     may_accept = {"LowOrder": "accepting a key of low order"}
 
     def diagnoses(self, evidence: Sequence[Observation]) -> Iterator[Diagnosis]:

@@ -1,16 +1,25 @@
 """CSIDH's rows of the table."""
 
-from isokat.kat.families.csidh import actions, layers, validation
-from isokat.kat.families.csidh.flags import FLAGS
+from isokat.kat.families.csidh import actions, layers, validation, zeros
+from isokat.kat.families.csidh.flags import CAUSES, FLAGS
 from isokat.kat.families.csidh.operations import OPERATIONS
 from isokat.kat.table import Family, Group, RandomGroup
 from isokat.protocols.csidh import CSIDH
 
 
 def _groups(csidh: CSIDH) -> list[Group | RandomGroup]:
-    return [*layers.groups(csidh), *validation.groups(csidh), *actions.groups(csidh)]
+    return [
+        *layers.groups(csidh),
+        *validation.groups(csidh),
+        *actions.groups(csidh),
+        *zeros.groups(csidh),
+    ]
 
 
 FAMILY = Family(
-    lambda parameters, backend: CSIDH(parameters, backend=backend), OPERATIONS, _groups, FLAGS
+    lambda parameters, backend: CSIDH(parameters, backend=backend),
+    OPERATIONS,
+    _groups,
+    FLAGS,
+    CAUSES,
 )

@@ -2,11 +2,13 @@
 
 from types import MappingProxyType
 
-from isokat.kat.layers import FIELD_FLAGS
+from isokat.kat import zero_bytes
+from isokat.kat.layers import FIELD_CAUSES, FIELD_FLAGS
 
 FLAGS = MappingProxyType(
     {
         **FIELD_FLAGS,
+        zero_bytes.FLAG: zero_bytes.MEANING,
         "Exceptional": "x is 0 or infinity, or the multiple is: the plain ladder may give (0 : 0).",
         "WrongKernel": "The kernel point does not have the stated order.",
         "SingleStep": "One isogeny: fixes the sign, the order of the primes and each degree.",
@@ -35,5 +37,16 @@ FLAGS = MappingProxyType(
         "Scaled": "A valid key times 2^(64 words) mod p: Montgomery's representation of it.",
         "WrongLevel": "Supersingular, but on the floor for a surface set, or the reverse.",
         "OtherOrbit": "On the surface with A + 2 a square: the other coefficient of a valid curve.",
+    }
+)
+
+CAUSES = MappingProxyType(
+    {
+        **FIELD_CAUSES,
+        "Singular": "singular curve",
+        "Ordinary": "ordinary curve",
+        "SmallOrder": "ordinary curve",
+        "WrongLevel": "wrong level",
+        "OtherOrbit": "wrong orbit",
     }
 )

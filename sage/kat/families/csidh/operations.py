@@ -51,6 +51,7 @@ OPERATIONS = (
         {"A": INTEGER},
         {"valid": BOOLEAN},
         lambda csidh, A: {"valid": csidh.validate(A)},
+        explain=lambda csidh, A: csidh.require_valid(A),
     ),
     Operation(
         "action",

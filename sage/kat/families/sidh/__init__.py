@@ -1,16 +1,25 @@
 """SIDH's rows of the table, which serve eSIDH as they are."""
 
-from isokat.kat.families.sidh import exchanges, layers, validation
-from isokat.kat.families.sidh.flags import FLAGS
+from isokat.kat.families.sidh import exchanges, extremes, layers, validation
+from isokat.kat.families.sidh.flags import CAUSES, FLAGS
 from isokat.kat.families.sidh.operations import OPERATIONS
 from isokat.kat.table import Family, Group, RandomGroup
 from isokat.protocols.sidh import SIDH
 
 
 def _groups(sidh: SIDH) -> list[Group | RandomGroup]:
-    return [*layers.groups(sidh), *exchanges.groups(sidh), *validation.groups(sidh)]
+    return [
+        *layers.groups(sidh),
+        *exchanges.groups(sidh),
+        *validation.groups(sidh),
+        *extremes.groups(sidh),
+    ]
 
 
 FAMILY = Family(
-    lambda parameters, backend: SIDH(parameters, backend=backend), OPERATIONS, _groups, FLAGS
+    lambda parameters, backend: SIDH(parameters, backend=backend),
+    OPERATIONS,
+    _groups,
+    FLAGS,
+    CAUSES,
 )

@@ -27,7 +27,7 @@ def groups(sidh: SIDH) -> list[Group | RandomGroup]:
 
 
 def _ladder_edges(sidh: SIDH, stream: Stream) -> Iterator[Case]:
-    A = (sidh.parameters.start, 0)
+    A = sidh.parameters.start_curve
     for side in SIDES:
         own = sidh.parameters.side(side)
         given = {"A": A, "x": own.basis[0]}
@@ -58,7 +58,7 @@ def _j_invariants(sidh: SIDH, stream: Stream) -> Iterator[Case]:
 
 def _curves(sidh: SIDH, stream: Stream) -> Iterator[Case]:
     for side in SIDES:
-        start = {"A": (sidh.parameters.start, 0)}
+        start = {"A": sidh.parameters.start_curve}
         given = {"basis": sidh.parameters.side(side).basis}
         yield Case(f"the basis of side {side}", given, pinned=start)
     _, basis = some_key(sidh, "a", stream)

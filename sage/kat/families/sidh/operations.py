@@ -4,11 +4,15 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import groupby
 
+from isokat.backends.elements import element_field
 from isokat.backends.line import Line, quadratic_line
 from isokat.backends.sidh import Walk, load_columns
 from isokat.backends.sidh_loops import Curves, Fractions
 from isokat.base.errors import InvalidCurveError, LimitError, RefusedError
+from isokat.curves.x_isogenies import leading_coefficient
+from isokat.curves.xline import montgomery_curve, x_point
 from isokat.fields.encoding import Pair, require_reduced
+from isokat.fields.finite import from_value
 from isokat.kat import layers
 from isokat.kat.table import Operation, Values
 from isokat.kat.wire import BOOLEAN, BYTES, INTEGER, PAIR, TEXT, list_of, nullable
@@ -75,6 +79,12 @@ def _isogeny(sidh: SIDH, A: Pair, degree: int, kernel: Pair, points: list[Pair |
     [image] = sidh.isogenies.walks([Walk(A, kernel, points)], 2, degree // 2)
     if image is None:
         raise RefusedError(f"the kernel point is (0, 0), or does not have order {degree}")
+    F = element_field(sidh.parameters.p, 2, sidh.backend).field
+    c = leading_coefficient(
+        montgomery_curve(F, from_value(F, A)), x_point(F, from_value(F, kernel)), degree
+    )
+    if not c.is_square():  # never on a curve with (p + 1)^2 points
+        raise RefusedError("these formulas give only the twist of this quotient")
     return {"A": image.A, "points": image.points}
 
 
@@ -133,6 +143,7 @@ OPERATIONS = (
         {"side": TEXT, "public": BYTES},
         {"valid": BOOLEAN},
         lambda sidh, side, public: {"valid": sidh.validate(side, public)},
+        explain=SIDH.require_valid,
     ),
     Operation(
         "shared_secret",

@@ -50,7 +50,8 @@ def spoilt_keys(sidh: SIDH, side: str, stream: Stream) -> tuple[bytes, list[Spoi
             found.append((comment, encode_elements(xs, sidh.parameters), flag))
     # At toy size, these may be valid by chance.
     for comment, xs, flag in _other_curves(sidh, A, basis, stream):
-        if None not in xs and not sidh.validate(side, key := encode_elements(xs, sidh.parameters)):
+        is_usable = None not in xs and (0, 0) not in xs
+        if is_usable and not sidh.validate(side, key := encode_elements(xs, sidh.parameters)):
             found.append((comment, key, flag))
     order = sidh.parameters.side(other_side(side)).order
     if ordinary := ORDINARY_BASES.get((sidh.parameters.p, order)):

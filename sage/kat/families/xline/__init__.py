@@ -1,18 +1,21 @@
 """The x-line's rows of the table."""
 
 from isokat.kat.families.xline import exchange, forerunners, layers, multiples
-from isokat.kat.families.xline.flags import FLAGS
+from isokat.kat.families.xline.flags import CAUSES, FLAGS
 from isokat.kat.families.xline.operations import OPERATIONS
 from isokat.kat.table import Family, Group, RandomGroup
 from isokat.protocols.xline_dh import XLineDH
 
 
 def _groups(dh: XLineDH) -> list[Group | RandomGroup]:
-    return [
-        group for part in (layers, multiples, exchange, forerunners) for group in part.groups(dh)
-    ]
+    parts = layers, multiples, exchange, forerunners
+    return [*(group for part in parts for group in part.groups(dh)), *exchange.zero_byte_groups(dh)]
 
 
 FAMILY = Family(
-    lambda parameters, backend: XLineDH(parameters, backend=backend), OPERATIONS, _groups, FLAGS
+    lambda parameters, backend: XLineDH(parameters, backend=backend),
+    OPERATIONS,
+    _groups,
+    FLAGS,
+    CAUSES,
 )

@@ -11,6 +11,7 @@ from isokat.fields.encoding import Pair, encode
 from isokat.kat.families.xline.operations import line_of
 from isokat.kat.families.xline.samples import exceptional_points, ordinary_points, random_x
 from isokat.kat.table import Case, Group, RandomGroup
+from isokat.kat.zero_bytes import FLAG, has_zero_byte_cases, with_zero_bytes
 from isokat.protocols.xline_dh import ALGORITHMS, KEY_METHODS, XLineDH
 
 
@@ -25,6 +26,30 @@ def groups(dh: XLineDH) -> list[Group | RandomGroup]:
         Group("elligator", "both curves", partial(_elligator, dh)),
         Group("elligator_inverse", "both curves", partial(_elligator_inverse, dh)),
     ]
+
+
+def zero_byte_groups(dh: XLineDH) -> list[Group]:
+    """Return the groups whose keys and secrets begin or end with a zero byte."""
+    ops = ("public_key", "shared_secret") if has_zero_byte_cases(dh.parameters) else ()
+    return [Group(op, "keys and secrets with zero bytes", partial(_zeros, dh, op)) for op in ops]
+
+
+def _zeros(dh: XLineDH, op: str, _: Stream) -> Iterator[Case]:
+    fixed = _secret(dh, Stream("zero bytes"))
+    peer = dh.public_key(fixed)
+
+    def candidate(stream: Stream) -> tuple[dict[str, bytes], bytes]:
+        secret = _secret(dh, stream)
+        values = {"the key": dh.public_key(secret), "the shared x": dh.shared_secret(secret, peer)}
+        reals = {f"the real part of {name}": x[: len(x) // 2] for name, x in values.items()}
+        return {"the secret": secret} | values | reals, secret
+
+    for comment, secret in with_zero_bytes(dh.parameters, "exchanges", candidate):
+        if op == "public_key":
+            yield Case(comment, {"secret": secret}, [FLAG])
+        else:
+            yield Case(comment, {"secret": secret, "public": peer}, [FLAG])
+            yield Case(comment, {"secret": fixed, "public": dh.public_key(secret)}, [FLAG])
 
 
 def _secret(dh: XLineDH, stream: Stream) -> Any:

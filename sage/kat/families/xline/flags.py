@@ -2,11 +2,13 @@
 
 from types import MappingProxyType
 
-from isokat.kat.layers import FIELD_FLAGS
+from isokat.kat import zero_bytes
+from isokat.kat.layers import FIELD_CAUSES, FIELD_FLAGS
 
 FLAGS = MappingProxyType(
     {
         **FIELD_FLAGS,
+        zero_bytes.FLAG: zero_bytes.MEANING,
         "TwoZeros": "An operand or the result is p, the second form of zero.",
         "SubscalarBound": "a and b lie next to a corner of their range: the longest or shortest.",
         "RoundingEdge": "A quotient is as near a tie as can be; inexact rounding moves (a, b).",
@@ -29,5 +31,14 @@ FLAGS = MappingProxyType(
         "Unreduced": "A coordinate is p or more, though it is valid modulo p.",
         "OffCurve": "The point is not on the stated curve, or not in its subgroup of order N.",
         "NoRepresentative": "The point is not in the image of Elligator 2.",
+    }
+)
+
+CAUSES = MappingProxyType(
+    {
+        **{flag: FIELD_CAUSES[flag] for flag in ("NonSquare", "WrongLength", "Unreduced")},
+        "LowOrder": "low order",
+        "OffCurve": "not lie on|even order",
+        "NoRepresentative": "no representative",
     }
 )

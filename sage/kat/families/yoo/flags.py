@@ -2,8 +2,11 @@
 
 from types import MappingProxyType
 
+from isokat.kat import zero_bytes
+
 FLAGS = MappingProxyType(
     {
+        zero_bytes.FLAG: zero_bytes.MEANING,
         "ZeroInBatch": "A zero has no inverse. It is reported by position and spoils no other.",
         "LongSearch": "The basis is found only after unusually many candidates.",
         "NoBasis": "The curve is singular or ordinary. The search must end, with a refusal.",
@@ -23,5 +26,24 @@ FLAGS = MappingProxyType(
         "WrongOrder": "The kernel point does not have order 3^e3.",
         "NotCanonical": "Another encoding of the same point or key, which must be refused.",
         "InvalidKey": "The key has the wrong length or range, or its points are not a basis.",
+    }
+)
+
+_KEY_FAULTS = "unreduced|wrong length|degenerate|singular curve|ordinary|wrong twist|wrong order"
+
+CAUSES = MappingProxyType(
+    {
+        "NoBasis": "no basis",
+        "FlippedBit": ".",
+        "WrongLength": "wrong length|ends before|bytes follow|whole header|rounds, not|bytes, not",
+        "WholeDigest": "digest picks|^$",
+        "OtherMessage": "digest picks",
+        "OtherKey": "digest picks|does not lead",
+        "WrongRound": "does not lead|E1 is singular|E1 has no basis|not have order",
+        "UnhashedResponse": "digest picks",
+        "OutOfRange": "out of range|not below|not reduced|unreduced",
+        "WrongOrder": "not have order",
+        "NotCanonical": "not canonical|wrong sign",
+        "InvalidKey": f"{_KEY_FAULTS}|dependent|out of range",
     }
 )

@@ -19,7 +19,7 @@ from isokat.protocols.yoo.identification import Response, Run
 _LEAST_ROUNDS, _LEAST_HASH_BYTES = 32, 4
 
 
-class _Forger:
+class Forger:
     """An honest signature with all that its signer knows, and ways to spoil it."""
 
     def __init__(self, yoo: Yoo, stream: Stream) -> None:
@@ -77,7 +77,7 @@ class _Forger:
         )
 
 
-def _flipped_bits(forger: _Forger) -> Iterator[Case]:
+def _flipped_bits(forger: Forger) -> Iterator[Case]:
     for byte in range(HEADER_BYTES):
         yield forger.flipped(forger.plain, 8 * byte + byte, "the header")
     for number in dict.fromkeys((0, forger.last_with(0), forger.last_with(1))):
@@ -91,7 +91,7 @@ def _flipped_bits(forger: _Forger) -> Iterator[Case]:
         yield forger.flipped(forger.compressed, bit, f"the response of round {number}")
 
 
-def _lengths(forger: _Forger) -> Iterator[Case]:
+def _lengths(forger: Forger) -> Iterator[Case]:
     encode_rounds = partial(forger.format.encode, compressed=False)
     for comment, signature in (
         ("one byte more", forger.plain + b"\0"),
@@ -108,7 +108,7 @@ def _lengths(forger: _Forger) -> Iterator[Case]:
     yield forger.case("a sound signature of only 8 rounds", "WrongLength", encode_rounds(short))
 
 
-def _bindings(forger: _Forger) -> Iterator[Case]:
+def _bindings(forger: Forger) -> Iterator[Case]:
     yoo, plain = forger.yoo, forger.plain
     for message in (b"", MESSAGE + b"\0", MESSAGE[:-1] + b"T"):
         yield forger.case(f"the message {message!r}", "OtherMessage", plain, message=message)
@@ -128,7 +128,7 @@ def _bindings(forger: _Forger) -> Iterator[Case]:
         yield forger.rehashed(f"an honest signature of {comment} bytes", "Control", message=message)
 
 
-def _invalid_keys(forger: _Forger) -> Iterator[Case]:
+def _invalid_keys(forger: Forger) -> Iterator[Case]:
     """These keys are the ones that were hashed, so only their own test can refuse them."""
     parameters = forger.yoo.parameters
     yield forger.rehashed("a key one byte longer", "InvalidKey", public=forger.public + b"\0")
@@ -138,7 +138,7 @@ def _invalid_keys(forger: _Forger) -> Iterator[Case]:
         yield forger.rehashed("p added to the key's first coordinate", "InvalidKey", public=public)
 
 
-def _other_challenge(forger: _Forger, number: int) -> Case:
+def _other_challenge(forger: Forger, number: int) -> Case:
     yoo, round = forger.yoo, forger.rounds[number]
     opened = round._replace(
         challenge=1 - round.challenge,
@@ -149,7 +149,7 @@ def _other_challenge(forger: _Forger, number: int) -> Case:
     return forger.case(comment, "WholeDigest", forger.with_round(number, opened))
 
 
-def _wrong_rounds(forger: _Forger) -> Iterator[Case]:
+def _wrong_rounds(forger: Forger) -> Iterator[Case]:
     for number in (0, forger.last // 2, forger.last):
         for comment, flag, challenge, run in wrong_runs(forger.yoo, forger.runs[number]):
             if number == forger.last or comment.startswith("j2"):
@@ -160,7 +160,7 @@ def _wrong_rounds(forger: _Forger) -> Iterator[Case]:
                     yield forger.case(f"round {number}: {comment}", flag, compressed)
 
 
-def _other_responses(forger: _Forger) -> Iterator[Case]:
+def _other_responses(forger: Forger) -> Iterator[Case]:
     """Change one response of the honest signature into another that means the same."""
     parameters, zero, one = forger.yoo.parameters, forger.last_with(0), forger.last_with(1)
 
@@ -192,7 +192,7 @@ def _other_responses(forger: _Forger) -> Iterator[Case]:
         yield forger.case(f"round {one}: j2 + p", "OutOfRange", forger.with_round(one, round))
 
 
-def _one_of_each(forger: _Forger) -> Iterator[Case]:
+def _one_of_each(forger: Forger) -> Iterator[Case]:
     """Yield few cases, since each may take seconds to verify."""
     yield forger.case("one byte more", "WrongLength", forger.plain + b"\0")
     yield forger.case("one byte fewer", "WrongLength", forger.plain[:-1])
@@ -202,22 +202,24 @@ def _one_of_each(forger: _Forger) -> Iterator[Case]:
             signature = forger.with_run(forger.last, run, challenge)
             yield forger.case(f"round {forger.last}: {comment}", flag, signature)
     yield _other_challenge(forger, forger.last)
-    if _leaves_nothing_to_chance(forger.yoo):
+    if leaves_nothing_to_chance(forger.yoo):
         yield forger.case("another message", "OtherMessage", forger.plain, message=MESSAGE + b"!")
         response = forger.format.response_bytes(forger.rounds[forger.last].challenge, False)
         bit = 8 * (len(forger.plain) - response) - 1
         yield forger.flipped(forger.plain, bit, "the last unopened hash")
 
 
-def _leaves_nothing_to_chance(yoo: Yoo) -> bool:
+def leaves_nothing_to_chance(yoo: Yoo) -> bool:
+    """Tell whether a changed digest is sure to show."""
     parameters = yoo.parameters
     return parameters.rounds >= _LEAST_ROUNDS and parameters.hash_bytes >= _LEAST_HASH_BYTES
 
 
-def _with_controls(
-    yoo: Yoo, cases: Callable[[_Forger], Iterator[Case]], stream: Stream
+def with_controls(
+    yoo: Yoo, cases: Callable[[Forger], Iterator[Case]], stream: Stream
 ) -> Iterator[Case]:
-    forger = _Forger(yoo, stream)
+    """Yield an honest signature in both forms, and then the forgeries that are made from it."""
+    forger = Forger(yoo, stream)
     for signature in (forger.plain, forger.compressed):
         yield forger.case("the honest signature", "Control", signature)
     yield from cases(forger)
@@ -225,16 +227,16 @@ def _with_controls(
 
 def _random_flips(yoo: Yoo, streams: Sequence[Stream]) -> Iterator[Case]:
     for stream in streams:
-        forger = _Forger(yoo, stream)
+        forger = Forger(yoo, stream)
         signature = forger.compressed if stream.below(2) else forger.plain
         yield forger.flipped(signature, stream.below(8 * len(signature)), "a random signature")
 
 
 def groups(yoo: Yoo) -> list[Group | RandomGroup]:
     """At full size the flipped signatures are made only when a count is asked for."""
-    small, cases = is_small(yoo), partial(_with_controls, yoo, _one_of_each)
+    small, cases = is_small(yoo), partial(with_controls, yoo, _one_of_each)
     few = Group("verify", "one forgery of each kind", cases, stored=small)
-    if not _leaves_nothing_to_chance(yoo):
+    if not leaves_nothing_to_chance(yoo):
         return [few]
     count, chunk = (8, 16) if small else (0, 1)
     chosen = {
@@ -244,7 +246,7 @@ def groups(yoo: Yoo) -> list[Group | RandomGroup]:
         "one wrong round under consistent hashes": _wrong_rounds,
         "responses that mean the same": _other_responses,
     }
-    many = [Group("verify", name, partial(_with_controls, yoo, f)) for name, f in chosen.items()]
+    many = [Group("verify", name, partial(with_controls, yoo, f)) for name, f in chosen.items()]
     return [
         *(many if small else [few]),
         RandomGroup("verify", "a random bit flipped", partial(_random_flips, yoo), count, chunk),

@@ -60,7 +60,7 @@ def _bases(yoo: Yoo, stream: Stream) -> Iterator[Case]:
     ]
     for ell, side in _SIDES.items():
         torsion = compression_of(yoo).torsion(side)
-        yield Case("the start curve", {"A": (yoo.parameters.start, 0), "ell": ell})
+        yield Case("the start curve", {"A": yoo.parameters.start_curve, "ell": ell})
         yield Case("j = 1728", {"A": (0, 0), "ell": ell})
         found = [each for each in torsion.bases(curves, batch_of(yoo)) if each]
         basis, _, last = max(found, key=lambda each: each.second.r)

@@ -26,7 +26,7 @@ from isokat.kat.wire import (
 )
 from isokat.protocols.compression import KeyCompression, require_found
 from isokat.protocols.yoo import Yoo
-from isokat.protocols.yoo.identification import WRONG_ORDER, read_challenge
+from isokat.protocols.yoo.identification import WRONG_ORDER, Commitment, Transcript, read_challenge
 from isokat.protocols.yoo.unruh import positions
 
 MAX_STORED_BYTES = 4096
@@ -98,15 +98,21 @@ def _commit(yoo: Yoo, secret: bytes, r: int) -> Values:
     return {"A1": A1, "j2": j2, "psi_S": psi_S}
 
 
-def _check_round(
+def _require_round(
     yoo: Yoo, public: bytes, A1: Pair, j2: Pair, challenge: int, response: bytes
-) -> Values:
-    challenge = read_challenge(challenge)
+) -> None:
+    decoded = yoo.transform.format.decode_response(read_challenge(challenge), response)
+    transcript = Transcript(Commitment(A1, j2), challenge, decoded)
+    if fault := yoo.identification.faults(public, [transcript], batch_of(yoo))[0]:
+        raise RefusedError(fault)
+
+
+def _check_round(yoo: Yoo, **inputs: Any) -> Values:
     try:
-        decoded = yoo.transform.format.decode_response(challenge, response)
+        _require_round(yoo, **inputs)
     except RefusedError:
         return {"valid": False}
-    return {"valid": yoo.identification.check(public, (A1, j2), challenge, decoded)}
+    return {"valid": True}
 
 
 def _transcript(yoo: Yoo, secret: bytes, message: bytes, seed: bytes, round: int) -> Values:
@@ -185,6 +191,7 @@ OPERATIONS = (
         {"public": BYTES, **_COMMITMENT, "challenge": SMALL_INTEGER, "response": BYTES},
         {"valid": BOOLEAN},
         _check_round,
+        explain=_require_round,
     ),
     Operation(
         "transcript",
@@ -206,5 +213,6 @@ OPERATIONS = (
         {"public": BYTES, "message": BYTES, "signature": BYTES},
         {"valid": BOOLEAN},
         lambda yoo, **inputs: {"valid": yoo.verify(**inputs)},
+        explain=Yoo.require_valid,
     ),
 )

@@ -4,13 +4,14 @@ from typing import Any
 
 from isokat.kat.identification import Findings
 from isokat.kat.identification.families import sidh
+from isokat.kat.identification.typed import Key
 
 
-def search(sike: Any, secret: bytes, public: bytes) -> Findings:
+def search(sike: Any, secret: Key, public: Key) -> Findings:
     """Search with the secret key's scalar. The copy of pk that it may hold proves nothing."""
     start = sike.parameters.message_bytes
     end = start + sike.parameters.key_bytes
-    if len(secret) not in (end, sike.parameters.lengths["sk"]):
+    if isinstance(secret, tuple) or len(secret) not in (end, sike.parameters.lengths["sk"]):
         return sidh.search(sike.sidh, secret, public)
     matches, notes = sidh.search(sike.sidh, secret[start:end], public)
     layout, user = ("s || scalar", "circl") if len(secret) == end else ("s || scalar || pk", "nist")
@@ -18,6 +19,6 @@ def search(sike: Any, secret: bytes, public: bytes) -> Findings:
         m._replace(encodings=[user] if user in m.encodings else [], secret=f"{layout}, {m.secret}")
         for m in matches
     ]
-    if matches and secret[end:] not in (b"", public):
+    if matches and isinstance(public, bytes) and secret[end:] not in (b"", public):
         notes = [*notes, "The copy of pk inside the secret key differs from this public key."]
     return Findings(matches, notes)

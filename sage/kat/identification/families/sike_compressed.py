@@ -4,11 +4,14 @@ from typing import Any
 
 from isokat.base.errors import InputError, RefusedError
 from isokat.kat.identification import Findings, Match
+from isokat.kat.identification.typed import Key
 
 
-def search(sike: Any, secret: bytes, public: bytes) -> Findings:
+def search(sike: Any, secret: Key, public: Key) -> Findings:
     """Recompute the public key from the secret key's scalar."""
     for name, key, length in ("secret", secret, "sk"), ("public", public, "pk"):
+        if isinstance(key, tuple):
+            raise InputError(f"the {name} key must be hex or bytes")
         if len(key) != (wanted := sike.parameters.lengths[length]):
             raise InputError(f"the {name} key has {len(key)} bytes, and should have {wanted}")
     try:

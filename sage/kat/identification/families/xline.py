@@ -6,18 +6,28 @@ from typing import Any
 from isokat.base.errors import InputError, RefusedError
 from isokat.kat.identification import Findings, Match
 from isokat.kat.identification.elements import STANDARD, readings
+from isokat.kat.identification.typed import Key
 
 
-def search(dh: Any, secret: bytes, public: bytes) -> Findings:
+def search(dh: Any, secret: Key, public: Key) -> Findings:
     """Find the readings under which the secret's multiple of the base point is the public key."""
-    if len(secret) != dh.key_length:
+    scalars: dict[str, Any] = {"little-endian": secret, "big-endian": secret[::-1]}
+    if isinstance(secret, tuple):
+        if len(secret) > 2:
+            raise InputError("in decimal, the secret key must be m, or a and b")
+        scalars = {"decimal": secret if len(secret) == 2 else secret[0]}
+    elif len(secret) != dh.key_length:
         raise InputError(f"the secret key has {len(secret)} bytes, and should have {dh.key_length}")
     keys, matches = readings(dh.parameters.p, 1, public), []
-    for text, scalar in ("little-endian", secret), ("big-endian", secret[::-1]):
+    for text, scalar in scalars.items():
         with suppress(RefusedError):
             ours = dh.public_key(scalar)
             matches += [
-                Match(["isokat"] if (scalar, reading) == (secret, STANDARD) else [], text, reading)
+                Match(
+                    ["isokat"] if (text, reading) == ("little-endian", STANDARD) else [],
+                    text,
+                    reading,
+                )
                 for reading, key in keys.items()
                 if key == ours
             ]

@@ -4,10 +4,11 @@ from typing import Any
 
 from isokat.kat.identification import Findings
 from isokat.kat.identification.families import sidh
+from isokat.kat.identification.typed import Key
 from isokat.protocols.sidh import SIDH
 
 
-def search(yoo: Any, secret: bytes, public: bytes) -> Findings:
+def search(yoo: Any, secret: Key, public: Key) -> Findings:
     """Search as for SIDH, and keep the matches of side b."""
     matches, notes = sidh.search(SIDH(yoo.parameters, backend=yoo.backend), secret, public)
     return Findings([match for match in matches if match.secret.startswith("side b")], notes)

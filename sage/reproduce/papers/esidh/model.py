@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from isokat.checks.balanced_primes import Shape
 from isokat.curves.basis import three_point_ladder
-from isokat.curves.chains import isogeny, multiply_repeatedly
 from isokat.curves.strategy import optimal_strategy
+from isokat.curves.x_isogenies import quotient, repeated_multiple
 from isokat.curves.xline import montgomery_curve, x_point
 from isokat.fields.counting import Cost, Tally, count
 from isokat.fields.finite import prime_field
@@ -30,9 +30,9 @@ def step_costs(degree: int) -> StepCosts:
     F, tally = prime_field(2**61 - 1), Tally()
     curve, P = tally.wrap((montgomery_curve(F, 5), x_point(F, 7)))
     with tally.part("multiply"):
-        multiply_repeatedly(degree, 1, P, curve)
+        repeated_multiple(degree, 1, P, curve)
     with tally.part("image"):
-        _, evaluate = isogeny(curve, P, degree)
+        _, evaluate = quotient(curve, P, degree)
     with tally.part("evaluate"):
         evaluate(P)
     return StepCosts(**tally.parts)

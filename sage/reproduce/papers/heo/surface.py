@@ -6,7 +6,7 @@ from math import log2
 
 from isokat import _sage
 from isokat.backends.line import Line, prime_line
-from isokat.base.integers import factor_smooth, odd_primes
+from isokat.base.integers import odd_primes, small_factors
 from isokat.curves.xline import y_squared
 from isokat.fields.finite import prime_field
 from isokat.parameters import lookup
@@ -21,7 +21,7 @@ def parameters() -> Iterator[Figure]:
     p, a = heo.p, heo.start
     yield exact(section, "log2 p", "510.1", f"{log2(p):.1f}")
     yield exact(section, "p mod 8", 7, p % 8)
-    yield exact(section, "odd primes in p + 1", 73, len(factor_smooth(p + 1)) - 1)
+    yield exact(section, "odd primes in p + 1", 73, len(small_factors(p + 1)) - 1)
     yield exact(section, "rational points killed by 2", 4, 3 + _sage.pari.kronecker(a * a - 4, p))
     reason = "The symbols are -1; our copy of the text has lost its minus signs."
     symbols = tuple(int(_sage.pari.kronecker(a + shift, p)) for shift in (2, -2))
@@ -42,7 +42,7 @@ def _surface(p: int, line: Line[int]) -> dict[int, bool]:
 
 def _neighbours(p: int, line: Line[int], a: int) -> Iterator[int]:
     """Yield the image of a under each isogeny of odd prime degree dividing p + 1, both ways."""
-    for ell in factor_smooth(p + 1).keys() - {2}:
+    for ell in dict(small_factors(p + 1)).keys() - {2}:
         for on_curve in True, False:
             xs = (x for x in range(p) if line.is_square(y_squared(x, a) % p) == on_curve)
             kernels = (line.ladder(a, (p + 1) // ell, x) for x in xs)

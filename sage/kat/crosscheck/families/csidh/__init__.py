@@ -10,6 +10,7 @@ from isokat.kat.crosscheck.families.csidh.models import diagnose
 from isokat.kat.crosscheck.mistakes import element_mistakes, fit
 from isokat.kat.crosscheck.rules import ACCEPTANCES, Probe, Rules
 from isokat.kat.crosscheck.trials import Observation, Trial
+from isokat.kat.families.csidh import zeros
 from isokat.kat.table import Values
 
 # Keys drawn from a declared space stay below this, so that none takes long.
@@ -22,6 +23,7 @@ class CsidhRules(Rules):
 
     protocol = ("validate", "action")
     repeated = ("Singular", "MissingTorsion")
+    take_public_keys = ("two_torsion", "action", "two_torsion_action")
     may_refuse = {
         "BatchBound": "refusing a key beyond a batch's bound",
         "Parity": "refusing the zero key, as dummy-free code may",
@@ -49,6 +51,13 @@ class CsidhRules(Rules):
             len(secret) == encoding.secret.length and encoding.secret.decode(secret) in self._space
         )
 
+    def has_invalid_public_key(self, trial: Trial) -> bool:
+        exponents = trial.input.get("exponents")
+        encoding: Any = self.encoding
+        length = 2 * encoding.secret.length if isinstance(exponents, str) else len(self._step())
+        has_sound_secret = exponents is None or len(exponents) == length
+        return has_sound_secret and super().has_invalid_public_key(trial)
+
     def key_space_cases(self) -> Iterator[tuple[str, str, Values, Sequence[str]]]:
         if self._space is None:
             return
@@ -68,6 +77,8 @@ class CsidhRules(Rules):
         ):
             flags = () if self.scheme.validate(A) else (flag,)
             yield "action", f"its shortest key on {comment}", {"A": A, "exponents": least}, flags
+        for case in () if self._step() in self._space else zeros.walks(self.scheme, least):
+            yield "action", case.comment, case.inputs, case.flags
 
     def _step(self) -> list[int]:
         return [1] + [0] * (len(self.parameters.primes) - 1)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from isokat.base.errors import IsokatError, RefusedError
 from isokat.fields.encoding import ByteOrder
-from isokat.kat.crosscheck.diagnosis import Diagnosis, Model, first_fit
+from isokat.kat.crosscheck.diagnosis import Diagnosis, Model, first_fit, unexplained
 from isokat.kat.crosscheck.families.csidh import mistakes
 from isokat.kat.crosscheck.families.csidh.mistakes import CurveMistake, Key, KeyMistake
 from isokat.kat.crosscheck.forms import Form, usual_lengths
@@ -78,17 +78,20 @@ class _Search:
     def _agrees(
         self, keys: Sequence[KeyMistake], curve: CurveMistake, observation: Observation
     ) -> bool | None:
-        """A model says nothing of how invalid curves are treated, or of why a valid one is not."""
+        """A model says nothing of how invalid curves are treated, or of why a valid one is not.
+
+        But a right answer to an input that the model takes for invalid contradicts it.
+        """
         written, key, found = self._answers[id(observation)]
         A = curve.read(written)
         if A is None or not self._is_valid(A):
-            return True if found is None else None
+            return True if found is None else unexplained(observation)
         if found is None:
             return None
         for mistake in keys:
             key = mistake.apply(key)
         if sum(map(abs, key)) > _MAX_STEPS:
-            return None
+            return unexplained(observation)
         image = self._act(A, key)
         return image is not None and curve.writes(image, self._parameters.start != A, found)
 
@@ -96,7 +99,7 @@ class _Search:
         """Tell whether a verdict is right for the curve that `curve` reads."""
         A = curve.read(self._answers[id(observation)].A)
         if A is None or A == 0:
-            return None
+            return unexplained(observation) if A is None else None
         return bool(self._is_valid(A)) != rejects(observation.reply)
 
     def _single_steps(self) -> list[Observation]:

@@ -1,0 +1,85 @@
+"""Sending a plan's cases to a program, and counting their outcomes."""
+
+from isokat.base.errors import brief
+from isokat.base.progress import Progress
+from isokat.kat.crosscheck.claims import unknown_layers
+from isokat.kat.crosscheck.plan import FRESH, Plan, Planned
+from isokat.kat.crosscheck.session import Session
+from isokat.kat.crosscheck.tally import Patience, Tally
+from isokat.kat.crosscheck.trials import Observation, Outcome, incident_of
+from isokat.kat.wire import Json
+
+_MAX_PROVISIONAL = 1000
+
+
+class Run:
+    """One pass over the cases. `sent` holds those of `--case` that were sent or waived."""
+
+    def __init__(self, session: Session, plan: Plan) -> None:
+        self.session, self.plan = session, plan
+        self.tally, self._patience = Tally(), Patience()
+        self.notes: list[str] = []
+        self.sent: set[str] = set()
+        self._provisional: list[Observation] = []
+
+    def send_all(self, greeting: Json, progress: Progress) -> None:
+        """Send every case that the plan wants and the program claims."""
+        session, patience = self.session, self._patience
+        if not session.has_set:
+            self.notes.append(f"Its hello lists other sets: {brief(session.declared.sets, 200)}")
+            return
+        if incident := incident_of(greeting):
+            patience.note(incident)
+            self.notes.append(f"No hello, so every operation is tried: {greeting[incident]}")
+        with self.plan.open(session) as (total, cases):
+            for done, planned in enumerate(cases, start=1):
+                if patience.exhausted and planned.name.startswith(FRESH):
+                    break
+                if self.plan.wants(planned):
+                    self._send(planned)
+                progress(done, total)
+        self._settle()
+
+    def _send(self, planned: Planned) -> None:
+        session, tally, patience = self.session, self.tally, self._patience
+        op, group = planned.vector.group["op"], planned.vector.group["comment"]
+        if not session.offers(op):
+            tally.count(op, group, Outcome.UNSUPPORTED)
+            return
+        if any(flag in self.plan.waived for flag in planned.vector.test["flags"]):
+            tally.count(op, group, Outcome.WAIVED)
+        elif (trial := session.trial(*planned)) is None or not session.admits(trial):
+            tally.count(op, group, Outcome.OUTSIDE)
+            return
+        elif patience.exhausted or not patience.allows(trial):
+            tally.count(op, group, Outcome.NOT_RUN)
+        else:
+            observation = session.observe(trial)
+            patience.note(incident_of(observation.reply), trial)
+            tally.add(observation)
+            has_room = len(self._provisional) < _MAX_PROVISIONAL
+            if has_room and session.awaits_options(trial, observation.reply):
+                self._provisional.append(observation)
+        if self.plan.cases is not None:
+            self.sent.add(planned.name)
+
+    def _settle(self) -> None:
+        """Judge again what had to wait for the last answer, and say what narrowed the run."""
+        session, tally, notes = self.session, self.tally, self.notes
+        for early in self._provisional:
+            if not session.awaits_options(early.trial, early.reply):
+                verdict = session.judge(early.trial, early.reply)
+                tally.replace(early, Observation(early.trial, early.reply, *verdict))
+        if self._patience.exhausted:
+            hint = "If it knows only some operations, list them in hello or name them with --op."
+            notes.append(f"The run was stopped after {self._patience.exhausted}. {hint}")
+        if unknown := unknown_layers(session, self.plan, tally):
+            tally.mark_unsupported(unknown)
+            names = ", ".join(unknown)
+            notes.append(f"Taken as unsupported, since it turned down every case: {names}.")
+        if not session.declared.validates:
+            notes.append("It declares that it does not validate: invalid public keys are left out.")
+        if session.rules.key_space is not None:
+            notes.append("It declares a key space: other secrets are left out.")
+        if self.plan.waived:
+            notes.append(f"Waived: the cases flagged {', '.join(self.plan.waived)}.")
