@@ -21,7 +21,7 @@ bench: setup peer-highctidh build/peers/circl/timer build/counting/built
 ASAN_SETTINGS := detect_leaks=0:handle_sigfpe=0:handle_segv=0:handle_sigbus=0
 SAGE_LIBSTDCXX = $(wildcard $(shell $(BIN)/python -c 'import sys; print(sys.base_prefix)')/lib/libstdc++.so.6)
 LIBSTDCXX = $(or $(SAGE_LIBSTDCXX),$(shell $(CC) -print-file-name=libstdc++.so))
-SANITIZED_TESTS ?= tests/native tests/protocols tests/constant_time tests/sidh tests/signatures tests/xline
+SANITIZED_TESTS ?= tests/native tests/protocols tests/curves tests/families
 test-sanitized: setup
 	$(call variant,sanitized,-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $(LIBSTDCXX)" \

@@ -14,7 +14,7 @@ from importlib import import_module
 from typing import Any
 
 from isokat.__main__ import build_parser
-from isokat.kat.encodings import encodings_of
+from isokat.kat.encoding import encodings_of
 from isokat.kat.table import family_of
 from isokat.parameters import built_in_sets
 

@@ -3,7 +3,7 @@ from itertools import islice
 import pytest
 from hypothesis import HealthCheck, settings
 
-from isokat.kat.families.yoo import every_bit
+from isokat.families.yoo.table import every_bit
 from isokat.kat.table import scheme_for
 from isokat.native import core
 

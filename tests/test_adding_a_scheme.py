@@ -19,6 +19,8 @@ def test_the_page_gives_a_working_scheme(tmp_path):
     page = (ROOT / "docs" / "adding-a-scheme.md").read_text()
     files = re.findall(r"`sage/(\S+)`:\n\n```python\n(.*?)```", page, flags=re.DOTALL)
     assert len(files) == 3
+    (package / "families" / "curve25519").mkdir()
+    (package / "families" / "curve25519" / "__init__.py").touch()
     for name, code in files:
         with (package / name).open("x") as file:
             file.write(code)

@@ -24,7 +24,9 @@ LAYERS = [
     {"backends"},
     {"protocols"},
     {"checks", "kat"},
-    {"benchmarks", "reproduce", "pictures"},
+    {"benchmarks"},
+    {"families"},
+    {"reproduce", "pictures"},
     {"commands"},
     {"__main__"},
 ]

@@ -3,6 +3,7 @@
 from importlib import import_module
 from pkgutil import iter_modules
 from types import ModuleType
+from typing import Any
 
 from isokat.base.errors import unknown
 
@@ -24,3 +25,15 @@ def plugin(package: str, name: str, kind: str) -> ModuleType:
 def plugins(package: str) -> list[ModuleType]:
     """Import them all."""
     return [import_module(f"{package}.{name}") for name in plugin_names(package)]
+
+
+def family_part(family: str, part: str) -> Any:
+    """Import a module of a family's folder, if it has it."""
+    package = plugin("isokat.families", family, "family").__name__
+    return import_module(f"{package}.{part}") if part in plugin_names(package) else None
+
+
+def family_parts(part: str) -> dict[str, Any]:
+    """Import that module of each family that has it."""
+    found = {name: family_part(name, part) for name in plugin_names("isokat.families")}
+    return {name: module for name, module in found.items() if module}

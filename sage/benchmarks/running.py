@@ -5,15 +5,13 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any, NamedTuple
 
-from isokat.base.errors import LimitError
-from isokat.base.plugins import plugin, plugin_names
+from isokat.base.errors import LimitError, unknown
+from isokat.base.plugins import family_parts
 from isokat.base.progress import Progress, silent
 from isokat.base.tables import Table, Tabular
 from isokat.base.timing import Ratio, interleave, processor_name, ratio
 
 MAX_ROUNDS = 1000
-
-_FAMILIES = "isokat.benchmarks.families"
 
 
 class Contest(NamedTuple):
@@ -77,7 +75,10 @@ def bench(
     """Time the named families, or all."""
     if not 1 <= rounds <= MAX_ROUNDS:
         raise LimitError(f"rounds must lie between 1 and {MAX_ROUNDS}")
-    modules = [plugin(_FAMILIES, name, "family") for name in families or plugin_names(_FAMILIES)]
+    known = family_parts("bench")
+    if strays := [name for name in families if name not in known]:
+        raise unknown("family", strays[0], known)
+    modules = [known[name] for name in families or known]
     contests = [contest for module in modules for contest in module.contests()]
     timings: list[Timing] = []
 

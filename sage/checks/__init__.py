@@ -5,7 +5,7 @@ from isokat.checks.levels import locate
 from isokat.checks.proofs import GenericCurve, indeterminates, prove
 from isokat.checks.results import Check, CheckReport, Standing
 from isokat.checks.running import certificate, check
-from isokat.checks.searches import search
+from isokat.checks.searching import search
 from isokat.checks.supersingularity import (
     by_counting,
     by_division_polynomial,

@@ -5,10 +5,10 @@ from typing import Any
 
 from isokat.backends import choose
 from isokat.base.errors import InputError
-from isokat.base.plugins import plugin
+from isokat.base.plugins import family_part
 from isokat.base.progress import Progress, silent
-from isokat.checks.families import Options
 from isokat.checks.results import Check, CheckReport
+from isokat.checks.steps import Options
 from isokat.parameters.definition import ParameterSet
 from isokat.parameters.registry import SetLike, lookup
 
@@ -55,7 +55,8 @@ def require_certificates(parameters: ParameterSet) -> None:
 
 
 def _family(parameters: ParameterSet) -> ModuleType:
-    return plugin("isokat.checks.families", parameters.family, "family")
+    module: ModuleType = family_part(parameters.family, "checks")
+    return module
 
 
 def _hook(parameters: ParameterSet, name: str, what: str) -> Any:

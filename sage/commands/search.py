@@ -10,15 +10,15 @@ from typing import Any
 
 from isokat.base.files import write_atomically
 from isokat.base.integers import parse_integer
-from isokat.base.plugins import plugins
-from isokat.checks.searches import Option, search
+from isokat.base.plugins import family_parts
+from isokat.checks.searching import Option, search
 from isokat.commands import _shared
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     families = parser.add_subparsers(title="families", metavar="FAMILY", required=True)
-    for module in plugins("isokat.checks.searches"):
-        family, description = module.__name__.rpartition(".")[2], module.__doc__ or ""
+    for family, module in family_parts("search").items():
+        description = module.__doc__ or ""
         own = families.add_parser(
             family, help=description.partition("\n")[0], description=description
         )

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from isokat.kat.encodings import encoding_for, encodings_of
+    from isokat.kat.encoding import encoding_for, encodings_of
     from isokat.kat.format import stored_vectors
     from isokat.kat.generation import generate
     from isokat.kat.identification import identify
@@ -30,7 +30,7 @@ __all__ = [
 _HOMES = (
     "journal",
     "workers",
-    "encodings",
+    "encoding",
     "format",
     "generation",
     "verification",

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from isokat.base.errors import unknown
-from isokat.base.plugins import plugin
+from isokat.base.plugins import family_part
 from isokat.base.randomness import Stream
 from isokat.kat.wire import Codec, Json
 from isokat.parameters import ParameterSet
@@ -107,7 +107,7 @@ class Family:
 
 def family_of(parameters: ParameterSet) -> Family:
     """Return the rows for a set's family."""
-    family: Family = plugin("isokat.kat.families", parameters.family, "family").FAMILY
+    family: Family = family_part(parameters.family, "table").FAMILY
     return family
 
 

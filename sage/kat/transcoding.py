@@ -7,7 +7,7 @@ from isokat.base.errors import RefusedError
 from isokat.kat import zero_bytes
 from isokat.kat.answers import answer, result_of
 from isokat.kat.building import DEFAULT_SEED, build_vectors
-from isokat.kat.encodings import Encoding, encoding_for
+from isokat.kat.encoding import Encoding, encoding_for
 from isokat.kat.format import Vector
 from isokat.kat.table import Operation, Values, family_of, scheme_for
 from isokat.kat.wire import Json, read_fields, write_fields

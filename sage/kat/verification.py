@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from isokat.base.errors import InputError, IsokatError
 from isokat.base.files import PathLike, open_text
-from isokat.base.plugins import plugins
+from isokat.base.plugins import family_parts, plugins
 from isokat.base.progress import Progress, silent
 from isokat.base.tables import Table, Tabular
 from isokat.kat.census import Census
@@ -100,7 +100,7 @@ def _reader_for(text: IO[str]) -> ModuleType:
     text.seek(0)
     if not head.strip():
         raise InputError("the file is empty")
-    readers = plugins("isokat.kat.readers")
+    readers = [*family_parts("circl").values(), *plugins("isokat.kat.readers")]
     for reader in readers:
         if reader.recognises(head):
             return reader

@@ -5,9 +5,9 @@ from functools import cache
 
 import pytest
 
+from isokat.families.sike.extremes import unchecked_j
 from isokat.fields import decode, quadratic_field
 from isokat.kat import encoding_for, generate, stored_vectors, zero_bytes
-from isokat.kat.families._sike_extremes import unchecked_j
 from isokat.kat.table import family_of
 from isokat.kat.transcoding import transcode
 from isokat.parameters import built_in_sets, lookup

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from isokat.base.errors import IsokatError
+from isokat.families.csidh import table as csidh
 from isokat.kat import generate, verify
-from isokat.kat.families import csidh
 from isokat.kat.table import Case, Group
 from isokat.parameters.families.csidh import csidh_parameters
 from support.paths import ROOT, shared_data

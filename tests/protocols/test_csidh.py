@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from isokat import _sage
 from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError, LimitError
-from isokat.checks.oracles import textbook_action
+from isokat.families.csidh.oracle import textbook_action
 from isokat.fields import prime_field, quadratic_field
 from isokat.parameters import lookup
 from isokat.parameters.families.csidh import csidh_parameters

@@ -6,7 +6,7 @@ from typing import Any
 
 from isokat.base.errors import InputError, IsokatError, brief, unknown
 from isokat.kat.crosscheck.rules import Rules, rules_class, rules_for
-from isokat.kat.encodings import encoding_for, encodings_of
+from isokat.kat.encoding import encoding_for, encodings_of
 from isokat.kat.table import family_of
 from isokat.kat.wire import Json
 from isokat.parameters import ParameterSet, built_in_sets

@@ -8,14 +8,12 @@ from types import MappingProxyType
 from typing import Any, ClassVar
 
 from isokat.base.errors import InputError
-from isokat.base.plugins import plugin, plugin_names
+from isokat.base.plugins import family_part
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
 from isokat.kat.crosscheck.trials import Observation, Trial
-from isokat.kat.encodings import Encoding
+from isokat.kat.encoding import Encoding
 from isokat.kat.table import Values, family_of
 from isokat.parameters import ParameterSet
-
-_FAMILIES = "isokat.kat.crosscheck.families"
 
 Probe = Callable[[str, Values], bool]
 """Puts an op and our own inputs to the implementation, and tells whether it gave an output."""
@@ -117,8 +115,8 @@ def flagged(trial: Trial, policies: Mapping[str, str]) -> str | None:
 
 def rules_class(parameters: ParameterSet) -> type[Rules]:
     """Return the rules of a set's family."""
-    has_own = parameters.family in plugin_names(_FAMILIES)
-    kind: type[Rules] = plugin(_FAMILIES, parameters.family, "family").RULES if has_own else Rules
+    module = family_part(parameters.family, "crosscheck")
+    kind: type[Rules] = module.RULES if module else Rules
     return kind
 
 

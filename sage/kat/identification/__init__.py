@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from isokat.base.errors import InputError
 from isokat.base.files import PathLike
-from isokat.base.plugins import plugin, plugin_names
+from isokat.base.plugins import family_part
 from isokat.base.tables import Table, Tabular
 from isokat.kat.identification.typed import key_readings
 from isokat.kat.table import scheme_for
@@ -18,7 +18,6 @@ from isokat.parameters.registry import SetLike
 
 __all__ = ["Findings", "Identification", "Match", "identify"]
 
-_FAMILIES = "isokat.kat.identification.families"
 _SMALL_BITS = 32
 
 
@@ -91,9 +90,9 @@ def identify(
     ['sibc']
     """
     found = lookup(parameters)
-    if found.family not in plugin_names(_FAMILIES):
+    if not (module := family_part(found.family, "identify")):
         raise InputError(f"no key formats are known for {found.name}")
-    search = partial(plugin(_FAMILIES, found.family, "family").search, scheme_for(found, backend))
+    search = partial(module.search, scheme_for(found, backend))
     searches, errors = [], []
     for keys in product(key_readings(secret, "secret key"), key_readings(public, "public key")):
         try:

@@ -5,8 +5,8 @@ from itertools import product
 
 from isokat.base.errors import InputError, RefusedError
 from isokat.fields.encoding import ByteOrder, byte_length
-from isokat.kat.encodings.csidh import CurveFormat, word_length
 from isokat.kat.identification.typed import Key
+from isokat.kat.residues import CurveFormat, word_length
 
 STANDARD = "plain, little-endian, real part first"
 BYTE_ORDERS: tuple[ByteOrder, ...] = ("little", "big")

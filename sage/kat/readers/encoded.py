@@ -6,7 +6,7 @@ from typing import IO, Any
 
 from isokat.base.errors import InputError, brief
 from isokat.kat import jsonstream
-from isokat.kat.encodings import Encoding, encoding_for
+from isokat.kat.encoding import Encoding, encoding_for
 from isokat.kat.format import Vector, require_case
 from isokat.kat.readers import Finding, Reading
 from isokat.kat.readers.own import identity, judge, require_same_set

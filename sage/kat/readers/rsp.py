@@ -7,7 +7,7 @@ from typing import IO, cast
 from isokat.base.errors import InputError, LimitError, brief, unknown
 from isokat.base.files import MAX_LINE_LENGTH, read_lines
 from isokat.kat.census import Identity
-from isokat.kat.kems import FIELDS, NIST_COUNT, Kem, Record, kem_of
+from isokat.kat.nist import FIELDS, NIST_COUNT, Kem, Record, kem_of
 from isokat.kat.readers import Reading
 from isokat.parameters import ParameterSet, built_in_sets
 from isokat.parameters.registry import canonical_name

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from isokat.base.progress import Progress
-from isokat.kat.encodings import encoding_for
+from isokat.kat.encoding import encoding_for
 from isokat.kat.workers import Workers
 from isokat.parameters import ParameterSet
 

@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from isokat.base.files import write_atomically
 from isokat.fields.encoding import byte_length
-from isokat.kat.encodings import encoding_for
+from isokat.kat.encoding import encoding_for
 from isokat.kat.table import Operation, family_of
 from isokat.kat.transcoding import ordered_vectors, seed_of
 from isokat.kat.wire import Codec, Json

@@ -7,7 +7,7 @@ from typing import IO
 
 from isokat.base.files import write_atomically
 from isokat.kat import transcoding
-from isokat.kat.encodings import encoding_for
+from isokat.kat.encoding import encoding_for
 from isokat.kat.format import Vector, write_vectors
 from isokat.kat.table import family_of
 from isokat.kat.writers import Order, stem

@@ -9,7 +9,7 @@ from typing import cast
 from isokat.base.errors import InputError
 from isokat.base.files import write_atomically
 from isokat.base.randomness import Stream
-from isokat.kat.kems import FIELDS, NIST_COUNT, Fields, Kem, kem_of
+from isokat.kat.nist import FIELDS, NIST_COUNT, Fields, Kem, kem_of
 from isokat.kat.table import scheme_for
 from isokat.kat.workers import chunks
 from isokat.kat.writers import Order

@@ -7,9 +7,14 @@ from itertools import product
 
 from isokat.base.progress import Progress
 from isokat.base.timing import interleave, processor_name, ratio
-from isokat.checks.balanced_primes import PART_TOLERANCE, SIDE_TOLERANCE, Shape, balanced_shapes
 from isokat.checks.primality import check_prime
 from isokat.curves.strategy import evaluation_strategy
+from isokat.families.esidh.balanced_primes import (
+    PART_TOLERANCE,
+    SIDE_TOLERANCE,
+    Shape,
+    balanced_shapes,
+)
 from isokat.kat.workers import available_cores
 from isokat.parameters.families.esidh import EsidhParameters
 from isokat.protocols.esidh import ESIDH

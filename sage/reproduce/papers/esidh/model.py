@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from isokat.checks.balanced_primes import Shape
 from isokat.curves.basis import three_point_ladder
 from isokat.curves.strategy import optimal_strategy
 from isokat.curves.x_isogenies import quotient, repeated_multiple
 from isokat.curves.xline import montgomery_curve, x_point
+from isokat.families.esidh.balanced_primes import Shape
 from isokat.fields.counting import Cost, Tally, count
 from isokat.fields.finite import prime_field
 

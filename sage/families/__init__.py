@@ -1,0 +1,1 @@
+"""All that the tools know of each scheme, a folder for each."""

@@ -1,0 +1,1 @@
+"""CSIDH, on the floor and on the surface."""

@@ -1,0 +1,151 @@
+"""CSIDH's key spaces, policies and shrinking."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from isokat.base.randomness import Stream
+from isokat.families.csidh.crosscheck.key_space import KeySpace, read_key_space
+from isokat.families.csidh.crosscheck.models import diagnose
+from isokat.families.csidh.table import zeros
+from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
+from isokat.kat.crosscheck.mistakes import element_mistakes, fit
+from isokat.kat.crosscheck.rules import ACCEPTANCES, Probe, Rules
+from isokat.kat.crosscheck.trials import Observation, Trial
+from isokat.kat.table import Values
+
+# Keys drawn from a declared space stay below this, so that none takes long.
+_REACH = 24
+_ELEMENTS = ("a", "b", "c", "A", "x", "kernel", "points", "alpha")
+
+
+class CsidhRules(Rules):
+    """A refusal is a policy for exponents beyond the set's bounds, and for the curve A = 0."""
+
+    protocol = ("validate", "action")
+    repeated = ("Singular", "MissingTorsion")
+    take_public_keys = ("two_torsion", "action", "two_torsion_action")
+    may_refuse = {
+        "BatchBound": "refusing a key beyond a batch's bound",
+        "Parity": "refusing the zero key, as dummy-free code may",
+    }
+    acceptances = {
+        **ACCEPTANCES,
+        "WrongLevel": Cause("accepts-wrong-level", "Floor and surface are not told apart."),
+        "OtherOrbit": Cause("accepts-other-orbit", "Keys with A + 2 a square are accepted."),
+    }
+
+    _space: KeySpace | None = None
+    _refuses_base_curve: bool | None = None
+
+    def read_key_space(self, declared: Any) -> None:
+        self._space = read_key_space(declared, len(self.parameters.primes))
+
+    def in_key_space(self, trial: Trial) -> bool:
+        if self._space is None or "exponents" not in trial.input:
+            return True
+        if trial.plain is not None:
+            return trial.plain["exponents"] in self._space
+        encoding: Any = self.encoding
+        secret = bytes.fromhex(trial.input["exponents"])
+        return (
+            len(secret) == encoding.secret.length and encoding.secret.decode(secret) in self._space
+        )
+
+    def has_invalid_public_key(self, trial: Trial) -> bool:
+        exponents = trial.input.get("exponents")
+        encoding: Any = self.encoding
+        length = 2 * encoding.secret.length if isinstance(exponents, str) else len(self._step())
+        has_sound_secret = exponents is None or len(exponents) == length
+        return has_sound_secret and super().has_invalid_public_key(trial)
+
+    def key_space_cases(self) -> Iterator[tuple[str, str, Values, Sequence[str]]]:
+        if self._space is None:
+            return
+        stream, start, p = Stream("key space"), self.parameters.start, self.parameters.p
+        other, least = self._other_curve(), self._space.smallest()
+        keys = [("its shortest key", least)]
+        keys += [("a key at its bounds", self._space.draw(stream, _REACH, extreme=True))]
+        keys += [("a random key", self._space.draw(stream, _REACH)) for _ in range(3)]
+        for comment, key in keys:
+            for A in start, other:
+                yield "action", comment, {"A": A, "exponents": key}, ()
+        for comment, A, flag in (
+            ("A = 1", 1, "Ordinary"),
+            ("A = 2", 2, "Singular"),
+            ("A = p - 2", p - 2, "Singular"),
+            ("p + a valid key", p + other, "Unreduced"),
+        ):
+            flags = () if self.scheme.validate(A) else (flag,)
+            yield "action", f"its shortest key on {comment}", {"A": A, "exponents": least}, flags
+        for case in () if self._step() in self._space else zeros.walks(self.scheme, least):
+            yield "action", case.comment, case.inputs, case.flags
+
+    def _step(self) -> list[int]:
+        return [1] + [0] * (len(self.parameters.primes) - 1)
+
+    def _other_curve(self) -> int:
+        return int(self.scheme.action(self.parameters.start, self._step()))
+
+    def policy(self, trial: Trial, probe: Probe) -> str | None:
+        given = trial.plain or {}
+        on_zero = trial.op in self.protocol and given.get("A") == 0
+        if on_zero and (trial.op == "validate" or self._has_base_curve_policy(probe)):
+            return "refusing the valid curve A = 0"
+        pairs = zip(given.get("exponents", ()), self.parameters.bounds, strict=False)
+        if self._space is None and any(abs(e) > bound for e, bound in pairs):
+            return "refusing an exponent beyond the set's usual bound"
+        return super().policy(trial, probe) if self._space is None else None
+
+    def _has_base_curve_policy(self, probe: Probe) -> bool:
+        """Tell whether it is the curve that is refused: the same key must work on another."""
+        if self._refuses_base_curve is None:
+            key = self._space.smallest() if self._space else self._step()
+            on_zero, on_other = (
+                probe("action", {"A": A, "exponents": key}) for A in (0, self._other_curve())
+            )
+            self._refuses_base_curve = on_other and not on_zero
+        return self._refuses_base_curve
+
+    def diagnoses(self, evidence: Sequence[Observation]) -> Iterator[Diagnosis]:
+        yield from diagnose(self.scheme, self.encoding, evidence)
+        layers = [o for o in evidence if o.trial.op not in self.protocol]
+        yield from fit(self, layers, element_mistakes(self.parameters.p, 1, _ELEMENTS))
+
+    def size(self, trial: Trial) -> int:
+        steps = sum(map(abs, (trial.plain or {}).get("exponents", ())))
+        return 10**6 * (steps + len(trial.options)) + super().size(trial)
+
+    def simpler(self, op: str, given: Values) -> Iterator[Values]:
+        if op != "action":
+            return
+        if "algorithm" in given:
+            yield {"A": given["A"], "exponents": given["exponents"]}
+        if given["A"] != self.parameters.start:
+            yield {**given, "A": self.parameters.start}
+        yield from ({**given, "exponents": key} for key in _shorter_keys(given["exponents"]))
+
+    def describe(self, op: str, given: Values) -> str:
+        pairs = zip(given["exponents"], self.parameters.primes, strict=True)
+        steps = [f"{e:+} at {ell}" for e, ell in pairs if e]
+        key = ", ".join(steps) if len(steps) <= 6 else f"steps at {len(steps)} primes"
+        curve = "the start curve" if given["A"] == self.parameters.start else "another curve"
+        return f"{key or 'the zero key'}, from {curve}"
+
+
+def _shorter_keys(key: Sequence[int]) -> Iterator[list[int]]:
+    """Drop ever smaller runs of primes, and then shorten single exponents."""
+    used = [index for index, e in enumerate(key) if e]
+    run = len(used) // 2
+    while run:
+        for start in range(0, len(used), run):
+            dropped = used[start : start + run]
+            yield [0 if index in dropped else e for index, e in enumerate(key)]
+        run //= 2
+    for index in used:
+        size, sign = abs(key[index]), 1 if key[index] > 0 else -1
+        for smaller in dict.fromkeys((1, size // 2, size - 1)):
+            if 0 < smaller < size:
+                yield [*key[:index], sign * smaller, *key[index + 1 :]]
+
+
+RULES = CsidhRules

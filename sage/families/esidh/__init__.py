@@ -1,0 +1,1 @@
+"""Extended SIDH, which is broken."""

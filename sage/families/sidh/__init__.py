@@ -1,0 +1,1 @@
+"""SIDH, which is broken."""

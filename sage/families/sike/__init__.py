@@ -1,0 +1,1 @@
+"""SIKE, which is broken."""

@@ -1,0 +1,1 @@
+"""Compressed SIKE, which is broken."""

@@ -1,0 +1,1 @@
+"""Diffie-Hellman on the x-line, with Smith's endomorphism."""

@@ -1,0 +1,1 @@
+"""The signature of Yoo et al., which is broken."""

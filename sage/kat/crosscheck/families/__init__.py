@@ -1,1 +1,0 @@
-"""One module or package a family, named after it, with its subclass of `Rules` as `RULES`."""

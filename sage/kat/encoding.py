@@ -1,0 +1,106 @@
+"""Other projects' byte formats for keys.
+
+One module a family, named after it. Its `encodings(parameters)` returns those that fit the set.
+"""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+from isokat.base.errors import InputError, RefusedError, unknown
+from isokat.base.plugins import family_part
+from isokat.kat.table import Operation, Values
+from isokat.kat.wire import BYTES, Codec
+from isokat.parameters import lookup
+from isokat.parameters.registry import SetLike, canonical_name
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """One project's bytes for the keys of one set. Fields keep their names, and become bytes.
+
+    Each method raises a `RefusedError` for a value that the format cannot hold.
+    """
+
+    name: str
+    description: str
+
+    ops: ClassVar[Collection[str]]
+    """The operations that carry keys."""
+    key_fields: ClassVar[Collection[str]]
+    """Their inputs and outputs that become bytes."""
+
+    @property
+    def derived(self) -> Mapping[str, str]:
+        """Further outputs of the format, each with the output that it may stand in for."""
+        return {}
+
+    def encode_input(self, given: Values) -> Values:
+        """Return an operation's inputs with their keys as bytes."""
+        raise NotImplementedError
+
+    def decode_input(self, given: Values) -> Values:
+        """Invert `encode_input`."""
+        raise NotImplementedError
+
+    def encode_output(self, outputs: Values) -> Values:
+        """Return an operation's outputs with their keys as bytes."""
+        return outputs
+
+    def byte_cases(self, scheme: Any) -> Iterator[tuple[str, str, Values, Sequence[str]]]:
+        """Yield the cases that exist only as bytes: op, comment, encoded inputs and flags."""
+        return iter(())
+
+    def operation(self, plain: Operation) -> Operation:
+        """Return an operation as it is in this format."""
+        if plain.name not in self.ops:
+            return plain
+
+        def as_bytes(codecs: Mapping[str, Codec]) -> dict[str, Codec]:
+            return {name: BYTES if name in self.key_fields else c for name, c in codecs.items()}
+
+        def function(scheme: Any, **given: Any) -> Values:
+            try:
+                decoded = self.decode_input(given)
+            except RefusedError:
+                if "valid" in plain.outputs:
+                    return {"valid": False}
+                raise
+            return self.encode_output(plain.function(scheme, **decoded))
+
+        def batch(scheme: Any, inputs: Sequence[Values]) -> list[Values]:
+            if plain.batch is None:
+                return [function(scheme, **given) for given in inputs]
+            decoded = [self.decode_input(given) for given in inputs]
+            return [self.encode_output(outputs) for outputs in plain.batch(scheme, decoded)]
+
+        def explain(scheme: Any, **given: Any) -> object:
+            return (plain.explain or plain.function)(scheme, **self.decode_input(given))
+
+        outputs = as_bytes(plain.outputs)
+        outputs |= {name: BYTES for name, source in self.derived.items() if source in outputs}
+        encoded = replace(plain, inputs=as_bytes(plain.inputs), outputs=outputs)
+        return replace(encoded, function=function, batch=batch, explain=plain.explain and explain)
+
+
+def encodings_of(source: SetLike) -> Sequence[Encoding]:
+    """Return the named encodings of a set: none if its keys are bytes already.
+
+    >>> [encoding.name for encoding in encodings_of("csidh-1024")][:3]
+    ['reference', 'reference-demo', 'ioerror']
+    """
+    parameters = lookup(source)
+    module = family_part(parameters.family, "encodings")
+    found: Sequence[Encoding] = module.encodings(parameters) if module else ()
+    return found
+
+
+def encoding_for(source: SetLike, name: object) -> Encoding:
+    """Return a set's encoding of that name."""
+    known = encodings_of(source)
+    if not known:
+        raise InputError(f"{lookup(source).name} has no named encodings")
+    for encoding in known:
+        if isinstance(name, str) and canonical_name(name) == canonical_name(encoding.name):
+            return encoding
+    raise unknown(f"{lookup(source).name} encoding", name, (encoding.name for encoding in known))

@@ -1,1 +1,0 @@
-"""One module or package a family, named after it, with its rows of the table as `FAMILY`."""
