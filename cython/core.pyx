@@ -20,6 +20,12 @@ include "csidh/fastest_action.pxi"
 include "csidh/class_action.pxi"
 include "csidh/constant_time.pxi"
 
+include "ctidh/matryoshka.pxi"
+include "ctidh/ctidh.pxi"
+include "ctidh/dctidh.pxi"
+
+include "csurf/radical.pxi"
+
 include "sidh/formulas.pxi"
 include "sidh/chain.pxi"
 include "sidh/loops.pxi"

@@ -19,8 +19,11 @@ _EPILOG = (
 )
 
 
-def build_parser() -> ArgumentParser:
-    """Return the parser, with a subcommand for each module of `isokat.commands`."""
+def build_parser(only: Sequence[str] | None = None) -> ArgumentParser:
+    """Return the parser, with a subcommand for each module of `isokat.commands`.
+
+    The arguments of those that are not in `only` are left out, which saves their imports.
+    """
     parser = ArgumentParser(
         prog="isokat",
         description="Known answers for isogeny-based and x-only cryptography.",
@@ -33,7 +36,8 @@ def build_parser() -> ArgumentParser:
         subparser = subparsers.add_parser(
             name, help=description.partition("\n")[0], description=description, epilog=_EPILOG
         )
-        module.add_arguments(subparser)
+        if only is None or name in only:
+            module.add_arguments(subparser)
         subparser.set_defaults(run=module.run)
     return parser
 
@@ -42,7 +46,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # a file's name or comment may not be encodable
         sys.stdout.reconfigure(errors="backslashreplace")
-    arguments = build_parser().parse_args(argv)
+    words = sys.argv[1:] if argv is None else argv
+    arguments = build_parser(words[:1]).parse_args(words)
     try:
         with interruptible():
             status: int = arguments.run(arguments)

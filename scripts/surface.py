@@ -15,7 +15,7 @@ from typing import Any
 
 from isokat.__main__ import build_parser
 from isokat.kat.encoding import encodings_of
-from isokat.kat.table import family_of
+from isokat.kat.table import table_of
 from isokat.parameters import built_in_sets
 
 PACKAGES = (
@@ -105,7 +105,7 @@ def _lines() -> Iterator[str]:
         yield f"set {parameters.name} is of the family {parameters.family}"
         yield from (f"toml {parameters.family} {key}" for key in parameters.definition())
         yield from (f"encoding {parameters.name} {e.name}" for e in encodings_of(parameters))
-        for operation in family_of(parameters).operations:
+        for operation in table_of(parameters).operations:
             name = f"op {parameters.family} {operation.name}"
             yield f"{name}({', '.join(operation.inputs)})"
             yield from (f"{name} takes {field}" for field in operation.optional)

@@ -1,4 +1,4 @@
-"""Add the searches that sage/kat/zero_bytes.json lacks. Each takes some hundreds of keys."""
+"""Add the searches that the families' zero_bytes.json lack. Each takes some hundreds of keys."""
 
 import json
 from pathlib import Path
@@ -7,10 +7,10 @@ from unittest.mock import patch
 from isokat.base.files import write_atomically
 from isokat.base.randomness import Stream
 from isokat.kat import zero_bytes
-from isokat.kat.table import Group, family_of, scheme_for
+from isokat.kat.table import Group, scheme_for, table_of
 from isokat.parameters import built_in_sets
 
-PATH = Path(__file__).resolve().parents[1] / "sage" / "kat" / "zero_bytes.json"
+FAMILIES = Path(__file__).resolve().parents[1] / "sage" / "families"
 
 
 def main() -> None:
@@ -24,12 +24,14 @@ def main() -> None:
 
     with patch.multiple(zero_bytes, search=recorded, stored_searches=lambda: stored):
         for parameters in built_in_sets():
-            for group in family_of(parameters).groups(scheme_for(parameters, "native")):
+            for group in table_of(parameters).groups(scheme_for(parameters, "native")):
                 if isinstance(group, Group) and "zero bytes" in group.comment:
                     list(group.cases(Stream()))
-            lines = (f" {json.dumps(title)}: {stored[title]}" for title in sorted(stored))
-            with write_atomically(PATH) as file:
-                file.write("{\n" + ",\n".join(lines) + "\n}\n")
+            names = [s.name for s in built_in_sets() if s.family == parameters.family]
+            titles = sorted(title for title in stored if title.partition(":")[0] in names)
+            if lines := [f" {json.dumps(title)}: {stored[title]}" for title in titles]:
+                with write_atomically(FAMILIES / parameters.family / "zero_bytes.json") as file:
+                    file.write("{\n" + ",\n".join(lines) + "\n}\n")
             print(parameters.name, flush=True)
 
 

@@ -1,13 +1,16 @@
 """Guards for the packaging traps and for the direction of imports."""
 
 import ast
+import re
 import sys
 import tomllib
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 from isokat import _sage
+from isokat.families import Family
 from support.paths import ROOT
 from support.running import run_python
 
@@ -20,7 +23,7 @@ LAYERS = [
     {"fields"},
     {"curves"},
     {"parameters"},
-    {"native"},
+    {"class_groups", "native"},
     {"backends"},
     {"protocols"},
     {"checks", "kat"},
@@ -113,3 +116,25 @@ def test_missing_sage_names_the_extra():
     arguments = ["verify", str(ROOT / "vectors" / "heo-toy.json"), "--backend", "reference"]
     outcome = run_python(WITHOUT_SAGE.format(arguments))
     assert outcome.status == 2 and "isokat[passagemath]" in outcome.err
+
+
+def test_the_engines_import_no_scheme():
+    shared = ("protocols.drbg", "protocols.class_group")
+    for path in SOURCES:
+        if package_of(path) in ("kat", "checks", "benchmarks") and path.name != "exchange.py":
+            own = [name for name in imports(path) if "protocols" in name or "families" in name]
+            assert all(any(part in name for part in shared) for name in own), path
+
+
+def test_a_family_with_a_missing_part_is_an_error():
+    parts = vars(import_module("isokat.families.csidh").FAMILY)
+    for missing in parts:
+        with pytest.raises(TypeError, match=missing):
+            Family(**{name: part for name, part in parts.items() if name != missing})
+
+
+def test_every_citation_is_in_the_bibliography():
+    listed = (ROOT / "docs" / "bibliography.md").read_text()
+    for path in SOURCES:
+        for number in re.findall(r"(?:ePrint|DOI|arXiv)\s([\w./-]+\w)", path.read_text()):
+            assert number in listed, path

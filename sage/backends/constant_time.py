@@ -1,66 +1,64 @@
 """The constant-time CSIDH actions on either backend."""
 
-from collections.abc import Callable, Mapping
-from types import MappingProxyType
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from isokat.backends import choose
-from isokat.curves.constant_time import meyer_campos_reith, onuki
+from isokat.base.randomness import Stream
+from isokat.curves.constant_time import Curve
 from isokat.curves.elligator import elligator
-from isokat.curves.simba import Batching
 from isokat.curves.xline import montgomery_curve
 from isokat.fields.finite import prime_field
 from isokat.native import core
+from isokat.parameters.families.csidh import CsidhParameters
+from isokat.parameters.schedule import Schedule
 
-WALKS = MappingProxyType({1: meyer_campos_reith, 2: onuki})
-"""The algorithm that keeps so many points."""
+Keys = Sequence[Sequence[int]]
 
-
-class ConstantTimeAction(Protocol):
-    """Algorithm 2 or 3 of Onuki et al. An action on a curve that is not valid may never end."""
-
-    def act(
-        self,
-        A: int,
-        exponents: Mapping[int, int],
-        bounds: Mapping[int, int],
-        batching: Batching,
-        sample: Callable[[], int],
-    ) -> int:
-        """Apply exponents within the bounds, each given by its prime.
-
-        `sample` returns Elligator's u, from 2 to p - 2. Given the same ones, both backends take the
-        same steps.
-        """
+Action = Callable[[Sequence[int], Keys, Stream], list[int]]
+"""Applies each key of the schedule's space to its valid curve. The stream gives the points."""
 
 
-class ReferenceConstantTimeAction:
-    """`ConstantTimeAction` on Sage's field elements."""
-
-    def __init__(self, p: int, points: int) -> None:
-        self.p, self.walk = p, WALKS[points]
-        self.field = prime_field(p)
-
-    def act(
-        self,
-        A: int,
-        exponents: Mapping[int, int],
-        bounds: Mapping[int, int],
-        batching: Batching,
-        sample: Callable[[], int],
-    ) -> int:
-        image = self.walk(
-            montgomery_curve(self.field, A),
-            exponents,
-            p=self.p,
-            bounds=bounds,
-            batching=batching,
-            sample=lambda curve: elligator(curve, self.field(sample())),
+def _reference(
+    parameters: CsidhParameters,
+    schedule: Schedule,
+    walk: Callable[..., Curve],
+    curves: Sequence[int],
+    keys: Keys,
+    stream: Stream,
+) -> list[int]:
+    p, primes, F = parameters.p, parameters.primes, prime_field(parameters.p)
+    images = (
+        walk(
+            montgomery_curve(F, A),
+            dict(zip(primes, key, strict=True)),
+            p=p,
+            sample=lambda curve: elligator(curve, F(stream.between(2, p - 2))),
+            **schedule.arguments(primes),
         )
-        return int(image.affine())
+        for A, key in zip(curves, keys, strict=True)
+    )
+    return [int(image.affine()) for image in images]
 
 
-def constant_time_action_for(p: int, points: int, backend: str) -> ConstantTimeAction:
-    """Return the action over F_p that keeps one point or two."""
-    native: Callable[[int, int], ConstantTimeAction] = core.ConstantTimeAction
-    return choose(backend, native=native, reference=ReferenceConstantTimeAction)(p, points)
+def _native(
+    parameters: CsidhParameters,
+    schedule: Schedule,
+    curves: Sequence[int],
+    keys: Keys,
+    stream: Stream,
+) -> list[int]:
+    p, primes = parameters.p, parameters.primes
+    act, sample = core.ConstantTimeAction(p, schedule.points).act, partial(stream.between, 2, p - 2)
+    return [
+        act(A, dict(zip(primes, key, strict=True)), sample=sample, **schedule.arguments(primes))
+        for A, key in zip(curves, keys, strict=True)
+    ]
+
+
+def constant_time_action_for(
+    parameters: CsidhParameters, schedule: Schedule, walk: Callable[..., Curve], backend: str
+) -> Action:
+    """Return the readable `walk` or its native loop. On one key and stream, they take one path."""
+    reference = partial(_reference, parameters, schedule, walk)
+    return choose(backend, native=partial(_native, parameters, schedule), reference=reference)

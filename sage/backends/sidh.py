@@ -6,14 +6,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from isokat.backends import choose
 from isokat.backends.sidh_loops import Curves, Fractions, ReferenceSidhLoops, SidhLoops
+from isokat.curves.sidh import Planner
 from isokat.curves.strategy import Strategy, optimal_strategy
 from isokat.fields.encoding import Pair
 from isokat.native import core
 
 T = TypeVar("T")
-
-Planner = Callable[[int, int, int], Strategy]
-"""Returns the strategy for (the degree of a step, the steps, the points that are pushed)."""
 
 # Fewer values than this are quicker one at a time than in lanes.
 _LEAST_BATCH = 2

@@ -15,7 +15,7 @@ from isokat.fields.encoding import Pair
 from isokat.native import core
 from isokat.parameters.families.sidh import Powers
 
-Point = tuple[Pair, Pair]
+AffinePoint = tuple[Pair, Pair]
 """(x, y)."""
 
 
@@ -68,7 +68,9 @@ class Multiples:
 class Pairings(Protocol):
     """Pairings on E[ell^e], and logarithms of their values."""
 
-    def pairings(self, items: Sequence[tuple[Pair, Sequence[Point]]]) -> list[Sequence[Fraction]]:
+    def pairings(
+        self, items: Sequence[tuple[Pair, Sequence[AffinePoint]]]
+    ) -> list[Sequence[Fraction]]:
         """Return, for each A and [R1, R2, P, ...], values such as those of `weil_pairings`.
 
         The native pairing is Tate's, a fixed power of Weil's here, so the logarithms are the same.
@@ -85,7 +87,9 @@ class ReferencePairings:
         self.ell, self.e = ell, e
         self.line: ReferenceLine[Pair] = ReferenceLine(p, 2)
 
-    def pairings(self, items: Sequence[tuple[Pair, Sequence[Point]]]) -> list[Sequence[Fraction]]:
+    def pairings(
+        self, items: Sequence[tuple[Pair, Sequence[AffinePoint]]]
+    ) -> list[Sequence[Fraction]]:
         element = self.line.element
         results: list[Sequence[Fraction]] = []
         for A, values in items:

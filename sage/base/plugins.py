@@ -7,6 +7,8 @@ from typing import Any
 
 from isokat.base.errors import unknown
 
+_FAMILIES = "isokat.families"
+
 
 def plugin_names(package: str) -> list[str]:
     """Return the public modules and subpackages of `package`, sorted, without importing them."""
@@ -28,12 +30,11 @@ def plugins(package: str) -> list[ModuleType]:
 
 
 def family_part(family: str, part: str) -> Any:
-    """Import a module of a family's folder, if it has it."""
-    package = plugin("isokat.families", family, "family").__name__
-    return import_module(f"{package}.{part}") if part in plugin_names(package) else None
+    """Return a member of a family's `isokat.families.Family`, which lies in a layer above."""
+    return getattr(plugin(_FAMILIES, family, "family").FAMILY, part)
 
 
 def family_parts(part: str) -> dict[str, Any]:
-    """Import that module of each family that has it."""
-    found = {name: family_part(name, part) for name in plugin_names("isokat.families")}
-    return {name: module for name, module in found.items() if module}
+    """Return that member of each family that has one, by the family's name."""
+    found = {name: family_part(name, part) for name in plugin_names(_FAMILIES)}
+    return {name: member for name, member in found.items() if member}

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from isokat.base.randomness import Seed
 from isokat.base.tables import Table, Tabular
 from isokat.base.timing import interleave
-from isokat.parameters.families.sidh import SIDES
-from isokat.protocols.sidh import SIDH, other_side
+from isokat.parameters.families.sidh import SIDES, other_side
+from isokat.protocols.sidh import SIDH
 
 _ROUNDS = 5
 

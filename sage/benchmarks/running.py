@@ -75,11 +75,10 @@ def bench(
     """Time the named families, or all."""
     if not 1 <= rounds <= MAX_ROUNDS:
         raise LimitError(f"rounds must lie between 1 and {MAX_ROUNDS}")
-    known = family_parts("bench")
+    known = family_parts("contests")
     if strays := [name for name in families if name not in known]:
         raise unknown("family", strays[0], known)
-    modules = [known[name] for name in families or known]
-    contests = [contest for module in modules for contest in module.contests()]
+    contests = [contest for name in families or known for contest in known[name]()]
     timings: list[Timing] = []
 
     def report(done: int, _: int) -> None:

@@ -1,9 +1,9 @@
 """Checks of parameter sets, curves and formulas, each with its method, evidence and standing."""
 
-from isokat.checks.class_groups import ClassGroup, KeySpace
+from isokat.base.standing import Standing
 from isokat.checks.levels import locate
 from isokat.checks.proofs import GenericCurve, indeterminates, prove
-from isokat.checks.results import Check, CheckReport, Standing
+from isokat.checks.results import Check, CheckReport
 from isokat.checks.running import certificate, check
 from isokat.checks.searching import search
 from isokat.checks.supersingularity import (
@@ -14,6 +14,8 @@ from isokat.checks.supersingularity import (
     by_point_order,
     supersingularity_checks,
 )
+from isokat.class_groups.coverage import KeySpace
+from isokat.protocols.class_group import ClassGroup
 
 __all__ = [
     "Check",

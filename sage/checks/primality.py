@@ -8,7 +8,8 @@ from typing import Any
 from isokat import _sage
 from isokat.base.integers import Factors, as_integer, small_factors
 from isokat.base.randomness import Stream
-from isokat.checks.results import Check, Standing
+from isokat.base.standing import Standing
+from isokat.checks.results import Check
 
 _ATTEMPTS = 200
 

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from isokat import _sage
-from isokat.checks.results import Check, Standing
+from isokat.base.standing import Standing
+from isokat.checks.results import Check
 from isokat.curves import velu
 from isokat.curves.weierstrass import Point, WeierstrassCurve
 from isokat.fields.ring import Element

@@ -2,20 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from enum import StrEnum
 from typing import Any
 
+from isokat.base.standing import Standing
 from isokat.base.tables import Table, Tabular
 
 REPORT_VERSION = 1
-
-
-class Standing(StrEnum):
-    """How far a verdict can be trusted."""
-
-    PROVED = "proved"
-    CONDITIONAL = "conditional"
-    PROBABLE = "probable"
 
 
 @dataclass(frozen=True, repr=False)

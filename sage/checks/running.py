@@ -1,16 +1,18 @@
 """`isokat check` as functions."""
 
-from types import ModuleType
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from isokat.backends import choose
 from isokat.base.errors import InputError
 from isokat.base.plugins import family_part
 from isokat.base.progress import Progress, silent
 from isokat.checks.results import Check, CheckReport
-from isokat.checks.steps import Options
+from isokat.checks.steps import Checks, Options
 from isokat.parameters.definition import ParameterSet
 from isokat.parameters.registry import SetLike, lookup
+
+T = TypeVar("T")
 
 
 def check(
@@ -29,39 +31,40 @@ def check(
     found = lookup(parameters)
     options = Options(choose(backend, native=backend, reference=backend), slow)
     if curve is None:
-        subject, steps = found.name, _family(found).checks(found, options)
+        subject, steps = found.name, _checks_of(found).of_set(found, options)
     else:
         subject = f"a curve of {found.name}"
-        steps = _hook(found, "curve_checks", "check of one curve")(found, curve, options)
+        steps = _required(_checks_of(found).of_curve, "check of one curve", found)(
+            found, curve, options
+        )
     results: list[Check] = []
     for done, step in enumerate(steps):
         progress(done, len(steps))
         results += step()
     progress(len(steps), len(steps))
-    has_notes = curve is None and all(results) and hasattr(_family(found), "notes")
-    return CheckReport(subject, results, _family(found).notes(found) if has_notes else ())
+    notes = _checks_of(found).notes if curve is None and all(results) else None
+    return CheckReport(subject, results, notes(found) if notes else ())
 
 
 def certificate(parameters: SetLike, curve: Any = None) -> str:
     """Return a PARI/GP script that verifies a valid public key, by default the start curve."""
     found = lookup(parameters)
-    script: str = _hook(found, "certificate", "certificate")(found, curve)
-    return script
+    return certificate_writer(found)(found, curve)
 
 
-def require_certificates(parameters: ParameterSet) -> None:
-    """Refuse a set whose family has no certificates, before any long work."""
-    _hook(parameters, "certificate", "certificate")
+def certificate_writer(parameters: ParameterSet) -> Callable[[Any, Any], str]:
+    """Return the family's function for certificates, or refuse a family that has none."""
+    return _required(_checks_of(parameters).certificate, "certificate", parameters)
 
 
-def _family(parameters: ParameterSet) -> ModuleType:
-    module: ModuleType = family_part(parameters.family, "checks")
-    return module
+def _checks_of(parameters: ParameterSet) -> Checks:
+    checks: Checks | None = family_part(parameters.family, "checks")
+    return _required(checks, "check", parameters)
 
 
-def _hook(parameters: ParameterSet, name: str, what: str) -> Any:
-    if not hasattr(_family(parameters), name):
+def _required(part: T | None, what: str, parameters: ParameterSet) -> T:
+    if part is None:
         raise InputError(
             f"there is no {what} for {parameters.name}, of the family {parameters.family}"
         )
-    return getattr(_family(parameters), name)
+    return part

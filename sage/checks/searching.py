@@ -1,10 +1,6 @@
-"""Searches for new parameter sets: one module a family, named after it.
+"""Searches for new parameter sets."""
 
-Each has `search(bits, *, name=None, progress=silent, ...)`, which returns a validated set whose p
-has exactly that many bits, and `OPTIONS`, its further keywords as `isokat search` offers them. Its
-docstring is its help. All are imported at each start of the command, so none may load Sage then.
-"""
-
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from isokat.base.errors import unknown
@@ -22,6 +18,14 @@ class Option(NamedTuple):
     help: str
 
 
+class Search(NamedTuple):
+    """`find(bits, *, name, progress, **options)` returns a set whose p has that many bits."""
+
+    find: Callable[..., ParameterSet]
+    options: Sequence[Option]
+    help: str
+
+
 def search(
     family: str, bits: int, *, name: str | None = None, progress: Progress = silent, **options: Any
 ) -> ParameterSet:
@@ -30,14 +34,11 @@ def search(
     >>> search("csidh", 16).primes
     (3, 5, 7, 79)
     """
-    modules = family_parts("search")
-    if (module := modules.get(str(family).lower())) is None:
-        raise unknown("family with a search", family, modules)
-    known = [option.name for option in module.OPTIONS]
+    searches: dict[str, Search] = family_parts("search")
+    if (own := searches.get(str(family).lower())) is None:
+        raise unknown("family with a search", family, searches)
+    known = [option.name for option in own.options]
     for keyword in options:
         if keyword not in known:
             raise unknown("search option", keyword, known)
-    found: ParameterSet = module.search(
-        as_integer(bits, "bits"), name=name, progress=progress, **options
-    )
-    return found
+    return own.find(as_integer(bits, "bits"), name=name, progress=progress, **options)

@@ -1,19 +1,12 @@
-"""One module or package a family, named after it.
+"""What a family gives `isokat check`."""
 
-Each has `checks(parameters, options)`, which returns a list of functions without arguments. Each
-of those returns some `Check`s; progress is counted in functions. A family may also have
-
-- `notes(parameters)`, sentences for the report of a set that passed;
-- `curve_checks(parameters, curve, options)`, like `checks`, for a user's text or object;
-- `certificate(parameters, curve)`, a PARI/GP script, where None stands for the start curve.
-"""
-
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from isokat.checks.results import Check
 
-Step = Callable[[], Iterable[Check]]
+CheckStep = Callable[[], Iterable[Check]]
 
 
 @dataclass(frozen=True)
@@ -22,3 +15,17 @@ class Options:
 
     backend: str = "native"
     slow: bool = False
+
+
+@dataclass(frozen=True)
+class Checks:
+    """Each member takes the set first. Progress is counted in steps.
+
+    `notes` are sentences for the report of a set that passed. `of_curve` and `certificate` take a
+    user's curve as text or as an object; for a certificate, None is the start curve.
+    """
+
+    of_set: Callable[[Any, Options], Sequence[CheckStep]]
+    notes: Callable[[Any], Sequence[str]] | None = None
+    of_curve: Callable[[Any, Any, Options], Sequence[CheckStep]] | None = None
+    certificate: Callable[[Any, Any], str] | None = None

@@ -2,6 +2,9 @@
 
 A is an element of `prime_field(p)` or `quadratic_field(p)`, with p = 3 mod 4 and p > 7. Each check
 passes for a supersingular curve, and its standing takes p to be prime.
+
+See Sutherland, "Identifying supersingular elliptic curves" (arXiv 1107.1140). Doliskani, "On
+division polynomial PIT and supersingularity" (arXiv 1801.02664).
 """
 
 from math import log2
@@ -11,8 +14,9 @@ from isokat import _sage
 from isokat.base.errors import InputError, InvalidCurveError, LimitError, brief
 from isokat.base.integers import is_smooth, small_factors
 from isokat.base.randomness import Stream
+from isokat.base.standing import Standing
 from isokat.checks.primality import given_prime
-from isokat.checks.results import Check, Standing
+from isokat.checks.results import Check
 from isokat.curves.point_order import order_parts
 from isokat.curves.supersingular import isogeny_walk
 from isokat.curves.xline import montgomery_curve, x_point, y_squared

@@ -27,11 +27,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from isokat.checks.running import certificate, check, require_certificates
+    from isokat.checks.running import certificate, certificate_writer, check
 
     parameters, path = lookup(arguments.set), arguments.certificate
     if path is not None:
-        require_certificates(parameters)
+        certificate_writer(parameters)
         require_own_paths([path], [arguments.set])
     with _shared.progress_bar("check") as progress:
         report = check(

@@ -23,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("command", nargs=PARSER, metavar="COMMAND", help="the program and its arguments")
     add("--timeout", type=float, metavar="SECONDS", help="for each reply (default: 60)")
     add("--junit", metavar="FILE", help="also write the report as JUnit XML")
-    add("--count", type=int, metavar="N", help="also put N fresh cases of each random group")
+    add("--count", type=int, metavar="N", help="also send N fresh cases of each random group")
     add("--seed", metavar="TEXT", help="the seed of the fresh cases (default: a new one)")
     add("--op", action="append", dest="ops", metavar="OP", help="only this operation; repeatable")
     add("--case", action="append", dest="cases", metavar="ID", help="only this case; repeatable")

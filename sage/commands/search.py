@@ -17,15 +17,15 @@ from isokat.commands import _shared
 
 def add_arguments(parser: ArgumentParser) -> None:
     families = parser.add_subparsers(title="families", metavar="FAMILY", required=True)
-    for family, module in family_parts("search").items():
-        description = module.__doc__ or ""
+    for family, part in family_parts("search").items():
+        description = part.help
         own = families.add_parser(
             family, help=description.partition("\n")[0], description=description
         )
         own.add_argument("--bits", required=True, metavar="N", help="the bit length of p")
         own.add_argument("--name", help="the set's name, which also names its vector file")
         own.add_argument("--out", metavar="FILE", help="the TOML file (default: standard output)")
-        for option in module.OPTIONS:
+        for option in part.options:
             shape: dict[str, Any] = {"metavar": "N,N,..." if option.kind is list else "N"}
             own.add_argument(
                 f"--{option.name.replace('_', '-')}",
@@ -34,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
                 **({"action": "store_true"} if option.kind is bool else shape),
             )
         _shared.add_json(own)
-        own.set_defaults(family=family, search_options=module.OPTIONS)
+        own.set_defaults(family=family, search_options=part.options)
 
 
 def _value(option: Option, given: Any) -> Any:

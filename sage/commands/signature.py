@@ -1,17 +1,25 @@
-"""Make, check or convert a signature of Yoo et al., which is broken and protects nothing.
+"""Make, check or convert a signature. Nothing here protects real secrets.
 
 Keys and signatures are hex, or files of hex or of raw bytes. A message is a file, which is signed
-as its bytes stand. `verify` exits 1 if the signature is not valid, and says why.
+as its bytes stand. The signature of Yoo et al. is broken, and it alone has rounds
+and a compressed form. `verify` exits 1 if the signature is not valid, and says why.
 """
 
 import json
 from argparse import ArgumentParser, Namespace
+from collections.abc import Collection
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from isokat.base.errors import InputError, LimitError, RefusedError
 from isokat.base.files import require_own_paths, write_atomically
+from isokat.base.plugins import family_part
 from isokat.commands import _shared
+from isokat.kat.workers import available_cores
+from isokat.parameters import lookup
+
+if TYPE_CHECKING:
+    from isokat.protocols.signatures import SignatureScheme
 
 MAX_MESSAGE_BYTES = 2**27
 
@@ -31,7 +39,7 @@ _RUNNING = "--rounds --jobs --unbatched"
 _ACTIONS = {
     "keygen": ("print a secret and its public key", "--seed"),
     "sign": ("sign a file", f"--secret --message --out --seed --compressed {_RUNNING}"),
-    "verify": ("check a signature in either form", f"--public --message --signature {_RUNNING}"),
+    "verify": ("check a signature", f"--public --message --signature {_RUNNING}"),
     "compress": ("rewrite a signature in the compressed form", f"--signature --out {_RUNNING}"),
     "decompress": ("rewrite a signature in the plain form", f"--signature --out {_RUNNING}"),
 }
@@ -65,18 +73,22 @@ def _read_message(path: str) -> bytes:
     return message
 
 
-def _verify(yoo: Any, arguments: Namespace, running: dict[str, Any]) -> dict[str, Any]:
+def _verify(
+    scheme: "SignatureScheme", arguments: Namespace, running: dict[str, Any]
+) -> dict[str, Any]:
     public = _read_hex(arguments.public, "public key")
     signature = _read_hex(arguments.signature, "signature")
     message = _read_message(arguments.message)
     try:
-        yoo.require_valid(public, message, signature, **running)
+        scheme.require_valid(public, message, signature, **running)
     except RefusedError as error:
         return {"valid": False, "round": getattr(error, "round", None), "reason": str(error)}
     return {"valid": True}
 
 
-def _write(yoo: Any, arguments: Namespace, running: dict[str, Any]) -> dict[str, Any]:
+def _write(
+    scheme: "SignatureScheme", arguments: Namespace, running: dict[str, Any]
+) -> dict[str, Any]:
     inputs = (getattr(arguments, name, "") for name in ("set", "secret", "message", "signature"))
     require_own_paths([arguments.out], inputs)
     with write_atomically(arguments.out) as file:
@@ -85,29 +97,49 @@ def _write(yoo: Any, arguments: Namespace, running: dict[str, Any]) -> dict[str,
                 _read_hex(arguments.secret, "secret"),
                 _read_message(arguments.message),
             )
-            running["compressed"] = arguments.compressed
-            signature = yoo.sign(secret, message, arguments.seed, **running)
+            signature = scheme.sign(secret, message, arguments.seed, **running)
         else:
-            convert = getattr(yoo, arguments.action)
+            convert = getattr(scheme, arguments.action)
             signature = convert(_read_hex(arguments.signature, "signature"), **running)
         file.write(signature.hex() + "\n")
     return {"file": arguments.out, "bytes": len(signature)}
 
 
-def run(arguments: Namespace) -> int:
-    from isokat.kat.workers import available_cores
-    from isokat.protocols.yoo import Yoo
+def _scheme(arguments: Namespace) -> tuple["SignatureScheme", Collection[str], dict[str, Any]]:
+    """Return the scheme, the keywords that it takes, and those that the command line sets."""
+    parameters, given = lookup(arguments.set), vars(arguments)
+    if (signer := family_part(parameters.family, "signer")) is None:
+        raise InputError(
+            f"{parameters.name} is of the family {parameters.family}: it does not sign"
+        )
+    if arguments.action not in ("keygen", "sign", "verify", *signer.conversions):
+        raise InputError(f"the signatures of {parameters.name} have one form only")
+    options = {} if given.get("rounds") is None else {"rounds": arguments.rounds}
+    options |= {"compressed": True} if given.get("compressed") else {}
+    options |= {"batched": False} if given.get("unbatched") else {}
+    for name in options.keys() - signer.options:
+        flag = "unbatched" if name == "batched" else name
+        raise InputError(f"--{flag} does not apply to {parameters.name}")
+    made_with = {"rounds": options.pop("rounds")} if "rounds" in options else {}
+    return (
+        signer.scheme(parameters, backend=arguments.backend, **made_with),
+        signer.options,
+        options,
+    )
 
-    yoo = Yoo(arguments.set, backend=arguments.backend, rounds=getattr(arguments, "rounds", None))
+
+def run(arguments: Namespace) -> int:
+    scheme, takes, options = _scheme(arguments)
     result: dict[str, Any]
     if arguments.action == "keygen":
-        secret, public = yoo.keygen(arguments.seed)
+        secret, public = scheme.keygen(arguments.seed)
         result = {"secret": secret.hex(), "public": public.hex()}
     else:
         jobs = available_cores() if arguments.jobs is None else arguments.jobs
         with _shared.progress_bar(arguments.action) as progress:
-            running = {"jobs": jobs, "batched": not arguments.unbatched, "progress": progress}
-            result = (_verify if arguments.action == "verify" else _write)(yoo, arguments, running)
+            options |= {k: x for k, x in (("jobs", jobs), ("progress", progress)) if k in takes}
+            perform = _verify if arguments.action == "verify" else _write
+            result = perform(scheme, arguments, options)
     lines = (
         f"{key}: {str(value).lower() if key == 'valid' else value}"
         for key, value in result.items()

@@ -23,6 +23,8 @@ __all__ = [
     "dummy_isogeny",
     "elligator",
     # SIDH and compression
+    "sidh",
+    "yoo_round",
     "basis",
     "chains",
     "strategy",

@@ -1,6 +1,9 @@
 """A torsion basis on the x-line: x(P), x(Q) and x(P - Q); and the j-invariant of its curve.
 
 `image_curve.coefficient_from_differential` reads the curve off the three.
+
+See De Feo, Jao and Plut, "Towards quantum-resistant cryptosystems from supersingular elliptic curve
+isogenies" (IACR ePrint 2011/506).
 """
 
 from collections.abc import Sequence

@@ -2,6 +2,9 @@
 
 The formulas are in `x_isogenies`. The tests here are not counted, and are left out outside
 finite fields, as on indeterminates, where they are preconditions.
+
+See De Feo, Jao and Plut, "Towards quantum-resistant cryptosystems from supersingular elliptic curve
+isogenies" (IACR ePrint 2011/506).
 """
 
 from collections.abc import Sequence

@@ -1,7 +1,11 @@
 """The variable-time class-group action of CSIDH: Heo et al. (2020), Algorithm 1.
 
 Exponent +1 at l is the ideal (l, pi - 1), whose kernel is rational; -1 takes it from the twist.
-The papers' variants differ only in their `Step`: how they reach the image curve.
+The papers' variants differ only in their `ImageRule`: how they reach the image curve.
+
+See Castryck et al., "CSIDH: An Efficient Post-Quantum Commutative Group Action" (IACR ePrint
+2018/383). Heo et al., "Optimized CSIDH Implementation Using a 2-Torsion Point" (IACR ePrint
+2020/391).
 """
 
 from collections.abc import Callable, Sequence
@@ -27,30 +31,28 @@ from isokat.curves.xline import (
 from isokat.fields.counting import unwrap
 from isokat.fields.ring import Element
 
-Point = XPoint[Element]
-
 
 class Position(NamedTuple):
     """Where a walk stands: a curve and, for Heo's methods, its two-torsion point T."""
 
     curve: DoublingConstants[Element]
-    T: Point | None = None
+    T: XPoint[Element] | None = None
 
 
-Step = Callable[[Position, Sequence[Point]], Position]
+ImageRule = Callable[[Position, Sequence[XPoint[Element]]], Position]
 
 
-def castryck_step(position: Position, kernel: Sequence[Point]) -> Position:
+def castryck_step(position: Position, kernel: Sequence[XPoint[Element]]) -> Position:
     """Reach the image curve by equation (6)."""
     return Position(to_doubling_constants(by_castryck(to_coefficient(position.curve), kernel)))
 
 
-def meyer_reith_step(position: Position, kernel: Sequence[Point]) -> Position:
+def meyer_reith_step(position: Position, kernel: Sequence[XPoint[Element]]) -> Position:
     """Reach the image curve through its twisted Edwards form."""
     return Position(by_meyer_reith(position.curve, kernel))
 
 
-def two_torsion_step(position: Position, kernel: Sequence[Point]) -> Position:
+def two_torsion_step(position: Position, kernel: Sequence[XPoint[Element]]) -> Position:
     """Reach the image curve from the image of T."""
     if position.T is None:
         raise ValueError("the two-torsion method needs a position with a two-torsion point")
@@ -64,8 +66,8 @@ def act(
     *,
     p: int,
     primes: Sequence[int],
-    step: Step,
-    sample: Callable[[DoublingConstants[Element]], Point],
+    step: ImageRule,
+    sample: Callable[[DoublingConstants[Element]], XPoint[Element]],
     observer: Observer = UNOBSERVED,
 ) -> Position:
     """Apply the product of the ideals l_i^e_i to a supersingular curve.

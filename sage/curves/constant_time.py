@@ -5,6 +5,10 @@ isogenies still to do. Multiplications use the bare ladder, which does the same 
 infinity and leaves its Z at 0.
 
 The order and size of the steps do not depend on the key. Their time in Python may.
+
+See Onuki et al., "A Faster Constant-time Algorithm of CSIDH keeping Two Points" (IACR ePrint
+2019/353). Meyer, Campos and Reith, "On Lions and Elligators: An efficient constant-time
+implementation of CSIDH" (IACR ePrint 2018/1198).
 """
 
 from collections.abc import Callable, Mapping

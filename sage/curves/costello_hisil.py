@@ -2,6 +2,10 @@
 
 Costello and Hisil, "A simple and compact algorithm for SIDH with arbitrary degree isogenies", as
 Heo et al. (2020) state them in section 3.1. A kernel is the list x(K), x([2]K), ..., x([d]K).
+
+See Costello and Hisil, "A simple and compact algorithm for SIDH with arbitrary degree isogenies"
+(IACR ePrint 2017/504). Renes, "Computing isogenies between Montgomery curves using the action of
+(0,0)" (IACR ePrint 2017/1198).
 """
 
 from collections.abc import Sequence

@@ -2,6 +2,9 @@
 
 Each takes positive a and b and the x of P, Q and P - Q, and returns x([a]P + [b]Q). The slides only
 name the chains, so each is given here with the invariant that proves it.
+
+See Costello, Hisil and Smith, "Faster Compact Diffie-Hellman: Endomorphisms on the x-line" (IACR
+ePrint 2013/692).
 """
 
 from collections.abc import Callable

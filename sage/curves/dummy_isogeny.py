@@ -2,6 +2,9 @@
 
 A dummy must still remove the l-torsion from the point P. It runs the kernel's additions on P in
 place of the kernel point, and two more then give [l]P.
+
+See Onuki et al., "A Faster Constant-time Algorithm of CSIDH keeping Two Points" (IACR ePrint
+2019/353).
 """
 
 from collections.abc import Sequence

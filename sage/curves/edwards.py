@@ -1,4 +1,8 @@
-"""The twisted Edwards model a x^2 + y^2 = 1 + d x^2 y^2 of a Montgomery curve, by y alone."""
+"""The twisted Edwards model a x^2 + y^2 = 1 + d x^2 y^2 of a Montgomery curve, by y alone.
+
+See Cervantes-Vazquez, Ochoa-Jimenez and Rodriguez-Henriquez, "eSIDH: the revenge of the SIDH" (IACR
+ePrint 2020/021). Meyer and Reith, "A faster way to the CSIDH" (IACR ePrint 2018/782).
+"""
 
 from collections.abc import Sequence
 from typing import Generic, NamedTuple

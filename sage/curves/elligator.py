@@ -1,6 +1,9 @@
 """A point on the curve and a point on its twist, for one Legendre symbol.
 
 Elligator for CSIDH, as Onuki et al. (2019) use it in Remark 1. It needs p = 3 mod 4.
+
+See Onuki et al., "A Faster Constant-time Algorithm of CSIDH keeping Two Points" (IACR ePrint
+2019/353).
 """
 
 from isokat.curves.xline import DoublingConstants, XPoint, to_coefficient

@@ -1,6 +1,10 @@
 """The two endomorphisms that came before Smith's: Costello, Hisil and Smith, slides 7 to 11.
 
 Both square to -1 on the curve's rational points.
+
+See Gallant, Lambert and Vanstone, "Faster Point Multiplication on Elliptic Curves with Efficient
+Endomorphisms" (DOI 10.1007/3-540-44647-8_11). Galbraith, Lin and Scott, "Endomorphisms for Faster
+Elliptic Curve Cryptography on a Large Class of Curves" (IACR ePrint 2008/194).
 """
 
 from collections.abc import Callable

@@ -1,6 +1,9 @@
 """Short (a, b) with a + b lambda = m mod N: the method of Gallant, Lambert and Vanstone.
 
 Costello, Hisil and Smith (2014), slides 29 to 32. All arithmetic is exact, on integers.
+
+See Gallant, Lambert and Vanstone, "Faster Point Multiplication on Elliptic Curves with Efficient
+Endomorphisms" (DOI 10.1007/3-540-44647-8_11).
 """
 
 from fractions import Fraction

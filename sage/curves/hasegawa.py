@@ -1,5 +1,7 @@
 """Smith's construction, step by step: Costello, Hisil and Smith (2014), slides 15 to 20.
 
+See Smith, "Families of fast elliptic curves from Q-curves" (IACR ePrint 2013/312).
+
 >>> over_Q = hasegawa_curve(delta=-1, s=2)
 >>> W = reduce_modulo(over_Q, 31)
 >>> W.curve

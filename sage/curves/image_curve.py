@@ -1,6 +1,9 @@
 """The ways to the image curve of an isogeny of degree l = 2d + 1: Heo et al. (2020), section 3.
 
 All give the same coefficient. A kernel is the list from `costello_hisil.kernel_points`.
+
+See Heo et al., "Optimized CSIDH Implementation Using a 2-Torsion Point" (IACR ePrint 2020/391).
+Meyer and Reith, "A faster way to the CSIDH" (IACR ePrint 2018/782).
 """
 
 from collections.abc import Sequence

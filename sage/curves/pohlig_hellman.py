@@ -1,4 +1,7 @@
-"""Coordinates in a torsion basis: pairings, then logarithms in a group of order ell^e."""
+"""Coordinates in a torsion basis: pairings, then logarithms in a group of order ell^e.
+
+See Costello et al., "Efficient compression of SIDH public keys" (IACR ePrint 2016/963).
+"""
 
 from collections.abc import Sequence
 

@@ -5,6 +5,9 @@ for the x of the kernel's generator. Y and W stand for X - Z and X + Z, as in `t
 
 These formulas cannot test the order of K. Those of degree 2 and 4 give the quotient only up to a
 twist, which over F_p is often the wrong one. `chains.isogeny` sees to both.
+
+See Costello, Longa and Naehrig, "Efficient algorithms for supersingular isogeny Diffie-Hellman"
+(IACR ePrint 2016/413).
 """
 
 from typing import Generic, NamedTuple

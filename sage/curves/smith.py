@@ -2,6 +2,9 @@
 
 E is y^2 = f(x) = x (x^2 + A x + 1) over F_p^2 with 8 / A^2 = 1 + s sqrt(Delta), and E' is
 B y^2 = f(x) with B = 12 / A. A name that ends in `_bar` is a conjugate: a p-th power.
+
+See Costello, Hisil and Smith, "Faster Compact Diffie-Hellman: Endomorphisms on the x-line" (IACR
+ePrint 2013/692).
 """
 
 from dataclasses import dataclass
@@ -16,7 +19,11 @@ from isokat.fields.ring import Element, R
 def psi_x(P_bar: XPoint[R], A_bar: R, c: R) -> XPoint[R]:
     """Return x(psi(P)) for every P, from its conjugate and c = -A / (2 A_bar).
 
-    Slide 35, with A and A^p exchanged. Cost: 3M + 2S + 2a.
+    Slide 35 has, with its A and A^p exchanged as they must be, the form on the left::
+
+        (A (X^2 + A X Z + Z^2)^p : A^p (-2 X Z)^p)  =  (c (X^2 + A X Z + Z^2)^p : (X Z)^p)
+
+    Cost: 3M + 2S + 2a.
     """
     X, Z = P_bar
     XZ = X * Z
@@ -113,7 +120,13 @@ class SmithCurve:
         return 2 * self.kappa
 
     def psi(self, P: Point, *, twist: bool = False) -> Point:
-        """Return psi(P) on E, or psi'(P) on E': slide 21."""
+        """Return psi(P) on E, or psi'(P) on E'.
+
+        With n = (A^p / A)(x^2 + A x + 1), d = -2x and m = n' d - n d', slide 21 has the left side::
+
+            x(psi(P)) = n^p / d^p                                   = c (x + A + 1/x)^p
+            y(psi(P)) = -B^((p - 1) / 2) y^p m^p / (rho d^(2p))     = kappa y^p (1 - 1/x^2)^p
+        """
         if P is None or not P[0]:
             return None
         x, y = P

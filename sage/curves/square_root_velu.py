@@ -4,6 +4,9 @@ The method is that of Bernstein, De Feo, Leroux and Smith, "Faster computation o
 prime degree", to which Heo et al. (2020) point in Remark 4. Everything that Costello and Hisil need
 is a value of the kernel polynomial h(x) = prod (x - x([s]K)), over s = 1, 3, ..., l - 2. Most such
 s are i + j or i - j for a giant step i and a baby step j, and those factors of h are a resultant.
+
+See Bernstein et al., "Faster computation of isogenies of large prime degree" (IACR ePrint
+2020/341).
 """
 
 from collections.abc import Callable

@@ -3,6 +3,10 @@
 De Feo, Jao and Plut's trees, with the parallel evaluations of the eSIDH slides. A point of order
 s^n is kept, and multiplied b times by s. The multiple spans the first n - b steps, through which
 the kept point is pushed; that then spans the last b. A strategy lists each b as it is needed.
+
+See De Feo, Jao and Plut, "Towards quantum-resistant cryptosystems from supersingular elliptic curve
+isogenies" (IACR ePrint 2011/506). Cervantes-Vazquez, Ochoa-Jimenez and Rodriguez-Henriquez,
+"Parallel strategies for SIDH: Towards computing SIDH twice as fast" (IACR ePrint 2020/383).
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""Two proofs that y^2 = x^3 + a x^2 + x is supersingular or ordinary, for a prime p = 3 mod 4."""
+"""Two proofs that y^2 = x^3 + a x^2 + x is supersingular or ordinary, for a prime p = 3 mod 4.
+
+See Sutherland, "Identifying supersingular elliptic curves" (arXiv 1107.1140).
+"""
 
 from functools import lru_cache
 from typing import NamedTuple

@@ -2,6 +2,9 @@
 
 This is the model of Castryck and Decru, "CSIDH on the surface", in which each curve on the surface
 has one coefficient. Its formulas differ from those of `xline` by signs.
+
+See Heo et al., "Optimized CSIDH Implementation Using a 2-Torsion Point" (IACR ePrint 2020/391).
+Castryck and Decru, "CSIDH on the surface" (IACR ePrint 2019/1404).
 """
 
 from collections.abc import Sequence

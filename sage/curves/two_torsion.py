@@ -1,6 +1,8 @@
 """Between a Montgomery curve and its point (alpha, 0) of order 2, with alpha != 0.
 
 Heo et al. (2020), sections 3.2.1 and 4.2. The roots of x^2 + a x + 1 are alpha and 1 / alpha.
+
+See Heo et al., "Optimized CSIDH Implementation Using a 2-Torsion Point" (IACR ePrint 2020/391).
 """
 
 from isokat.base.errors import InvalidCurveError

@@ -1,6 +1,9 @@
 """Semi-reduced arithmetic modulo p = 2^n - 1: Costello, Hisil and Smith (2014), slides 38 to 52.
 
 Operands and results lie in [0, p], so zero has two forms, 0 and p. The slides have n = 127.
+
+See Costello, Hisil and Smith, "Faster Compact Diffie-Hellman: Endomorphisms on the x-line" (IACR
+ePrint 2013/692).
 """
 
 from isokat.base.errors import RefusedError

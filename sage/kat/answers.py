@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from isokat.base.errors import IsokatError, RefusedError
-from isokat.kat.table import Operation, Values
+from isokat.kat.table import Operation, Scheme, Values
 from isokat.kat.wire import Json, read_fields, write_fields
 
 
@@ -13,7 +13,7 @@ def _read_input(operation: Operation, given: Any) -> Values:
     return read_fields(given, "input", operation.inputs, operation.optional)
 
 
-def answer(scheme: Any, operation: Operation, given: Any) -> Json:
+def answer(scheme: Scheme, operation: Operation, given: Any) -> Json:
     """Answer one JSON input. Raises `InputError` if it cannot be understood."""
     try:
         outputs = operation.function(scheme, **_read_input(operation, given))
@@ -22,13 +22,23 @@ def answer(scheme: Any, operation: Operation, given: Any) -> Json:
     return {"output": write_fields(outputs, operation.outputs)}
 
 
-def answer_all(scheme: Any, operation: Operation, inputs: Sequence[Any]) -> list[Json]:
+def answer_all(scheme: Scheme, operation: Operation, inputs: Sequence[Any]) -> list[Json]:
     """Answer many, by the operation's batch path where it has one and all are acceptable."""
     if operation.batch and len(inputs) > 1:
         with suppress(IsokatError):
             results = operation.batch(scheme, [_read_input(operation, given) for given in inputs])
             return [{"output": write_fields(outputs, operation.outputs)} for outputs in results]
     return [answer(scheme, operation, given) for given in inputs]
+
+
+def trace_of(scheme: Scheme, operation: Operation, given: Any) -> Json:
+    """Return the intermediate values of one JSON input, as far as the computation gets."""
+    values: Json = {}
+    if operation.trace:
+        with suppress(RefusedError):
+            for name, value in operation.trace(scheme, **_read_input(operation, given)):
+                values[name] = value
+    return values
 
 
 def result_of(reply: Json) -> str:

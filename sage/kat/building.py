@@ -1,4 +1,4 @@
-"""From a family's groups of cases to numbered vectors with their answers."""
+"""Computing the answers to a family's test cases, and numbering them."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
@@ -11,10 +11,10 @@ from isokat.base.randomness import Stream
 from isokat.kat.answers import answer_all, result_of
 from isokat.kat.compare import differences
 from isokat.kat.format import Vector
-from isokat.kat.table import Case, Group, Operation, RandomGroup, family_of, scheme_for
+from isokat.kat.table import OUR_SOURCE, Case, Group, Operation, RandomGroup, scheme_for, table_of
 from isokat.kat.wire import Json, write_fields
 from isokat.kat.workers import Workers
-from isokat.parameters import ParameterSet
+from isokat.parameters import ParameterSet, built_in_sets
 
 DEFAULT_SEED = "isokat"
 
@@ -24,10 +24,11 @@ class _Task(NamedTuple):
 
     group: int
     indices: range = range(0)
+    is_default: bool = True
 
 
 def _groups(parameters: ParameterSet, backend: str) -> Sequence[Group | RandomGroup]:
-    return family_of(parameters).groups(scheme_for(parameters, backend))
+    return table_of(parameters).groups(scheme_for(parameters, backend))
 
 
 def _tasks(
@@ -37,7 +38,9 @@ def _tasks(
         if isinstance(group, RandomGroup):
             indices = range(group.count if count is None else count)
             for start in indices[:: group.chunk]:
-                yield _Task(number, indices[start : start + group.chunk])
+                yield _Task(
+                    number, indices[start : start + group.chunk], len(indices) <= group.count
+                )
         elif group.stored and not random_only:
             yield _Task(number)
 
@@ -49,18 +52,39 @@ def _run(parameters: ParameterSet, seed: str, backend: str, task: _Task) -> list
         cases = list(group.cases([Stream(*labels, index) for index in task.indices]))
     else:
         cases = list(group.cases(Stream(*labels)))
-    operation = family_of(parameters).operation(group.op)
+    operation = table_of(parameters).operation(group.op)
     inputs = [write_fields(c.inputs, {**operation.inputs, **operation.optional}) for c in cases]
     replies = answer_all(scheme_for(parameters, backend), operation, inputs)
-    heading = {"op": group.op, "comment": group.comment, "source": group.source}
+    is_stored = seed == DEFAULT_SEED and parameters in built_in_sets() and task.is_default
+    source = group.source if is_stored else OUR_SOURCE
+    heading = {"op": group.op, "comment": group.comment, "source": source}
     vectors = []
     for case, given, reply in zip(cases, inputs, replies, strict=True):
         _require_as_stated(operation, case, reply)
         if operation.abridge and "output" in reply:
             reply = {"output": operation.abridge(reply["output"])}
-        test = {"comment": case.comment, "flags": list(case.flags), "result": result_of(reply)}
+        test: Json = {
+            "comment": case.comment,
+            "flags": list(case.flags),
+            "result": result_of(reply),
+        }
+        test |= policies(parameters, operation, case)
         vectors.append(Vector(heading, test | {"input": given} | reply))
     return vectors
+
+
+def policies(parameters: ParameterSet, operation: Operation, case: Case) -> Json:
+    """Return the members that say whether a sound program may give the other verdict."""
+    table = table_of(parameters)
+    flags = [table.flags[name] for name in case.flags]
+    if not case.valid:
+        return {"mayAccept": True} if any(flag.may_accept for flag in flags) else {}
+    may_refuse = (
+        any(flag.may_refuse for flag in flags)
+        or any(name in operation.optional for name in case.inputs)
+        or (table.may_refuse and table.may_refuse(operation.name, case.inputs))
+    )
+    return {"mayRefuse": True} if may_refuse else {}
 
 
 def _require_as_stated(operation: Operation, case: Case, reply: Json) -> None:

@@ -69,7 +69,7 @@ def _same(codec: Codec, expected: Any, found: Any) -> bool:
 
 
 def differences(operation: Operation, expected: Json, found: Json) -> list[Difference]:
-    """Return where `found` departs from `expected`; each holds `output` or `refused`.
+    """Return the mismatches between `found` and `expected`; each holds `output` or `refused`.
 
     The wording of a refusal is never compared, nor are outputs that `expected` lacks.
     """

@@ -1,7 +1,4 @@
-"""Other projects' byte formats for keys.
-
-One module a family, named after it. Its `encodings(parameters)` returns those that fit the set.
-"""
+"""Other projects' byte formats for keys."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +6,7 @@ from typing import Any, ClassVar
 
 from isokat.base.errors import InputError, RefusedError, unknown
 from isokat.base.plugins import family_part
-from isokat.kat.table import Operation, Values
+from isokat.kat.table import Operation, Scheme, Values
 from isokat.kat.wire import BYTES, Codec
 from isokat.parameters import lookup
 from isokat.parameters.registry import SetLike, canonical_name
@@ -47,7 +44,7 @@ class Encoding:
         """Return an operation's outputs with their keys as bytes."""
         return outputs
 
-    def byte_cases(self, scheme: Any) -> Iterator[tuple[str, str, Values, Sequence[str]]]:
+    def byte_cases(self, scheme: Scheme) -> Iterator[tuple[str, str, Values, Sequence[str]]]:
         """Yield the cases that exist only as bytes: op, comment, encoded inputs and flags."""
         return iter(())
 
@@ -59,7 +56,7 @@ class Encoding:
         def as_bytes(codecs: Mapping[str, Codec]) -> dict[str, Codec]:
             return {name: BYTES if name in self.key_fields else c for name, c in codecs.items()}
 
-        def function(scheme: Any, **given: Any) -> Values:
+        def function(scheme: Scheme, **given: Any) -> Values:
             try:
                 decoded = self.decode_input(given)
             except RefusedError:
@@ -68,13 +65,13 @@ class Encoding:
                 raise
             return self.encode_output(plain.function(scheme, **decoded))
 
-        def batch(scheme: Any, inputs: Sequence[Values]) -> list[Values]:
+        def batch(scheme: Scheme, inputs: Sequence[Values]) -> list[Values]:
             if plain.batch is None:
                 return [function(scheme, **given) for given in inputs]
             decoded = [self.decode_input(given) for given in inputs]
             return [self.encode_output(outputs) for outputs in plain.batch(scheme, decoded)]
 
-        def explain(scheme: Any, **given: Any) -> object:
+        def explain(scheme: Scheme, **given: Any) -> object:
             return (plain.explain or plain.function)(scheme, **self.decode_input(given))
 
         outputs = as_bytes(plain.outputs)
@@ -90,8 +87,8 @@ def encodings_of(source: SetLike) -> Sequence[Encoding]:
     ['reference', 'reference-demo', 'ioerror']
     """
     parameters = lookup(source)
-    module = family_part(parameters.family, "encodings")
-    found: Sequence[Encoding] = module.encodings(parameters) if module else ()
+    encodings = family_part(parameters.family, "encodings")
+    found: Sequence[Encoding] = encodings(parameters) if encodings else ()
     return found
 
 

@@ -13,7 +13,7 @@ import fastjsonschema
 from isokat.base.errors import InputError, brief
 from isokat.base.files import open_text
 from isokat.kat import jsonstream
-from isokat.kat.table import family_of
+from isokat.kat.table import Operation, table_of
 from isokat.kat.wire import Json
 from isokat.parameters import ParameterSet, built_in_sets, from_definition, lookup
 from isokat.parameters.registry import SetLike, canonical_name
@@ -31,16 +31,30 @@ class Vector(NamedTuple):
     test: Json
 
 
+def write_head(
+    file: IO[str], head: Json, parameters: ParameterSet, operations: Iterable[Operation]
+) -> None:
+    """Open a file's object with these members, and those that describe its set and its cases."""
+    file.write("{\n")
+    for key, value in (head | {"parameters": parameters.definition()}).items():
+        file.write(f' "{key}": {json.dumps(value)},\n')
+    flags = table_of(parameters).flags
+    for key, entries in (
+        ("notes", {name: flag.meaning for name, flag in flags.items()}),
+        ("flags", {name: flag.to_json() for name, flag in flags.items()}),
+        ("schemas", {operation.name: operation.schemas() for operation in operations}),
+    ):
+        lines = ",\n".join(f'  "{name}": {json.dumps(entry)}' for name, entry in entries.items())
+        file.write(f' "{key}": {{\n{lines}\n }},\n')
+
+
 def write_vectors(
     file: IO[str], parameters: ParameterSet, seed: str, vectors: Iterable[Vector]
 ) -> None:
     """Write a vector file, a case on each line, as the cases arrive."""
     head = {"format": FORMAT, "version": VERSION, "set": parameters.name, "seed": seed}
-    file.write("{\n")
-    for key, value in (head | {"parameters": parameters.definition()}).items():
-        file.write(f' "{key}": {json.dumps(value)},\n')
-    notes = json.dumps(dict(family_of(parameters).flags), indent=1).replace("\n", "\n ")
-    file.write(f' "notes": {notes},\n "testGroups": [')
+    write_head(file, head, parameters, table_of(parameters).operations)
+    file.write(' "testGroups": [')
     total = 0
     for group, members in groupby(vectors, key=lambda vector: vector.group):
         file.write(f'{"," if total else ""}\n  {json.dumps(group)[:-1]}, "tests": [')

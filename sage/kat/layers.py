@@ -5,7 +5,6 @@ Each function takes `line_of`, which returns a scheme's `isokat.backends.line.Li
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from types import MappingProxyType
 from typing import Any
 
 from isokat.backends.line import Line
@@ -13,7 +12,7 @@ from isokat.base.errors import InvalidCurveError, LimitError, RefusedError
 from isokat.base.integers import small_factors
 from isokat.base.randomness import Stream
 from isokat.fields.encoding import Value, coordinates, require_reduced
-from isokat.kat.table import Case, Group, Operation, Values
+from isokat.kat.table import Case, Group, Operation, Scheme, Values
 from isokat.kat.wire import INTEGER, SMALL_INTEGER, Codec, list_of, nullable
 
 MAX_DEGREE = 2**16
@@ -21,26 +20,8 @@ MAX_POINTS = 256
 
 LineOf = Callable[[Any], Line[Any]]
 
-FIELD_FLAGS = MappingProxyType(
-    {
-        "Carry": "Operands at which a carry, a final subtraction or a comparison can go wrong.",
-        "ZeroInverse": "The inverse of 0 is defined as 0, which is what Fermat's power gives.",
-        "NonSquare": "The element has no square root, and must be refused.",
-    }
-)
 
-
-FIELD_CAUSES = MappingProxyType(
-    {
-        "NonSquare": "not a square",
-        "WrongKernel": "not have order",
-        "WrongLength": "wrong (key )?length",
-        "Unreduced": "unreduced|not (semi-)?reduced",
-    }
-)
-
-
-def _require_all_reduced(scheme: Any, **values: Value | None) -> None:
+def _require_all_reduced(scheme: Scheme, **values: Value | None) -> None:
     for name, value in values.items():
         if value is not None:
             require_reduced(value, scheme.parameters.p, name)
@@ -49,7 +30,7 @@ def _require_all_reduced(scheme: Any, **values: Value | None) -> None:
 def field_operations(element: Codec, line_of: LineOf) -> list[Operation]:
     """Return `field_add` to `field_sqrt`. The scheme must have `parameters`."""
 
-    def compute(method: str, scheme: Any, **operands: Value) -> Values:
+    def compute(method: str, scheme: Scheme, **operands: Value) -> Values:
         _require_all_reduced(scheme, **operands)
         result = getattr(line_of(scheme), method)(*(operands[name] for name in sorted(operands)))
         if result is None:
@@ -70,7 +51,7 @@ def field_operations(element: Codec, line_of: LineOf) -> list[Operation]:
     ]
 
 
-def _require_curve(scheme: Any, A: Value) -> None:
+def _require_curve(scheme: Scheme, A: Value) -> None:
     p = scheme.parameters.p
     require_reduced(A, p, "A")
     real, *imaginary = coordinates(A)
@@ -81,7 +62,7 @@ def _require_curve(scheme: Any, A: Value) -> None:
 def ladder_operation(element: Codec, line_of: LineOf) -> Operation:
     """Return `ladder`: x([m]P) on any non-singular curve or its twist."""
 
-    def ladder(scheme: Any, A: Value, m: int, x: Value | None) -> Values:
+    def ladder(scheme: Scheme, A: Value, m: int, x: Value | None) -> Values:
         _require_curve(scheme, A)
         _require_all_reduced(scheme, x=x)
         return {"x": line_of(scheme).ladder(A, m, x)}
@@ -91,7 +72,12 @@ def ladder_operation(element: Codec, line_of: LineOf) -> Operation:
 
 
 def odd_isogeny(
-    line_of: LineOf, scheme: Any, A: Value, degree: int, kernel: Value, points: list[Value | None]
+    line_of: LineOf,
+    scheme: Scheme,
+    A: Value,
+    degree: int,
+    kernel: Value,
+    points: list[Value | None],
 ) -> Values:
     """Validate and compute one isogeny of odd degree, from the x of a kernel generator."""
     line = line_of(scheme)

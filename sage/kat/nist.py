@@ -1,7 +1,7 @@
-"""One module for each family that has NIST `.rsp` files, named after it, with its `KEM`."""
+"""What a family says of its NIST known-answer files."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from isokat.base.plugins import family_part
@@ -10,39 +10,52 @@ from isokat.parameters import ParameterSet
 
 NIST_COUNT = 100
 
-FIELDS = ("pk", "sk", "ct", "ss")
-
 Fields = Mapping[str, bytes]
 
 
 class Record(NamedTuple):
-    """A record as a file has it. It has all of `FIELDS`, but their lengths may be wrong."""
+    """A record as a file has it. It has all of the format's fields, of any length.
+
+    `stated_lengths` has what its decimal fields say of those lengths.
+    """
 
     name: str
     seed: bytes | None
     fields: Fields
     number: int | None = None
+    stated_lengths: Mapping[str, int] = {}
 
 
 @dataclass(frozen=True)
-class Kem:
-    """A family's files. `title` and `lengths` take a set; the others take its scheme first.
+class RspWriter:
+    """`build(scheme, seeds)` returns the fields for each 48-byte seed. The others take the set."""
 
-    `build(scheme, seeds)` returns the fields for each 48-byte seed, and is None if the family's
-    files can only be read. `judge(scheme, records)` returns a finding for each record.
-    `older_version(parameters, lengths)` names the version that has other lengths, if one does.
-    """
-
+    file_name: Callable[[Any], str]
     title: Callable[[Any], str]
     newline: str
+    build: Callable[[Any, Sequence[bytes]], Sequence[Fields]]
+
+
+@dataclass(frozen=True)
+class RspFormat:
+    """The hex `fields` of a record, after `count` and `seed`, and how to check them.
+
+    `lengths(parameters)` has those lengths that a set fixes, and `sizes` the decimal fields, each
+    with the field whose length it states. `judge(scheme, records)` gives a finding for each record.
+    `older_version(parameters, lengths)` names the version that has other lengths, if one does.
+    `notes` say what is not checked. A family without a `writer` has its files only read.
+    """
+
+    fields: Sequence[str]
     lengths: Callable[[Any], Mapping[str, int]]
-    build: Callable[[Any, Sequence[bytes]], Sequence[Fields]] | None
     judge: Callable[[Any, Sequence[Record]], Sequence[Finding]]
     older_version: Callable[[Any, Mapping[str, int]], str | None]
+    writer: RspWriter | None
+    sizes: Mapping[str, str] = field(default_factory=dict)
+    notes: Sequence[str] = ()
 
 
-def kem_of(parameters: ParameterSet) -> Kem | None:
-    """Return the description for a set's family, if it has one."""
-    module = family_part(parameters.family, "rsp")
-    kem: Kem | None = module and module.KEM
-    return kem
+def rsp_format_of(parameters: ParameterSet) -> RspFormat | None:
+    """Return the format of a set's family, if it has one."""
+    found: RspFormat | None = family_part(parameters.family, "rsp")
+    return found

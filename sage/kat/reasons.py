@@ -1,19 +1,19 @@
 """Whether a negative case is wrong for the reason that its flags state."""
 
 import re
-from typing import Any
 
 from isokat.base.errors import RefusedError
 from isokat.kat.compare import Difference
-from isokat.kat.table import Operation, family_of
+from isokat.kat.table import Operation, Scheme, table_of
 from isokat.kat.wire import Json, read_fields
 
 
 def misstated_reasons(
-    scheme: Any, operation: Operation, test: Json, reply: Json
+    scheme: Scheme, operation: Operation, test: Json, reply: Json
 ) -> list[Difference]:
     """Compare each flag that names a fault with the cause that we find. `reply` is our answer."""
-    causes = family_of(scheme.parameters).causes
+    flags = table_of(scheme.parameters).flags
+    causes = {name: flag.cause for name, flag in flags.items() if flag.cause}
     stated = [flag for flag in test.get("flags", ()) if flag in causes]
     cause = _cause(scheme, operation, test["input"], reply) if stated else ""
     return [
@@ -23,7 +23,7 @@ def misstated_reasons(
     ]
 
 
-def _cause(scheme: Any, operation: Operation, given: Json, reply: Json) -> str:
+def _cause(scheme: Scheme, operation: Operation, given: Json, reply: Json) -> str:
     if "refused" in reply or operation.explain is None:
         return str(reply.get("refused", ""))
     try:

@@ -8,15 +8,15 @@ from isokat.backends import BACKENDS
 from isokat.base.errors import InputError, IsokatError, brief, unknown
 from isokat.base.files import MAX_LINE_LENGTH
 from isokat.base.integers import MAX_DIGITS
-from isokat.kat.answers import answer
-from isokat.kat.table import family_of, scheme_for
-from isokat.kat.wire import Json
+from isokat.kat.answers import answer, trace_of
+from isokat.kat.table import scheme_for, table_of
+from isokat.kat.wire import BOOLEAN, Json
 from isokat.parameters import built_in_sets, lookup
 
 
 def _hello() -> Json:
     sets = built_in_sets()
-    ops = {operation.name: None for s in sets for operation in family_of(s).operations}
+    ops = {operation.name: None for s in sets for operation in table_of(s).operations}
     return {"name": "isokat", "sets": [s.name for s in sets], "ops": list(ops)}
 
 
@@ -43,8 +43,12 @@ def _answer(request: Json, default_backend: str) -> Json:
     if backend not in BACKENDS:
         raise unknown("backend", backend, BACKENDS)
     parameters = lookup(request["set"])
-    operation = family_of(parameters).operation(request["op"])
-    return answer(scheme_for(parameters, backend), operation, request["input"])
+    operation = table_of(parameters).operation(request["op"])
+    scheme = scheme_for(parameters, backend)
+    reply = answer(scheme, operation, request["input"])
+    if request.get("trace") is not None and BOOLEAN.read(request["trace"], "trace"):
+        reply["trace"] = trace_of(scheme, operation, request["input"])
+    return reply
 
 
 def _refuse_constant(name: str) -> NoReturn:

@@ -1,20 +1,33 @@
 """The table that drives `generate`, `verify`, `serve` and `crosscheck`.
 
-A scheme describes itself as a `Family` in `isokat.kat.families`, and edits none of the four.
+Each family in `isokat.families` has an `OperationTable`. The four commands name no scheme.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, Protocol
 
 from isokat.base.errors import unknown
 from isokat.base.plugins import family_part
 from isokat.base.randomness import Stream
-from isokat.kat.wire import Codec, Json
+from isokat.kat.flags import Flag
+from isokat.kat.wire import Codec, Json, object_schema
 from isokat.parameters import ParameterSet
 
 Values = Mapping[str, Any]
+
+OUR_SOURCE = "isokat"
+
+
+class Scheme(Protocol):
+    """The object that a family's operations compute with."""
+
+    @property
+    def parameters(self) -> ParameterSet: ...
+
+    @property
+    def backend(self) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -25,6 +38,7 @@ class Operation:
     the whole list, which is then taken one by one. `abridge` shortens a JSON output before it is
     stored; the output's codec must then read the short and the full form as equal. `explain` is for
     an operation that answers a bad input rather than refuse it: it raises the refusal instead.
+    `trace(scheme, **inputs)` yields named intermediate values as JSON, until any refusal.
     """
 
     name: str
@@ -35,6 +49,14 @@ class Operation:
     batch: Callable[[Any, Sequence[Values]], Sequence[Values]] | None = None
     abridge: Callable[[Json], Json] | None = None
     explain: Callable[..., object] | None = None
+    trace: Callable[..., Iterable[tuple[str, Any]]] | None = None
+
+    def schemas(self) -> Json:
+        """Return the JSON Schemas of the input and the output, as we write them."""
+        return {
+            "input": object_schema(self.inputs, self.optional),
+            "output": object_schema(self.outputs, {}),
+        }
 
 
 @dataclass(frozen=True)
@@ -62,7 +84,7 @@ class Group:
     op: str
     comment: str
     cases: Callable[[Stream], Iterable[Case]]
-    source: str = "isokat"
+    source: str = OUR_SOURCE
     stored: bool = True
 
 
@@ -79,23 +101,29 @@ class RandomGroup:
     cases: Callable[[Sequence[Stream]], Iterable[Case]]
     count: int
     chunk: int = 64
-    source: str = "isokat"
+    source: str = OUR_SOURCE
+
+
+def pinned_to(
+    source: str, ops: Collection[str], groups: Iterable[Group | RandomGroup]
+) -> list[Group | RandomGroup]:
+    """Name the outside source with which a test compares the stored cases of some operations."""
+    return [replace(group, source=source) if group.op in ops else group for group in groups]
 
 
 @dataclass(frozen=True)
-class Family:
-    """A scheme's rows of the table.
+class OperationTable:
+    """A family's operations, from the lowest layer up, its groups of test cases, and their flags.
 
-    `scheme(parameters, backend)` makes the object, with its `parameters`, that the rest receive.
-    Operations are listed from the lowest layer up, and `flags` explains each flag of the cases.
-    `causes` has, for each flag that names a fault, a pattern that our refusal then matches.
+    `scheme(parameters, backend)` makes the object that the rest receive. `may_refuse(op, inputs)`
+    tells whether a sound program may refuse a valid case for a reason that no flag states.
     """
 
-    scheme: Callable[[Any, str], Any]
+    scheme: Callable[[Any, str], Scheme]
     operations: Sequence[Operation]
     groups: Callable[[Any], Sequence[Group | RandomGroup]]
-    flags: Mapping[str, str]
-    causes: Mapping[str, str] = field(default_factory=dict)
+    flags: Mapping[str, Flag]
+    may_refuse: Callable[[str, Values], bool] | None = None
 
     def operation(self, name: object) -> Operation:
         """Return the operation of that name."""
@@ -105,13 +133,13 @@ class Family:
         raise unknown("op", name, (operation.name for operation in self.operations))
 
 
-def family_of(parameters: ParameterSet) -> Family:
-    """Return the rows for a set's family."""
-    family: Family = family_part(parameters.family, "table").FAMILY
-    return family
+def table_of(parameters: ParameterSet) -> OperationTable:
+    """Return the table of a set's family."""
+    table: OperationTable = family_part(parameters.family, "table")
+    return table
 
 
 @lru_cache(maxsize=32)
-def scheme_for(parameters: ParameterSet, backend: str) -> Any:
+def scheme_for(parameters: ParameterSet, backend: str) -> Scheme:
     """Return the scheme object for a set. Schemes are immutable, so one serves every request."""
-    return family_of(parameters).scheme(parameters, backend)
+    return table_of(parameters).scheme(parameters, backend)

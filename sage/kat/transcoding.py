@@ -1,7 +1,6 @@
 """Vectors in another project's encoding."""
 
 from collections.abc import Generator, Iterable, Iterator
-from typing import Any
 
 from isokat.base.errors import RefusedError
 from isokat.kat import zero_bytes
@@ -9,7 +8,7 @@ from isokat.kat.answers import answer, result_of
 from isokat.kat.building import DEFAULT_SEED, build_vectors
 from isokat.kat.encoding import Encoding, encoding_for
 from isokat.kat.format import Vector
-from isokat.kat.table import Operation, Values, family_of, scheme_for
+from isokat.kat.table import Operation, Scheme, Values, scheme_for, table_of
 from isokat.kat.wire import Json, read_fields, write_fields
 from isokat.kat.writers import Order
 
@@ -44,7 +43,7 @@ def transcode(encoding: Encoding, plain: Operation, test: Json) -> Json | None:
 
 
 def computed_test(
-    scheme: Any, operation: Operation, comment: str, given: Values, flags: Iterable[str] = ()
+    scheme: Scheme, operation: Operation, comment: str, given: Values, flags: Iterable[str] = ()
 ) -> Json:
     """Return a case with our answer to it."""
     written = write_input(operation, given)
@@ -53,10 +52,10 @@ def computed_test(
     return test | reply
 
 
-def byte_vectors(encoding: Encoding, scheme: Any) -> Iterator[Vector]:
+def byte_vectors(encoding: Encoding, scheme: Scheme) -> Iterator[Vector]:
     """Yield the encoding's own cases, without numbers."""
     for op, comment, given, flags in encoding.byte_cases(scheme):
-        operation = encoding.operation(family_of(scheme.parameters).operation(op))
+        operation = encoding.operation(table_of(scheme.parameters).operation(op))
         group = {"op": op, "comment": "lengths and byte forms"}
         yield Vector(group, computed_test(scheme, operation, comment, given, flags))
 
@@ -96,7 +95,7 @@ def _encoded(order: Order, encoding: Encoding, vectors: Iterable[Vector]) -> Gen
     for group, test in vectors:
         if zero_bytes.FLAG in test["flags"]:  # the first of these leave their numbers free
             yield from numbered(test["tcId"])
-        last, plain = test["tcId"], family_of(order.parameters).operation(group["op"])
+        last, plain = test["tcId"], table_of(order.parameters).operation(group["op"])
         wanted = plain.name in encoding.ops and test["input"].keys() <= plain.inputs.keys()
         if wanted and (encoded := transcode(encoding, plain, test)):
             yield Vector(group, encoded)

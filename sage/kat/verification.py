@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
-from types import ModuleType
+from itertools import chain
 from typing import IO, Any
 
 from isokat.base.errors import InputError, IsokatError
@@ -15,7 +15,7 @@ from isokat.base.progress import Progress, silent
 from isokat.base.tables import Table, Tabular
 from isokat.kat.census import Census
 from isokat.kat.compare import Difference
-from isokat.kat.readers import Finding, Reading
+from isokat.kat.readers import Finding, Reader, Reading
 from isokat.kat.table import scheme_for
 from isokat.kat.wire import Json
 from isokat.kat.workers import Workers, chunks
@@ -95,12 +95,15 @@ class Verification(Tabular):
         }
 
 
-def _reader_for(text: IO[str]) -> ModuleType:
+def _reader_for(text: IO[str]) -> Reader:
     head = text.read(_HEAD_LENGTH)
     text.seek(0)
     if not head.strip():
         raise InputError("the file is empty")
-    readers = [*family_parts("circl").values(), *plugins("isokat.kat.readers")]
+    readers: list[Reader] = [
+        *chain(*family_parts("readers").values()),
+        *plugins("isokat.kat.readers"),
+    ]
     for reader in readers:
         if reader.recognises(head):
             return reader
@@ -139,7 +142,7 @@ def verify(
             raise type(error)(f"{path}: {error}") from None
     if not confirmed and not wrong:
         raise InputError(f"{path}: the file holds no records, so nothing was checked")
-    notes = list(census.notes(reading.first_number, reading.usual_total))
+    notes = [*reading.notes, *census.notes(reading.first_number, reading.usual_total)]
     name = reading.parameters.name
     return Verification(str(path), reader.DESCRIPTION, name, confirmed, wrong, notes)
 
@@ -171,7 +174,7 @@ def _judge_all(
 
 
 def _too_few_inputs(parameters: ParameterSet, census: Census) -> list[Difference]:
-    """Fault the last record of a file that is one input over and over, or mostly repeats."""
+    """Fail the last record of a file that is one input over and over, or mostly repeats."""
     distinct = census.total - census.repeated_contents
     is_large = parameters in built_in_sets() and parameters.p.bit_length() > _TOY_BITS
     if distinct == 1 < census.total or (is_large and 2 * distinct < census.total):

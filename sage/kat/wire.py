@@ -10,10 +10,14 @@ Json = dict[str, Any]
 
 
 class Codec(NamedTuple):
-    """`read(json, name)` gives a Python value or raises `InputError`; `write` is its inverse."""
+    """`read(json, name)` gives a Python value or raises `InputError`; `write` is its inverse.
+
+    `schema` is the JSON Schema of what `write` gives.
+    """
 
     read: Callable[[Any, str], Any]
     write: Callable[[Any], Any]
+    schema: Json
 
 
 def _of_type(kind: type, description: str) -> Callable[[Any, str], Any]:
@@ -38,12 +42,18 @@ def _read_pair(value: Any, name: str) -> tuple[int, int]:
     return parse_integer(value[0], name), parse_integer(value[1], name)
 
 
-INTEGER = Codec(parse_integer, lambda n: hex(int(n)))
-SMALL_INTEGER = Codec(parse_integer, int)
-PAIR = Codec(_read_pair, lambda pair: [hex(part) for part in pair])
-BYTES = Codec(_read_bytes, bytes.hex)
-BOOLEAN = Codec(_of_type(bool, "true or false"), bool)
-TEXT = Codec(_of_type(str, "a string"), str)
+INTEGER = Codec(
+    parse_integer, lambda n: hex(int(n)), {"type": "string", "pattern": "^-?0x[0-9a-f]+$"}
+)
+SMALL_INTEGER = Codec(parse_integer, int, {"type": "integer"})
+PAIR = Codec(
+    _read_pair,
+    lambda pair: [hex(part) for part in pair],
+    {"type": "array", "items": INTEGER.schema, "minItems": 2, "maxItems": 2},
+)
+BYTES = Codec(_read_bytes, bytes.hex, {"type": "string", "pattern": "^([0-9a-f]{2})*$"})
+BOOLEAN = Codec(_of_type(bool, "true or false"), bool, {"type": "boolean"})
+TEXT = Codec(_of_type(str, "a string"), str, {"type": "string"})
 
 
 def nullable(codec: Codec) -> Codec:
@@ -51,6 +61,7 @@ def nullable(codec: Codec) -> Codec:
     return Codec(
         lambda value, name: None if value is None else codec.read(value, name),
         lambda value: None if value is None else codec.write(value),
+        {"anyOf": [codec.schema, {"type": "null"}]},
     )
 
 
@@ -60,7 +71,18 @@ def list_of(codec: Codec) -> Codec:
     return Codec(
         lambda items, name: [codec.read(x, f"each of {name}") for x in read_list(items, name)],
         lambda items: [codec.write(item) for item in items],
+        {"type": "array", "items": codec.schema},
     )
+
+
+def object_schema(required: Mapping[str, Codec], optional: Mapping[str, Codec]) -> Json:
+    """Return the JSON Schema of an object with these fields."""
+    return {
+        "type": "object",
+        "required": list(required),
+        "additionalProperties": False,
+        "properties": {name: codec.schema for name, codec in {**required, **optional}.items()},
+    }
 
 
 def read_fields(

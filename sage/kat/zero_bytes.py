@@ -1,7 +1,7 @@
 """Finding keys and secrets that begin or end with a zero byte, as one in 256 does.
 
-`zero_bytes.json` holds where each search of a built-in set ends, which only saves the time of
-searching. `scripts/zero_bytes.py` writes it.
+A family's `zero_bytes.json` holds where each search of a built-in set ends, which only saves the
+time of searching. `scripts/zero_bytes.py` writes it.
 """
 
 import json
@@ -12,10 +12,14 @@ from itertools import chain
 from typing import TypeVar
 
 from isokat.base.randomness import Stream
+from isokat.kat.flags import Bug, Flag
 from isokat.parameters import ParameterSet, built_in_sets
 
 FLAG = "ZeroByte"
-MEANING = "A value begins or ends with a zero byte, which code must neither strip nor stop at."
+MEANING = Flag(
+    Bug.ENCODING,
+    "A value begins or ends with a zero byte, which code must neither strip nor stop at.",
+)
 
 _TOY_BITS = 32
 _MAX_SEARCHED_BITS = 1024
@@ -27,10 +31,9 @@ T = TypeVar("T")
 @cache
 def stored_searches() -> Mapping[str, list[int]]:
     """Return the numbers of the successful candidates, by set and label."""
-    searches: Mapping[str, list[int]] = json.loads(
-        (files("isokat.kat") / "zero_bytes.json").read_text()
-    )
-    return searches
+    paths = (folder / "zero_bytes.json" for folder in files("isokat.families").iterdir())
+    stored = (json.loads(path.read_text()) for path in paths if path.is_file())
+    return {title: numbers for searches in stored for title, numbers in searches.items()}
 
 
 def has_zero_byte_cases(parameters: ParameterSet) -> bool:

@@ -1,6 +1,6 @@
 """The bounds and batching of a constant-time CSIDH action: the authors', defaults, or a user's."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from math import log2, sqrt
 from types import MappingProxyType
@@ -37,6 +37,10 @@ class Schedule:
     def key_space(self) -> tuple[range, ...]:
         """The exponents allowed at each prime: 0 to m for mcr, and -m to m for onuki."""
         return tuple(range((1 - self.points) * m, m + 1) for m in self.bounds)
+
+    def arguments(self, primes: Sequence[int]) -> dict[str, Any]:
+        """Return the keywords that the algorithm's walk takes."""
+        return {"bounds": dict(zip(primes, self.bounds, strict=True)), "batching": self.batching}
 
     @property
     def key_bits(self) -> float:

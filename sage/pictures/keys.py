@@ -6,9 +6,9 @@ from typing import Any
 from isokat.base.errors import InputError, brief
 from isokat.base.tables import Table
 from isokat.fields.encoding import Value, to_value
+from isokat.parameters.families.sidh import other_side
 from isokat.protocols import CSIDH, SIDH, SIKE, XLineDH, Yoo, sidh_keys, xline_keys
 from isokat.protocols.csidh_keys import read_two_torsion
-from isokat.protocols.sidh import other_side
 
 Rows = Iterator[tuple[str, object]]
 

@@ -8,7 +8,7 @@ from isokat.base.errors import InputError
 from isokat.parameters.registry import SetLike
 from isokat.pictures.canvas import BLUE, ORANGE, SKY, Axes, Picture, legend, listed, panels
 from isokat.protocols.csidh import CSIDH
-from isokat.protocols.csidh_trace import Step, count_action
+from isokat.protocols.csidh_trace import CountedStep, count_action
 
 MAX_KEYS = 12
 
@@ -21,7 +21,7 @@ _MAX_OUTLINED = 100
 _MAX_LABELLED_PRIMES = 6
 
 
-def _draw(axes: Axes, y: int, trace: Sequence[Step]) -> None:
+def _draw(axes: Axes, y: int, trace: Sequence[CountedStep]) -> None:
     widths = [step.cost.in_products() for step in trace]
     spans = list(zip(accumulate(widths, initial=0), widths, strict=False))
     is_short = len(trace) <= _MAX_OUTLINED

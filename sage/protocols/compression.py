@@ -1,4 +1,7 @@
-"""SIDH public keys as a curve and three coordinates in a basis that the curve determines."""
+"""SIDH public keys as a curve and three coordinates in a basis that the curve determines.
+
+See Costello et al., "Efficient compression of SIDH public keys" (IACR ePrint 2016/963).
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import Any

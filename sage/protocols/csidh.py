@@ -1,9 +1,12 @@
-"""The CSIDH key exchange of Castryck, Lange, Martindale, Panny and Renes, and its variants."""
+"""The CSIDH key exchange of Castryck, Lange, Martindale, Panny and Renes, and its variants.
+
+See Castryck et al., "CSIDH: An Efficient Post-Quantum Commutative Group Action" (IACR ePrint
+2018/383).
+"""
 
 from collections.abc import Iterable
 from functools import partial
-from types import MappingProxyType
-from typing import Any
+from typing import Any, cast
 
 from isokat.backends.constant_time import constant_time_action_for
 from isokat.backends.csidh import Sample, class_action_for
@@ -15,7 +18,8 @@ from isokat.curves.morphisms import elliptic_curve
 from isokat.fields.finite import prime_field
 from isokat.parameters.families.csidh import CsidhParameters
 from isokat.parameters.registry import SetLike, lookup
-from isokat.parameters.schedule import POINTS_KEPT, Schedule, schedule_for
+from isokat.parameters.schedule import Schedule
+from isokat.protocols.csidh_algorithms import ALGORITHMS, ConstantTime
 from isokat.protocols.csidh_keys import (
     CurveWithTwoTorsion,
     PublicKey,
@@ -28,15 +32,6 @@ from isokat.protocols.csidh_keys import (
 from isokat.protocols.inputs import read_list, read_pairs
 from isokat.protocols.sage_objects import csidh_isogeny
 
-STEP_NAMES = MappingProxyType(
-    {
-        "castryck": "castryck",
-        "meyer-reith": "meyer-reith",
-        "heo-exchange": "two-torsion",
-        "heo-compute": "two-torsion",
-    }
-)
-ALGORITHMS = (*STEP_NAMES, *POINTS_KEPT)
 KEY_FORMS = ("curve", "curve-and-point", "point")
 
 
@@ -48,7 +43,7 @@ def walk_stream(seed: Seed) -> Stream:
 class CSIDH:
     """CSIDH on one parameter set. Not constant time, and not for real secrets.
 
-    `algorithm` names a paper's method, from `ALGORITHMS`; without it the fastest runs. All give
+    `algorithm` names a paper's method, such as "castryck"; without it the fastest runs. All give
     the same curves. A curve or public key may be an integer A, a field element, a Sage curve in
     any Weierstrass form, or one of Heo's forms.
 
@@ -77,13 +72,14 @@ class CSIDH:
         self.parameters = lookup(parameters, CsidhParameters)
         self.backend = backend
         self.algorithm = algorithm
-        if algorithm is not None and algorithm not in ALGORITHMS:
+        if algorithm is not None and algorithm not in tuple(ALGORITHMS):
             raise unknown("algorithm", algorithm, ALGORITHMS)
-        if algorithm in ("heo-exchange", "heo-compute"):
+        self._method = ALGORITHMS[algorithm or "meyer-reith"]
+        if self._method.needs_surface:
             self._require_surface(f"the algorithm {algorithm}")
         self.schedule: Schedule | None = None
-        if algorithm is not None and algorithm in POINTS_KEPT:
-            self.schedule = schedule_for(self.parameters, algorithm, bounds, batching)
+        if algorithm is not None and isinstance(self._method, ConstantTime):
+            self.schedule = self._method.schedule(self.parameters, algorithm, bounds, batching)
         elif bounds is not None or batching is not None:
             raise InputError("bounds and batching belong to the algorithms mcr and onuki")
         self._line = prime_line(self.parameters.p, backend)
@@ -159,12 +155,16 @@ class CSIDH:
         curves = [read_coefficient(curve, self.parameters.p) for curve, _ in pairs]
         for A in dict.fromkeys(curves):
             self.require_valid(A)
-        if self.schedule is not None:
-            return self._act_in_constant_time(self.schedule, curves, keys, seed)
+        if isinstance(self._method, ConstantTime):
+            schedule = cast(Schedule, self.schedule)
+            act = constant_time_action_for(
+                self.parameters, schedule, self._method.walk, self.backend
+            )
+            return act(curves, keys, walk_stream(seed))
         sample = self._sampler(seed)
         if self.algorithm is None:
             return self._loops.act_fastest(curves, keys, sample)
-        step = STEP_NAMES[self.algorithm]
+        step = self._method.step
         points = [
             self._two_torsion(given, A) if step == "two-torsion" else None
             for (given, _), A in zip(pairs, curves, strict=True)
@@ -233,18 +233,6 @@ class CSIDH:
     def isogeny(self, curve: Any, exponents: Any) -> Any:
         """Return the walk of `action` as a Sage isogeny, whose `factors()` are its steps."""
         return csidh_isogeny(self.curve(curve), self.parameters.primes, self.read_secret(exponents))
-
-    def _act_in_constant_time(
-        self, schedule: Schedule, curves: list[int], keys: list[Secret], seed: Seed
-    ) -> list[int]:
-        p, primes = self.parameters.p, self.parameters.primes
-        act = constant_time_action_for(p, schedule.points, self.backend).act
-        bounds = dict(zip(primes, schedule.bounds, strict=True))
-        sample = partial(walk_stream(seed).between, 2, p - 2)
-        return [
-            act(A, dict(zip(primes, key, strict=True)), bounds, schedule.batching, sample)
-            for A, key in zip(curves, keys, strict=True)
-        ]
 
     def _sampler(self, seed: Seed) -> Sample:
         return partial(walk_stream(seed).below, self.parameters.p)

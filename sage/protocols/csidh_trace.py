@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
-from isokat.backends.constant_time import WALKS
 from isokat.backends.csidh import STEPS
 from isokat.backends.line import prime_line
 from isokat.base.errors import InputError, brief
@@ -22,13 +21,13 @@ from isokat.fields.counting import Cost, Tally, unwrap
 from isokat.fields.finite import prime_field
 from isokat.fields.ring import Element
 from isokat.parameters.families.csidh import CsidhParameters
-from isokat.protocols.csidh import CSIDH, STEP_NAMES, walk_stream
+from isokat.parameters.schedule import Schedule
+from isokat.protocols.csidh import CSIDH, walk_stream
+from isokat.protocols.csidh_algorithms import ALGORITHMS, ConstantTime
 from isokat.protocols.csidh_keys import Secret
 
 Failure = tuple[int, int]
 """(round, l): in that round, counted from 0, the kernel point for l was infinity."""
-
-Point = XPoint[Element]
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,7 +50,7 @@ class ActionCost(Tabular):
         return [Table("", ("part", *vars(Cost())), rows)]
 
 
-class Step(NamedTuple):
+class CountedStep(NamedTuple):
     """An "outer" or "inner" multiplication by `size`, or an "isogeny" of that degree."""
 
     round: int
@@ -66,7 +65,7 @@ class CountedAction(Tabular):
 
     A: int
     cost: ActionCost
-    trace: tuple[Step, ...]
+    trace: tuple[CountedStep, ...]
     failures: tuple[Failure, ...]
 
     def tables(self) -> Sequence[Table]:
@@ -84,7 +83,7 @@ class _Recorder(Observer):
         self.p, self.primes, self.imposed = parameters.p, parameters.primes, imposed
         self.field, self.line = prime_field(self.p), prime_line(self.p, "native")
         self.stream, self.tally, self.round = walk_stream(seed), Tally(), -1
-        self.trace: list[Step] = []
+        self.trace: list[CountedStep] = []
         self.failures: list[Failure] = []
 
     @contextmanager
@@ -92,7 +91,7 @@ class _Recorder(Observer):
         before = self.tally.total
         with self.tally.part(kind):
             yield
-        self.trace.append(Step(self.round, kind, size, self.tally.total - before))
+        self.trace.append(CountedStep(self.round, kind, size, self.tally.total - before))
 
     def failed(self, ell: int) -> None:
         self.failures.append((self.round, ell))
@@ -102,24 +101,24 @@ class _Recorder(Observer):
         outer, inner, isogenies = (parts.get(k, Cost()) for k in ("outer", "inner", "isogeny"))
         return ActionCost(outer, inner, isogenies, self.tally.total - outer - inner - isogenies)
 
-    def one_point(self, curve: Curve) -> Point:
+    def one_point(self, curve: Curve) -> XPoint[Element]:
         self.round += 1
         if self.imposed is not None:
             return self._imposed_point(curve, 2 * self.stream.below(2) - 1)
         return self._point(self.stream.below(self.p))
 
-    def two_points(self, curve: Curve) -> tuple[Point, Point]:
+    def two_points(self, curve: Curve) -> tuple[XPoint[Element], XPoint[Element]]:
         self.round += 1
         points = elligator(curve, self.tally.wrap(self.field(self.stream.between(2, self.p - 2))))
         if self.imposed is not None:
             return self._imposed_point(curve, 1), self._imposed_point(curve, -1)
         return points
 
-    def _point(self, x: int | None) -> Point:
-        point: Point = self.tally.wrap(x_point(self.field, x))
+    def _point(self, x: int | None) -> XPoint[Element]:
+        point: XPoint[Element] = self.tally.wrap(x_point(self.field, x))
         return point
 
-    def _imposed_point(self, curve: Curve, sign: int) -> Point:
+    def _imposed_point(self, curve: Curve, sign: int) -> XPoint[Element]:
         """Search, uncounted, for a point that lacks just the torsion that is to fail this round."""
         p, A = self.p, int(unwrap(curve).affine())
         failing = [ell for ell in self.primes if (self.round, ell) in (self.imposed or ())]
@@ -192,17 +191,17 @@ def _read_failures(failures: Any) -> frozenset[Failure]:
 def _walk(csidh: CSIDH, A: int, key: Secret, recorder: _Recorder) -> Curve:
     p, primes, schedule = csidh.parameters.p, csidh.parameters.primes, csidh.schedule
     curve = recorder.tally.wrap(montgomery_curve(recorder.field, A))
-    if schedule is not None:
-        return WALKS[schedule.points](
+    method = ALGORITHMS[csidh.algorithm or "meyer-reith"]
+    if isinstance(method, ConstantTime):
+        return method.walk(
             curve,
             dict(zip(primes, key, strict=True)),
             p=p,
-            bounds=dict(zip(primes, schedule.bounds, strict=True)),
-            batching=schedule.batching,
+            **cast(Schedule, schedule).arguments(primes),
             sample=recorder.two_points,
             observer=recorder,
         )
-    step = STEP_NAMES[csidh.algorithm or "meyer-reith"]
+    step = method.step
     T = x_point(recorder.field, csidh.two_torsion(A)) if step == "two-torsion" else None
     return class_action.act(
         class_action.Position(curve, T and recorder.tally.wrap(T)),

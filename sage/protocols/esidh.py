@@ -1,4 +1,8 @@
-"""Extended SIDH, from the slides of Rodriguez-Henriquez (2019): side b has degree 3^e3 * 5^e5."""
+"""Extended SIDH, from the slides of Rodriguez-Henriquez (2019): side b has degree 3^e3 * 5^e5.
+
+See Cervantes-Vazquez, Ochoa-Jimenez and Rodriguez-Henriquez, "eSIDH: the revenge of the SIDH" (IACR
+ePrint 2020/021).
+"""
 
 from typing import Any, ClassVar, NamedTuple
 

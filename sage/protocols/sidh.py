@@ -1,12 +1,15 @@
-"""The SIDH key exchange of De Feo, Jao and Plut, with one prime or several on side b."""
+"""The SIDH key exchange of De Feo, Jao and Plut, with one prime or several on side b.
+
+This module reads and validates. The scheme itself is `isokat.curves.sidh`.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, cast
 
-from isokat.backends.sidh import Isogenies, Planner, load_columns
-from isokat.backends.sidh_loops import Curves, Fractions, SidhLoops
+from isokat.backends.sidh import Isogenies
+from isokat.backends.sidh_exchange import exchange_for
 from isokat.base.errors import (
-    InputError,
+    InvalidKeyError,
     LimitError,
     RefusedError,
     brief,
@@ -15,10 +18,10 @@ from isokat.base.errors import (
 from isokat.base.integers import as_integer
 from isokat.base.pickling import rebuilt
 from isokat.base.randomness import Seed, Stream
+from isokat.curves.sidh import Planner
 from isokat.curves.strategy import evaluation_strategy, multiplication_strategy
-from isokat.parameters.families.sidh import Basis, Side, SidhParameters
+from isokat.parameters.families.sidh import Basis, Side, SidhParameters, other_side
 from isokat.parameters.registry import SetLike, lookup
-from isokat.protocols import sidh_validation
 from isokat.protocols.inputs import read_list, read_pairs
 from isokat.protocols.sage_objects import sidh_isogeny, sidh_points
 from isokat.protocols.sidh_keys import Secret, decode_public, encode_elements, read_secret
@@ -26,18 +29,6 @@ from isokat.protocols.sidh_keys import Secret, decode_public, encode_elements, r
 ALGORITHMS = ("plain", "crt")
 STRATEGIES = ("optimal", "multiplication", "evaluation")
 MAX_JOBS = 64
-
-
-def other_side(side: str) -> str:
-    """Return "b" for "a", and "a" for "b"."""
-    return "b" if side == "a" else "a"
-
-
-def crt_lift(secret: Secret, side: Side) -> int:
-    """Return the n below the side's order that is each scalar modulo its own l^e."""
-    N = side.order
-    terms = (n * (N // m) * pow(N // m, -1, m) for n, m in zip(secret, side.orders, strict=True))
-    return sum(terms) % N
 
 
 def _planner(strategy: str) -> Planner | None:
@@ -84,7 +75,8 @@ class SIDH:
             raise LimitError(f"jobs must lie between 1 and {MAX_JOBS}, not {brief(self.jobs)}")
         planner = _planner(strategy)
         self.isogenies = Isogenies(self.parameters.p, backend, jobs=self.jobs, planner=planner)
-        self._starts: dict[tuple[int, str], tuple[Curves, list[Any], list[Fractions]]] = {}
+        by_crt = algorithm == "crt" or (algorithm is None and self.jobs == 1)
+        self._exchange = exchange_for(self.parameters, self.isogenies, by_crt=by_crt)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return rebuilt(self, "algorithm", "strategy", "jobs")
@@ -106,17 +98,10 @@ class SIDH:
 
     def public_keys(self, side: str, secrets: Iterable[Any]) -> list[bytes]:
         """Return the public key of each secret; a batch can be faster than one at a time."""
-        own, publics = self.parameters.side(side), []
+        own = self.parameters.side(side)
         keys = [read_secret(secret, own) for secret in read_list(secrets, "secrets")]
-        for loops, batch in self.isogenies.batches(keys):
-            curve, bases, points = self._start(loops, side)
-            ladders = zip(bases, zip(*batch, strict=True), strict=True)
-            kernels = loops.combine([(basis, ns, 1, 0) for basis, ns in ladders], self.jobs)
-            _, images, refused = self._divide(loops, curve, own, kernels, points)
-            if refused:
-                raise InputError(f"the bases of {self.parameters.name} are not sound")
-            publics += self._encode(loops, images)[: len(batch)]
-        return publics
+        publics = self._exchange.public_keys(side, keys)
+        return [encode_elements(public, self.parameters) for public in publics]
 
     def shared_secret(self, side: str, secret: Any, public: Any) -> bytes:
         """Validate the other side's key, and return the shared curve's j-invariant, unhashed."""
@@ -139,16 +124,8 @@ class SIDH:
 
         :meta private:
         """
-        own = self.parameters.side(side)
-        shared: list[bytes | None] = []
-        for loops, batch in self.isogenies.batches(list(zip(secrets, keys, strict=True))):
-            points = load_columns(loops, [key for _, key in batch])
-            curve = loops.curve_through(*points)
-            kernels = self._kernels(loops, curve, points, own, [secret for secret, _ in batch])
-            curve, _, refused = self._divide(loops, curve, own, kernels, [])
-            js = self._encode(loops, [loops.j_invariant(curve)])[: len(batch)]
-            shared += [None if refused >> lane & 1 else j for lane, j in enumerate(js)]
-        return shared
+        js = self._exchange.agree(side, secrets, keys)
+        return [j and encode_elements([j], self.parameters) for j in js]
 
     def validate(self, side: str, public: Any) -> bool:
         """Tell whether `public` is a valid key of that side; `require_valid` says why not."""
@@ -186,61 +163,9 @@ class SIDH:
         """Return the secret's Sage isogeny from the start curve, or from the other side's key."""
         own = self.parameters.side(side)
         basis = own.basis if public is None else self.require_valid(other_side(side), public)
-        return sidh_isogeny(self.parameters.p, basis, own, crt_lift(read_secret(secret, own), own))
+        return sidh_isogeny(self.parameters.p, basis, own, own.crt_lift(read_secret(secret, own)))
 
     def _require_all_valid(self, torsion: Side, keys: Sequence[Basis]) -> None:
-        for loops, batch in self.isogenies.batches(list(dict.fromkeys(keys))):
-            for fault in sidh_validation.faults(loops, self.parameters, torsion, batch):
-                if fault:
-                    raise fault
-
-    def _start(self, loops: SidhLoops, side: str) -> tuple[Curves, list[Any], list[Fractions]]:
-        """Return the start curve, a ladder's basis for each prime, and the other side's points."""
-        if (loops.lanes, side) not in self._starts:
-            own, other = self.parameters.side(side), self.parameters.side(other_side(side))
-            curve, bases = loops.curves([self.parameters.start_curve]), []
-            for order in own.orders:  # P3 is the multiple of S that is S modulo 3^e3 and 0 else
-                m = crt_lift(tuple(int(order == each) for each in own.orders), own)
-                part = [loops.multiply(curve, P, m) for P in load_columns(loops, [own.basis])]
-                bases.append(loops.basis(curve, part[0], part[1], part[2], order.bit_length()))
-            self._starts[loops.lanes, side] = curve, bases, load_columns(loops, [other.basis])
-        return self._starts[loops.lanes, side]
-
-    def _kernels(
-        self,
-        loops: SidhLoops,
-        curve: Curves,
-        points: Sequence[Fractions],
-        own: Side,
-        secrets: Sequence[Secret],
-    ) -> list[Fractions]:
-        """Return a generator for each prime's part, each to be pushed through the parts before."""
-        basis = loops.basis(curve, *points)
-        scalars = list(zip(*secrets, strict=True))
-        if len(own.powers) == 1:
-            return loops.combine([(basis, scalars[0], 1, 0)])
-        three, five = own.powers
-        if self.algorithm == "crt" or (self.algorithm is None and self.jobs == 1):
-            [K] = loops.combine([(basis, [crt_lift(secret, own) for secret in secrets], 1, 0)])
-            return [loops.multiply(curve, K, *five), K]
-        return loops.combine([(basis, scalars[0], *five), (basis, scalars[1], *three)], self.jobs)
-
-    def _divide(
-        self,
-        loops: SidhLoops,
-        curve: Curves,
-        own: Side,
-        kernels: Sequence[Fractions],
-        points: Sequence[Fractions],
-    ) -> tuple[Curves, list[Fractions], int]:
-        pending, refused = [*kernels, *points], 0
-        for ell, e in own.powers:
-            K, *rest = pending
-            curve, pending, lanes = self.isogenies.quotient(loops, curve, K, ell, e, rest)
-            refused |= lanes
-        return curve, pending, refused
-
-    def _encode(self, loops: SidhLoops, fractions: Sequence[Fractions]) -> list[bytes]:
-        """Return each lane's values as bytes. Only a refused lane can hold an infinite one."""
-        rows = zip(*loops.affine(fractions), strict=True)
-        return [encode_elements((x or (0, 0) for x in row), self.parameters) for row in rows]
+        if torsion.order == 4 and any((0, 0) in key for key in keys):  # as any double is
+            raise InvalidKeyError("dependent points, or one of the wrong order: x = 0 has order 2")
+        self._exchange.require_bases(torsion, list(dict.fromkeys(keys)))

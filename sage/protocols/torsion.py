@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from isokat.backends.batching import Batch, Fraction
 from isokat.backends.elements import element_field
-from isokat.backends.torsion import Basis, Combination, Multiples, Point, pairings_for
+from isokat.backends.torsion import AffinePoint, Basis, Combination, Multiples, pairings_for
 from isokat.base.errors import RefusedError
 from isokat.base.integers import partial_factors
 from isokat.curves.basis_points import twice_y_product
@@ -138,7 +138,7 @@ class TorsionGroup:
         F_0, F_1, F_2 = biquadratics(*map(field.element, (x1, x2, A, (1, 0))))
         return field.value(self._root(F_1**2 - 4 * F_0 * F_2) - F_1), field.value(2 * F_0)
 
-    def _lift(self, A: Pair, xs: Sequence[Pair]) -> list[Point]:
+    def _lift(self, A: Pair, xs: Sequence[Pair]) -> list[AffinePoint]:
         """Return a point for one x, or P and Q for x(P), x(Q), x(P - Q): both up to one sign."""
         a, elements = self.field.element(A), [self.field.element(x) for x in xs]
         ys = [self._root(y_squared(x, a)) for x in elements[:2]]

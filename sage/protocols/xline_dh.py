@@ -1,4 +1,8 @@
-"""Diffie-Hellman on the x-line with Smith's endomorphism: Costello, Hisil and Smith (2014)."""
+"""Diffie-Hellman on the x-line with Smith's endomorphism: Costello, Hisil and Smith (2014).
+
+See Costello, Hisil and Smith, "Faster Compact Diffie-Hellman: Endomorphisms on the x-line" (IACR
+ePrint 2013/692).
+"""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property

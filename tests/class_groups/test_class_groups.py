@@ -17,8 +17,8 @@ from isokat.base.errors import (
 )
 from isokat.base.randomness import Stream
 from isokat.checks import ClassGroup, Standing, search
-from isokat.checks.class_groups import csi_fish
-from isokat.checks.class_groups.lattice import Lattice, length
+from isokat.class_groups import csi_fish
+from isokat.class_groups.lattice import Lattice, length
 from isokat.parameters.families.csidh import csidh_parameters
 from isokat.protocols import CSIDH
 from support.paths import shared_data

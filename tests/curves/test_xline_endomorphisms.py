@@ -14,6 +14,7 @@ from isokat.curves.hasegawa import (
     reduce_modulo,
     to_hasegawa,
 )
+from isokat.curves.smith import SmithCurve
 from isokat.curves.xline import XPoint, y_squared
 from isokat.families.xline.checks.oracle import FullPoints
 from isokat.fields import count, prime_field, quadratic_field, to_value
@@ -160,3 +161,14 @@ def test_documented_costs():
         (twisted_edwards.to_x_line, (R,)),
     ):
         assert count(formula, *arguments) == documented_cost(formula), formula.__name__
+
+
+def test_psi_is_the_slides_formula():
+    p, i = 31, quadratic_field(31).gen()
+    E = SmithCurve(7 + 29 * i, rho=8 * i, p=p)
+    A, scale = E.A, E.A**p / E.A
+    for x, y in (2 + i, 3 + 5 * i), (7 * i, 1 + i):
+        n, d = scale * (x**2 + A * x + 1), -2 * x
+        m = scale * (2 * x + A) * d + 2 * n
+        y_image = -(E.B ** ((p - 1) // 2)) * y**p * m**p / (E.rho * d ** (2 * p))
+        assert E.psi((x, y)) == (n**p / d**p, y_image)

@@ -8,7 +8,7 @@ import pytest
 from isokat.families.sike.extremes import unchecked_j
 from isokat.fields import decode, quadratic_field
 from isokat.kat import encoding_for, generate, stored_vectors, zero_bytes
-from isokat.kat.table import family_of
+from isokat.kat.table import table_of
 from isokat.kat.transcoding import transcode
 from isokat.parameters import built_in_sets, lookup
 from isokat.protocols.sike import masked
@@ -32,7 +32,7 @@ def test_every_key_and_secret_has_a_zero_at_each_end(name, op, encoding, strip):
     tests = [test for group, test in stored_vectors(name) if group["op"] == op]
     tests = [test for test in tests if "ZeroByte" in test["flags"]]
     if encoding:
-        encoding, plain = encoding_for(name, encoding), family_of(lookup(name)).operation(op)
+        encoding, plain = encoding_for(name, encoding), table_of(lookup(name)).operation(op)
         tests = [transcode(encoding, plain, test) for test in tests]
     keys = {"A", "public", "shared", "pk", "sk", "ct", "ss", "compressed"}
     fields = [(side, key) for side in ("input", "output") for key in keys & {*tests[0][side]}]
@@ -53,7 +53,9 @@ def test_re_encryption_must_compare_every_byte_that_a_case_can_reach(name):
             if name == "sike-p434":
                 j = unchecked_j(sike, scalar, ct[:-size])
             else:
-                [j] = sike.sidh.agree("a", [(scalar,)], sike.c0_format.decompress([ct[:-size]]))
+                [j] = sike.sidh.agree(
+                    "a", [(scalar,)], sike.compression.c0_format.decompress([ct[:-size]])
+                )
             m = masked(ct[-size:], j)
             honest = honest_ciphertext(sike, sk[size + parameters.key_bytes :], m)
             [at] = [k for k in range(len(ct) - size) if ct[k] != honest[k]]

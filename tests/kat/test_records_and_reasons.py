@@ -10,7 +10,7 @@ import pytest
 
 from isokat.base.errors import InputError, LimitError
 from isokat.kat import generate, verify
-from isokat.kat.table import family_of
+from isokat.kat.table import table_of
 from isokat.parameters import csidh_parameters, lookup
 from support.paths import ROOT
 from support.running import ISOKAT, run_main
@@ -101,7 +101,7 @@ def test_an_older_version_is_named(check, title, lengths, words):
     ["heo-toy", "sidh-toy", "esidh-toy", "sike-p434", "sike-p434-compressed", "chs-toy", "yoo-toy"],
 )
 def test_a_negative_case_must_be_wrong_for_its_stated_reason(check, name):
-    document, causes = stored(name), family_of(lookup(name)).causes
+    document, causes = stored(name), [k for k, f in table_of(lookup(name)).flags.items() if f.cause]
     negatives = {
         (group["op"], flag): test
         for group in document["testGroups"]

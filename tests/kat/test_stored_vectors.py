@@ -10,7 +10,7 @@ from isokat.base.randomness import Stream
 from isokat.kat import generate, stored_vectors, verify
 from isokat.kat.answers import answer
 from isokat.kat.compare import differences
-from isokat.kat.table import family_of, scheme_for
+from isokat.kat.table import scheme_for, table_of
 from isokat.parameters import built_in_sets, lookup
 from support.paths import ROOT
 
@@ -72,7 +72,7 @@ def test_the_reference_confirms_a_case_of_each_operation(name):
     scheme = scheme_for(parameters, "reference")
     vectors = sorted(stored_vectors(name), key=lambda vector: vector.group["op"])
     for op, members in groupby(vectors, key=lambda vector: vector.group["op"]):
-        operation = family_of(parameters).operation(op)
+        operation = table_of(parameters).operation(op)
         if tests := [test for _, test in members if "Slow" not in test["flags"]]:
             test = tests[stream.below(len(tests))]
             assert not differences(operation, test, answer(scheme, operation, test["input"]))

@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -12,9 +13,10 @@ from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError
 from isokat.base.randomness import Stream
 from isokat.families.csidh.oracle import textbook_action
 from isokat.kat.serving import respond
-from isokat.parameters import built_in_sets
+from isokat.parameters import built_in_sets, lookup
 from isokat.parameters.families.csidh import csidh_parameters
 from isokat.protocols import CSIDH
+from isokat.protocols.csidh_algorithms import ALGORITHMS
 from support.paths import shared_data
 
 both = pytest.mark.parametrize("algorithm", ["mcr", "onuki"])
@@ -119,8 +121,9 @@ def test_both_backends_take_the_same_steps(algorithm):
 
     def rounds(backend, seed):
         batching, stream = WatchedBatching(schedule.batching), Stream(seed)
-        action = constant_time_action_for(419, schedule.points, backend)
-        action.act(0, key, dict.fromkeys(key, 5), batching, lambda: stream.between(2, 417))
+        watched, walk = replace(schedule, batching=batching), ALGORITHMS[algorithm].walk
+        act = constant_time_action_for(lookup("csidh-toy"), watched, walk, backend)
+        act([0], [list(key.values())], stream)
         return batching.seen
 
     native = [rounds("native", seed) for seed in range(20)]

@@ -20,9 +20,10 @@ from isokat.fields.finite import from_value
 from isokat.kat.generation import generate
 from isokat.kat.verification import verify
 from isokat.parameters import from_definition
+from isokat.parameters.families.sidh import other_side
 from isokat.protocols.compression import KeyCompression
 from isokat.protocols.drbg import NIST_SEED, NistGenerator
-from isokat.protocols.sidh import SIDH, other_side
+from isokat.protocols.sidh import SIDH
 from isokat.protocols.sike import SIKE
 from isokat.protocols.torsion import TorsionGroup
 from support.paths import shared_data
@@ -158,7 +159,7 @@ def test_the_compressed_sets_have_the_published_values(bits):
     )
     for basis, key in (ours.basis_a, "basis_2"), (ours.basis_b, "basis_3"):
         assert basis == tuple(tuple(map(int, x)) for x in entry[key].values())
-    assert sike.pk_format.U.coordinates() == tuple(map(int, entry["elligator_u_3"]))
+    assert sike.compression.pk_format.U.coordinates() == tuple(map(int, entry["elligator_u_3"]))
     length = published[f"SIKEp{bits}"]["key_3_bytes"]
     assert (2**ours.ephemeral_bits - 1).to_bytes(length, "little")[-2:] == bytes(mask)
     assert entry["kat_file"] == f"PQCkemKAT_{ours.lengths['sk']}.rsp"
@@ -196,7 +197,7 @@ def test_a_wrong_field_is_named_under_either_sign(tmp_path, field):
 
 def test_a_sign_changed_without_its_secret_is_wrong(tmp_path):
     lines = shared_data("sike/PQCkemKAT_350.rsp").read_text().splitlines()[:8]
-    twin = SIKE("sike-p434-compressed").c0_format.negate(bytes.fromhex(lines[6][5:]))
+    twin = SIKE("sike-p434-compressed").compression.c0_format.negate(bytes.fromhex(lines[6][5:]))
     (path := tmp_path / "spoilt.rsp").write_text(
         "\n".join([*lines[:6], f"ct = {twin.hex()}", lines[7]])
     )

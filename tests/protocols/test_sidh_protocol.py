@@ -16,8 +16,9 @@ from isokat.families.sidh.table.validation import ORDINARY_BASES, spoilt_keys
 from isokat.fields import quadratic_field, to_value
 from isokat.parameters import from_definition, lookup
 from isokat.parameters.families import esidh, sidh
+from isokat.parameters.families.sidh import other_side
 from isokat.protocols.esidh import ESIDH
-from isokat.protocols.sidh import ALGORITHMS, SIDH, crt_lift, other_side
+from isokat.protocols.sidh import ALGORITHMS, SIDH
 from isokat.protocols.sidh_keys import decode_public
 from isokat.protocols.sike import SIKE
 from support.paths import shared_data
@@ -124,7 +125,7 @@ def test_the_crt_recipe():
     scheme = ESIDH("esidh-p443")
     side, A = scheme.parameters.side("b"), scheme.public_key("a", 12345)
     keys = [scheme.random_crt_key(seed) for seed in range(900)]
-    assert all(key.n35 == crt_lift(key.secret, side) for key in keys)
+    assert all(key.n35 == side.crt_lift(key.secret) for key in keys)
     assert sum(key.n3 % 3 == 0 for key in keys) / 900 == pytest.approx(5 / 9, abs=0.05)
     uniform = Counter(scheme.random_secret("b", seed)[0] % 3 for seed in range(900))
     assert uniform[0] / 900 == pytest.approx(1 / 3, abs=0.05)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from types import MappingProxyType
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
 from isokat.base.errors import InputError, IsokatError, RefusedError, brief, unknown
 from isokat.families.csidh.encodings import CsidhEncoding, encodings
@@ -13,6 +13,7 @@ from isokat.kat.readers import Finding, Reading
 from isokat.kat.wire import BYTES
 from isokat.parameters import ParameterSet, lookup
 from isokat.parameters.families.csidh import CsidhParameters
+from isokat.protocols.csidh import CSIDH
 
 DESCRIPTION = "CIRCL's CSIDH vectors"
 
@@ -85,9 +86,9 @@ def _records(text: IO[str], parameters: CsidhParameters) -> Iterator[_Record]:
             raise InputError(f"{name}: {error}") from None
 
 
-def _judge(csidh: Any, records: Sequence[_Record]) -> list[Finding]:
+def _judge(csidh: CSIDH, records: Sequence[_Record]) -> list[Finding]:
     curve = _encoding(csidh.parameters).curve
-    publics = [curve.encode(A) for A in csidh.public_keys(r.secret for r in records)]
+    publics = [curve.encode(int(A)) for A in csidh.public_keys(r.secret for r in records)]
     exchanges = [
         index
         for index, record in enumerate(records)
@@ -105,7 +106,7 @@ def _judge(csidh: Any, records: Sequence[_Record]) -> list[Finding]:
     ]
 
 
-def _fault(csidh: Any, public: bytes) -> str | None:
+def _fault(csidh: CSIDH, public: bytes) -> str | None:
     """Return why the bytes are not a valid public key, if they are not."""
     try:
         csidh.require_valid(_encoding(csidh.parameters).curve.decode(public))
@@ -115,7 +116,7 @@ def _fault(csidh: Any, public: bytes) -> str | None:
 
 
 def _differences(
-    csidh: Any, record: _Record, public: bytes, shared: bytes | None
+    csidh: CSIDH, record: _Record, public: bytes, shared: bytes | None
 ) -> Iterator[Difference]:
     if record.status == "invalid_public_key1":
         if record.Pk1 == public:

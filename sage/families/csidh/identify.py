@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
-from typing import Any, Literal
+from typing import Literal
 
 from isokat.base.errors import InputError, RefusedError
 from isokat.families.csidh.encodings import (
@@ -18,6 +18,7 @@ from isokat.kat.identification import Findings, Match
 from isokat.kat.identification.typed import Key
 from isokat.kat.residues import CurveFormat, word_length
 from isokat.parameters.families.csidh import CsidhParameters
+from isokat.protocols.csidh import CSIDH
 
 _ORDERS: tuple[ByteOrder, ...] = ("little", "big")
 _PACKINGS: Mapping[str, tuple[Literal[4, 8], Literal["high", "low"]]] = {
@@ -61,7 +62,7 @@ def _secrets(parameters: CsidhParameters, secret: Key) -> dict[str, _Secret]:
     return {text: (f, f.decode(secret)) for text, f in formats.items() if f.length == len(secret)}
 
 
-def _curves(csidh: Any, public: Key) -> dict[str, _Curve]:
+def _curves(csidh: CSIDH, public: Key) -> dict[str, _Curve]:
     """Return the readings of a public key that give a valid curve, by either coefficient."""
     p = csidh.parameters.p
     found: dict[str, _Curve] = {}
@@ -87,7 +88,7 @@ def _curves(csidh: Any, public: Key) -> dict[str, _Curve]:
     }
 
 
-def search(csidh: Any, secret: Key, public: Key) -> Findings:
+def search(csidh: CSIDH, secret: Key, public: Key) -> Findings:
     """Find the readings under which the secret takes the start curve to the public key."""
     parameters, named = csidh.parameters, encodings(csidh.parameters)
     secrets, curves = _secrets(parameters, secret), _curves(csidh, public)

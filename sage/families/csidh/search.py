@@ -13,7 +13,7 @@ from typing import NamedTuple
 from isokat.base.errors import InputError, LimitError, RefusedError, brief
 from isokat.base.integers import as_integer, is_probable_prime, odd_primes
 from isokat.base.progress import Progress, silent
-from isokat.checks.searching import Option
+from isokat.checks.searching import Option, Search
 from isokat.parameters.definition import MAX_PRIME_BITS, Definition, ParameterSet, as_list
 from isokat.parameters.families.csidh import MAX_BOUND, MAX_DEGREE, read_primes
 from isokat.parameters.registry import from_definition
@@ -172,3 +172,6 @@ def _vary_last_prime(wanted: _Shape, bits: int) -> Iterator[_Shape]:
             for last in allowed:
                 if low < last <= high:
                     yield wanted._replace(primes=(*small, last))
+
+
+SEARCH = Search(search, OPTIONS, __doc__ or "")

@@ -9,7 +9,7 @@ from math import gcd
 from isokat.base.errors import InputError, LimitError, RefusedError, brief
 from isokat.base.integers import as_integer
 from isokat.base.progress import Progress, silent
-from isokat.checks.searching import Option
+from isokat.checks.searching import Option, Search
 from isokat.families.esidh.balanced_primes import balanced_shapes
 from isokat.parameters.definition import MAX_PRIME_BITS, Definition, ParameterSet
 from isokat.parameters.registry import from_definition
@@ -40,3 +40,6 @@ def search(
                 return from_definition({"family": "esidh", "name": name, **shape._asdict()})
         progress(done, done + 1)  # the next cofactor usually serves
     raise RefusedError(f"no balanced eSIDH prime has {bits} bits; change the size or the cofactor")
+
+
+SEARCH = Search(search, OPTIONS, __doc__ or "")

@@ -1,4 +1,4 @@
-"""Extended SIDH's rows of the table: those of SIDH, and the slides' recipe for CRT keys."""
+"""Extended SIDH's table of operations: those of SIDH, and the slides' recipe for CRT keys."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -6,7 +6,8 @@ from itertools import chain
 from isokat.base.randomness import Stream
 from isokat.families.sidh import table as sidh
 from isokat.families.sidh.table import exchanges, extremes, layers, validation
-from isokat.kat.table import Case, Family, Group, Operation, RandomGroup, Values
+from isokat.kat.flags import Bug, Flag
+from isokat.kat.table import Case, Group, Operation, OperationTable, RandomGroup, Values
 from isokat.kat.wire import INTEGER, list_of
 from isokat.protocols.esidh import ESIDH
 
@@ -33,10 +34,10 @@ def _groups(esidh: ESIDH) -> list[Group | RandomGroup]:
     return [*chain(*parts), recipe, *extremes.groups(esidh)]
 
 
-FAMILY = Family(
+TABLE = OperationTable(
     lambda parameters, backend: ESIDH(parameters, backend=backend),
     (
-        *sidh.FAMILY.operations,
+        *sidh.TABLE.operations,
         Operation(
             "crt_key",
             {"n3": INTEGER, "n5": INTEGER},
@@ -45,6 +46,12 @@ FAMILY = Family(
         ),
     ),
     _groups,
-    {**sidh.FAMILY.flags, "NotInvertible": "The recipe needs an inverse that does not exist."},
-    {**sidh.FAMILY.causes, "NotInvertible": "the recipe needs"},
+    {
+        **sidh.TABLE.flags,
+        "NotInvertible": Flag(
+            Bug.VALIDATION,
+            "The recipe needs an inverse that does not exist.",
+            cause="the recipe needs",
+        ),
+    },
 )

@@ -10,6 +10,7 @@ from isokat.kat.crosscheck.mistakes import Mistake, Truth, element_mistakes, fit
 from isokat.kat.crosscheck.rules import ACCEPTANCES, Rules, smaller_integers
 from isokat.kat.crosscheck.trials import Observation, Trial
 from isokat.kat.table import Values
+from isokat.parameters.families.sidh import SidhParameters
 
 _ELEMENTS = ("a", "b", "c", "A", "j", "x", "basis", "kernel", "points", "public", "shared", "pk")
 _NON_BASIS = Cause("accepts-non-basis", "Points that are not a basis of the torsion are accepted.")
@@ -30,12 +31,9 @@ _WIDTHS: Sequence[Callable[[int], int]] = (
 class SidhRules(Rules):
     """A refusal is a policy for a kernel over (0, 0), and for a scalar beyond SIKE's mask."""
 
+    parameters: SidhParameters
+
     protocol: ClassVar[Sequence[str]] = ("public_key", "shared_secret")
-    may_refuse = {
-        "OverOrigin": "refusing a kernel that contains (0, 0)",
-        "Exceptional": "refusing the point (0, 0) or infinity",
-        "BeyondMask": "refusing a scalar longer than SIKE's mask",
-    }
     dishonest = ("OverOrigin",)
     take_public_keys = ("shared_secret", "encapsulate", "compress_key")
     acceptances = {
@@ -51,7 +49,7 @@ class SidhRules(Rules):
             return None
         pairs = zip(given["secret"], self.parameters.side(given["side"]).orders, strict=True)
         reduced = {**given, "secret": [n % order for n, order in pairs]}
-        return self.family.operation(trial.op).function(self.scheme, **reduced)
+        return self.table.operation(trial.op).function(self.scheme, **reduced)
 
     def diagnoses(self, evidence: Sequence[Observation]) -> Iterator[Diagnosis]:
         return fit(self, evidence, self.mistakes())
@@ -89,6 +87,3 @@ class SidhRules(Rules):
 
     def describe(self, op: str, given: Values) -> str:
         return f"side {given['side']}, secret [{', '.join(map(hex, given['secret']))}]"
-
-
-RULES = SidhRules

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product
-from typing import Any
 
 from isokat.base.errors import InputError, RefusedError
 from isokat.kat.encoding import encodings_of
@@ -11,6 +10,7 @@ from isokat.kat.identification import Findings, Match
 from isokat.kat.identification.elements import BYTE_ORDERS, STANDARD, readings
 from isokat.kat.identification.typed import Key
 from isokat.parameters.families.sidh import SIDES, SidhParameters
+from isokat.protocols.sidh import SIDH
 
 _MAX_SECRET_BYTES = 512
 
@@ -41,7 +41,7 @@ def _secrets(
         yield tuple(scalars), None, f"side {side}, {order}-endian, unsigned"
 
 
-def search(sidh: Any, secret: Key, public: Key) -> Findings:
+def search(sidh: SIDH, secret: Key, public: Key) -> Findings:
     """Find the side and the readings under which the secret gives the public key."""
     if len(secret) > _MAX_SECRET_BYTES:
         raise InputError(f"the secret key has {len(secret)} bytes, more than any scalar")

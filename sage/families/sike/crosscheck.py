@@ -7,7 +7,8 @@ from isokat.families.sidh.crosscheck import SidhRules
 from isokat.kat.crosscheck.diagnosis import Cause
 from isokat.kat.crosscheck.mistakes import Mistake, Truth
 from isokat.kat.table import Values
-from isokat.protocols.sike import masked
+from isokat.parameters.families.sike import SikeParameters
+from isokat.protocols.sike import SIKE, masked
 
 _UNCHECKED = Cause(
     "no-reencryption", "A damaged ciphertext is decrypted and used, where H(s || ct) is due."
@@ -17,8 +18,10 @@ _UNCHECKED = Cause(
 class SikeRules(SidhRules):
     """A ciphertext that does not even decode may be refused, in place of the rejection secret."""
 
+    scheme: SIKE
+    parameters: SikeParameters
+
     protocol = ("keygen", "encapsulate", "decapsulate")
-    may_refuse = {**SidhRules.may_refuse, "Unreduced": "refusing an unreduced ciphertext outright"}
 
     def mistakes(self) -> list[Mistake]:
         return [Mistake([_UNCHECKED], self._without_reencryption), *super().mistakes()]
@@ -35,6 +38,3 @@ class SikeRules(SidhRules):
         except RefusedError:
             return truth(op, given)
         return {"ss": shake_256(masked(ct[-size:], j["shared"]) + ct).digest(size)}
-
-
-RULES = SikeRules

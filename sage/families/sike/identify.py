@@ -1,13 +1,12 @@
 """SIKE keys: NIST's s || scalar || pk, the same without pk, or a bare scalar."""
 
-from typing import Any
-
 from isokat.families.sidh import identify as sidh
 from isokat.kat.identification import Findings
 from isokat.kat.identification.typed import Key
+from isokat.protocols.sike import SIKE
 
 
-def search(sike: Any, secret: Key, public: Key) -> Findings:
+def search(sike: SIKE, secret: Key, public: Key) -> Findings:
     """Search with the secret key's scalar. The copy of pk that it may hold proves nothing."""
     start = sike.parameters.message_bytes
     end = start + sike.parameters.key_bytes

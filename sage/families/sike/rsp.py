@@ -5,10 +5,12 @@ from types import MappingProxyType
 
 from isokat.base.errors import RefusedError
 from isokat.kat.compare import Difference
-from isokat.kat.nist import FIELDS, Fields, Kem, Record
+from isokat.kat.nist import Fields, Record, RspFormat, RspWriter
 from isokat.kat.readers import Finding
 from isokat.parameters.families.sike import SETS, SikeParameters
 from isokat.protocols.sike import SIKE
+
+FIELDS = ("pk", "sk", "ct", "ss")
 
 _SEEDED = "pk, sk, ct and ss all follow from the seed"
 _UNSEEDED = "no seed: pk belongs to sk, and ct decapsulates to ss"
@@ -27,7 +29,7 @@ def _title(parameters: SikeParameters) -> str:
     return parameters.name.replace("sike-", "SIKE") if parameters in SETS else parameters.name
 
 
-def _build(sike: SIKE, seeds: Sequence[bytes]) -> list[Fields]:
+def build(sike: SIKE, seeds: Sequence[bytes]) -> list[Fields]:
     keys = sike.keygens(seeds)
     pairs = [(key.pk, sike.draw(seed)[2]) for key, seed in zip(keys, seeds, strict=True)]
     sent = sike.encapsulations(pairs)
@@ -35,9 +37,9 @@ def _build(sike: SIKE, seeds: Sequence[bytes]) -> list[Fields]:
 
 
 def _judge(sike: SIKE, records: Sequence[Record]) -> list[Finding]:
-    built = iter(_build(sike, [record.seed for record in records if record.seed is not None]))
+    built = iter(build(sike, [record.seed for record in records if record.seed is not None]))
     findings = []
-    for name, seed, fields, _ in records:
+    for name, seed, fields, *_ in records:
         if seed is None:
             findings.append(Finding(name, _UNSEEDED, list(_inconsistencies(sike, fields))))
             continue
@@ -84,4 +86,5 @@ def _older_version(parameters: SikeParameters, lengths: Mapping[str, int]) -> st
     return name and f"{name} of NIST's first round"
 
 
-KEM = Kem(_title, "\r\n", lambda parameters: parameters.lengths, _build, _judge, _older_version)
+WRITER = RspWriter(lambda sike: f"PQCkemKAT_{sike.lengths['sk']}.rsp", _title, "\r\n", build)
+FORMAT = RspFormat(FIELDS, lambda sike: sike.lengths, _judge, _older_version, WRITER)

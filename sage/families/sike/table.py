@@ -1,4 +1,4 @@
-"""SIKE's rows of the table: the layers of SIDH, NIST's generator, and the encapsulation."""
+"""SIKE's table of operations: the layers of SIDH, NIST's generator, and the encapsulation."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -15,7 +15,8 @@ from isokat.families.sidh.table.samples import combination
 from isokat.families.sidh.table.validation import spoilt_keys
 from isokat.families.sike import extremes as sike_extremes
 from isokat.fields.encoding import Pair
-from isokat.kat.table import Case, Family, Group, Operation, RandomGroup, Values
+from isokat.kat.flags import Bug, Flag
+from isokat.kat.table import Case, Group, Operation, OperationTable, RandomGroup, Values
 from isokat.kat.wire import BYTES, SMALL_INTEGER, Codec, list_of
 from isokat.protocols.drbg import NIST_SEED, SEED_BYTES, NistGenerator
 from isokat.protocols.sidh import SIDH
@@ -25,26 +26,40 @@ from isokat.protocols.sike import SIKE, masked
 MAX_CALLS = 256
 MAX_CALL_BYTES = 4096
 
+SOURCE = "Microsoft's PQCrypto-SIDH, for the cases flagged NistRecord"
+
 FLAGS = MappingProxyType(
     {
         **flags.FLAGS,
-        "NistRecord": "From one of the first records of the file that NIST's seed gives.",
-        "Randomness": "Differs from its neighbour in one bit of randomness, so its output differs.",
-        "Rejection": "The ciphertext fails, and the answer is exactly H(s || ct).",
-        "SameMessage": "The ciphertext decrypts to m and its key is valid, and a part of that key "
-        "is not the one that m gives. Re-encryption must compare all of it.",
-        "OneByte": "One byte of c0 is changed, and the rest is masked so that it still decrypts to "
-        "m. Re-encryption must compare every byte.",
-    }
-)
-
-
-CAUSES = MappingProxyType(
-    {
-        **flags.CAUSES,
-        "Rejection": "^rejected",
-        "SameMessage": "re-encryption",
-        "OneByte": "^rejected",
+        "Unreduced": Flag(
+            Bug.VALIDATION,
+            "A coordinate has p added, or is p.",
+            cause="unreduced|not (semi-)?reduced",
+            may_refuse="refusing an unreduced ciphertext outright",
+        ),
+        "NistRecord": Flag(
+            Bug.BASIC, "From one of the first records of the file that NIST's seed gives."
+        ),
+        "Randomness": Flag(
+            Bug.STATE, "Differs from its neighbour in one bit of randomness, so its output differs."
+        ),
+        "Rejection": Flag(
+            Bug.FORGERY,
+            "The ciphertext fails, and the answer is exactly H(s || ct).",
+            cause="^rejected",
+        ),
+        "SameMessage": Flag(
+            Bug.FORGERY,
+            "The ciphertext decrypts to m and its key is valid, and a part of that key is not "
+            "the one that m gives. Re-encryption must compare all of it.",
+            cause="re-encryption",
+        ),
+        "OneByte": Flag(
+            Bug.FORGERY,
+            "One byte of c0 is changed, and the rest is masked so that it still decrypts to m. "
+            "Re-encryption must compare every byte.",
+            cause="^rejected",
+        ),
     }
 )
 
@@ -196,11 +211,13 @@ def kem_groups(sike: SIKE) -> list[Group | RandomGroup]:
     """Return the groups of the generator and the encapsulation."""
     return [
         Group("random_bytes", "NIST's AES generator", _generator_cases),
-        Group("keygen", "chosen seeds", _keygen_cases),
+        Group("keygen", "chosen seeds", _keygen_cases, SOURCE),
         RandomGroup("keygen", "random seeds", _random_seeds, 4),
-        Group("encapsulate", "chosen and damaged keys", partial(_encapsulation_cases, sike)),
+        Group(
+            "encapsulate", "chosen and damaged keys", partial(_encapsulation_cases, sike), SOURCE
+        ),
         RandomGroup("encapsulate", "at random", partial(_random_exchanges, sike, "encapsulate"), 4),
-        Group("decapsulate", "implicit rejection", partial(_decapsulation_cases, sike)),
+        Group("decapsulate", "implicit rejection", partial(_decapsulation_cases, sike), SOURCE),
         RandomGroup("decapsulate", "at random", partial(_random_exchanges, sike, "decapsulate"), 4),
     ]
 
@@ -221,7 +238,7 @@ def _bytes(names: str) -> dict[str, Codec]:
     return dict.fromkeys(names.split(), BYTES)
 
 
-FAMILY = Family(
+TABLE = OperationTable(
     lambda parameters, backend: SIKE(parameters, backend=backend),
     (
         *map(_on_sidh, OPERATIONS),
@@ -249,5 +266,4 @@ FAMILY = Family(
     ),
     _groups,
     FLAGS,
-    CAUSES,
 )

@@ -11,11 +11,6 @@ from isokat.kat.table import Values
 class CompressedSikeRules(SikeRules):
     """Nothing determines the sign of a ciphertext's coordinates, so either passes."""
 
-    may_refuse = {
-        **SikeRules.may_refuse,
-        "OversizedIndex": "refusing a ciphertext with an oversized index outright",
-    }
-
     def alternatives(self, trial: Trial) -> Iterator[Values]:
         if trial.op == "encapsulate" and trial.plain is not None:
             ct = bytes.fromhex(trial.expected["output"]["ct"])
@@ -24,6 +19,3 @@ class CompressedSikeRules(SikeRules):
     def mistakes(self) -> list[Mistake]:
         """Return none: those of SIKE are about its uncompressed keys."""
         return []
-
-
-RULES = CompressedSikeRules

@@ -1,13 +1,12 @@
 """Compressed SIKE keys, which have the one format of NIST's files."""
 
-from typing import Any
-
 from isokat.base.errors import InputError, RefusedError
 from isokat.kat.identification import Findings, Match
 from isokat.kat.identification.typed import Key
+from isokat.protocols.sike import SIKE
 
 
-def search(sike: Any, secret: Key, public: Key) -> Findings:
+def search(sike: SIKE, secret: Key, public: Key) -> Findings:
     """Recompute the public key from the secret key's scalar."""
     for name, key, length in ("secret", secret, "sk"), ("public", public, "pk"):
         if isinstance(key, tuple):

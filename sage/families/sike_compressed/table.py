@@ -1,4 +1,4 @@
-"""Compressed SIKE's rows of the table. The layers below compression are those of the SIKE sets."""
+"""Compressed SIKE's table of operations. The layers below compression are in the SIKE sets."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,35 +11,52 @@ from isokat.base.randomness import Stream
 from isokat.families.sike import extremes as sike_extremes
 from isokat.families.sike import table as plain
 from isokat.fields.encoding import byte_length, encode
-from isokat.kat.table import Case, Family, Group, Operation, RandomGroup, Values
+from isokat.kat.flags import Bug, Flag
+from isokat.kat.table import Case, Group, Operation, OperationTable, RandomGroup, Values
 from isokat.kat.wire import BYTES, TEXT
 from isokat.protocols.drbg import NIST_SEED, SEED_BYTES, NistGenerator
 from isokat.protocols.sidh_keys import encode_elements
-from isokat.protocols.sike import masked
-from isokat.protocols.sike_compressed import CompressedSIKE
+from isokat.protocols.sike import SIKE, masked
 
+_AS_IN_SIKE = (
+    "NistRecord Randomness Rejection Exchange WrongLength Unreduced SameMessage OneByte ZeroByte"
+)
 FLAGS = MappingProxyType(
     {
-        **{name: plain.FLAGS[name] for name in ("NistRecord", "Randomness", "Rejection")},
-        **{name: plain.FLAGS[name] for name in ("Exchange", "WrongLength", "Unreduced")},
-        **{name: plain.FLAGS[name] for name in ("SameMessage", "OneByte", "ZeroByte")},
-        "PastTheTable": "The ciphertext's index is above 16, where it counts every r.",
-        "ChosenSign": "The first odd coordinate is 1 modulo 4. Other programs may negate all four.",
-        "OtherSign": "An honest ciphertext with its four coordinates negated, which is accepted.",
-        "LongSearch": "The basis is found only after unusually many candidates.",
-        "OversizedIndex": "A byte that names a basis point is far beyond any table.",
-        "WrongIndex": "A byte that names a basis point is not the one that the curve gives.",
-        "Dependent": "The coordinates are not those of a basis.",
-        "NoBasis": "The curve is singular or ordinary, or has A = 0.",
-    }
-)
-
-CAUSES = MappingProxyType(
-    {
-        **{flag: plain.CAUSES[flag] for flag in ("WrongLength", "Unreduced", "Dependent")},
-        **{flag: plain.CAUSES[flag] for flag in ("Rejection", "SameMessage", "OneByte")},
-        **dict.fromkeys(("OversizedIndex", "WrongIndex"), "wrong basis"),
-        "NoBasis": "no (entangled )?basis|ordinary|on the twist|degenerate",
+        **{name: plain.FLAGS[name] for name in _AS_IN_SIKE.split()},
+        "PastTheTable": Flag(
+            Bug.ENCODING, "The ciphertext's index is above 16, where it counts every r."
+        ),
+        "ChosenSign": Flag(
+            Bug.CONVENTION,
+            "The first odd coordinate is 1 modulo 4. Other programs may negate all four.",
+        ),
+        "OtherSign": Flag(
+            Bug.CONVENTION,
+            "An honest ciphertext with its four coordinates negated, which is accepted.",
+        ),
+        "LongSearch": Flag(
+            Bug.EDGE_CASE, "The basis is found only after unusually many candidates."
+        ),
+        "OversizedIndex": Flag(
+            Bug.VALIDATION,
+            "A byte that names a basis point is far beyond any table.",
+            cause="wrong basis",
+            may_refuse="refusing a ciphertext with an oversized index outright",
+        ),
+        "WrongIndex": Flag(
+            Bug.VALIDATION,
+            "A byte that names a basis point is not the one that the curve gives.",
+            cause="wrong basis",
+        ),
+        "Dependent": Flag(
+            Bug.VALIDATION, "The coordinates are not those of a basis.", cause="dependent points"
+        ),
+        "NoBasis": Flag(
+            Bug.VALIDATION,
+            "The curve is singular or ordinary, or has A = 0.",
+            cause="no (entangled )?basis|ordinary|on the twist|degenerate",
+        ),
     }
 )
 
@@ -68,12 +85,16 @@ _Spoilt = tuple[str, bytes, str]
 """A comment, the bytes and a flag."""
 
 
-def _compress(sike: CompressedSIKE, side: str, public: bytes) -> Values:
+def _compress(sike: SIKE, side: str, public: bytes) -> Values:
     key = sike.sidh.require_valid(side, public)
-    return {"compressed": (sike.pk_format if side == "a" else sike.c0_format).compress([key])[0]}
+    return {
+        "compressed": (
+            sike.compression.pk_format if side == "a" else sike.compression.c0_format
+        ).compress([key])[0]
+    }
 
 
-def _compressions(sike: CompressedSIKE, stream: Stream) -> Iterator[Case]:
+def _compressions(sike: SIKE, stream: Stream) -> Iterator[Case]:
     for side, flags in ("a", []), ("b", ["ChosenSign"]):
         scalars = [0, 1, stream.below(sike.parameters.side(side).order)]
         for n, public in zip(("0", "1", "n"), sike.sidh.public_keys(side, scalars), strict=True):
@@ -84,13 +105,13 @@ def _nist_seeds() -> list[bytes]:
     return list(map(NistGenerator(NIST_SEED).take, [SEED_BYTES] * 2))
 
 
-def _long_keygens(sike: CompressedSIKE, stream: Stream) -> Iterator[Case]:
+def _long_keygens(sike: SIKE, stream: Stream) -> Iterator[Case]:
     if long := _LONG_SEARCHES.get(sike.parameters.name):
         seed = encode(long[0], SEED_BYTES)
         yield Case(f"r2 = {sike.keygen(seed).pk[-2]}", {"seed": seed}, ["LongSearch"])
 
 
-def _long_exchanges(sike: CompressedSIKE) -> Iterator[tuple[str, Values]]:
+def _long_exchanges(sike: SIKE) -> Iterator[tuple[str, Values]]:
     """Yield a comment and the values of each exchange with a long search."""
     size = sike.parameters.message_bytes
     if long := _LONG_SEARCHES.get(sike.parameters.name):
@@ -105,7 +126,7 @@ def _replaced(data: bytes, start: int, part: bytes) -> bytes:
     return data[:start] + part + data[start + len(part) :]
 
 
-def _spoilt_alike(sike: CompressedSIKE, data: bytes, numbers: int, size: int) -> Iterator[_Spoilt]:
+def _spoilt_alike(sike: SIKE, data: bytes, numbers: int, size: int) -> Iterator[_Spoilt]:
     """Spoil the coordinates and the curve, with which a public key and a ciphertext both begin."""
     p, A_at = sike.parameters.p, numbers * size
     width = byte_length(p)
@@ -120,7 +141,7 @@ def _spoilt_alike(sike: CompressedSIKE, data: bytes, numbers: int, size: int) ->
             yield comment, _replaced(data, start, encode(unreduced, length)), "Unreduced"
 
 
-def _encapsulations(sike: CompressedSIKE, stream: Stream) -> Iterator[Case]:
+def _encapsulations(sike: SIKE, stream: Stream) -> Iterator[Case]:
     for number, seed in enumerate(_nist_seeds()):
         pk, m = sike.keygen(seed).pk, sike.draw(seed)[2]
         yield Case(f"record {number}", {"pk": pk, "m": m}, ["NistRecord", "ChosenSign"])
@@ -133,24 +154,24 @@ def _encapsulations(sike: CompressedSIKE, stream: Stream) -> Iterator[Case]:
         ("r1 = 0", pk[:-3] + bytes([r1 & 128, r2, flags]), "WrongIndex"),
         ("r2 = r1", pk[:-3] + bytes([r1, r1 & 127, flags]), "WrongIndex"),
         ("an unused flag", pk[:-3] + bytes([r1, r2, flags | 4]), "WrongIndex"),
-        *_spoilt_alike(sike, pk, 3, sike.parameters.ratio_bytes),
+        *_spoilt_alike(sike, pk, 3, sike.compression.parameters.ratio_bytes),
         ("one byte fewer", pk[:-1], "WrongLength"),
         ("one byte more", pk + b"\0", "WrongLength"),
     ):
         yield Case(comment, {"pk": spoilt, "m": m}, [flag], valid=False)
 
 
-def _same_message(sike: CompressedSIKE, scalar: int, c0: bytes, m: bytes) -> Iterator[_Spoilt]:
+def _same_message(sike: SIKE, scalar: int, c0: bytes, m: bytes) -> Iterator[_Spoilt]:
     """Change one coordinate, keeping a basis, and mask m for the secret that then results."""
     size = sike.parameters.key_bytes
     for k in range(4):
         changed = _replaced(c0, k * size, bytes([c0[k * size] ^ 4]))
-        key = encode_elements(sike.c0_format.decompress([changed])[0], sike.parameters)
+        key = encode_elements(sike.compression.c0_format.decompress([changed])[0], sike.parameters)
         ct = changed + masked(m, sike.sidh.shared_secret("a", scalar, key))
         yield f"only coordinate {k} differs", ct, "SameMessage"
 
 
-def _decapsulations(sike: CompressedSIKE, stream: Stream) -> Iterator[Case]:
+def _decapsulations(sike: SIKE, stream: Stream) -> Iterator[Case]:
     seed, parameters = _nist_seeds()[0], sike.parameters
     (pk, sk), (s, scalar, m) = sike.keygen(seed), sike.draw(seed)
     ours = sike.encapsulate(pk, m)
@@ -169,7 +190,7 @@ def _decapsulations(sike: CompressedSIKE, stream: Stream) -> Iterator[Case]:
         ),
         ("the next index", _replaced(ct, index_at, bytes([ct[index_at] + 1])), "WrongIndex"),
         ("the index 255", _replaced(ct, index_at, b"\xff"), "OversizedIndex"),
-        ("P negated alone", sike.c0_format.negate(ct)[: 2 * size] + ct[2 * size :], ""),
+        ("P negated alone", sike.compression.c0_format.negate(ct)[: 2 * size] + ct[2 * size :], ""),
         *_spoilt_alike(sike, ct, 4, size),
         *_same_message(sike, scalar, ct[: -len(m)], m),
     ):
@@ -180,7 +201,7 @@ def _decapsulations(sike: CompressedSIKE, stream: Stream) -> Iterator[Case]:
         yield Case(comment, {"sk": sk, "ct": unfit}, ["WrongLength"], valid=False)
 
 
-def _past_the_table(sike: CompressedSIKE, op: str, stream: Stream) -> Iterator[Case]:
+def _past_the_table(sike: SIKE, op: str, stream: Stream) -> Iterator[Case]:
     if (number := _PAST_THE_TABLE.get(sike.parameters.name)) is None:
         return
     (pk, sk), m = sike.keygen(bytes(SEED_BYTES)), encode(number, sike.parameters.message_bytes)
@@ -192,7 +213,7 @@ def _past_the_table(sike: CompressedSIKE, op: str, stream: Stream) -> Iterator[C
         yield Case(comment, {"sk": sk, "ct": ct}, flags, pinned={"ss": ss})
 
 
-def _one_byte(sike: CompressedSIKE, stream: Stream) -> Iterator[Case]:
+def _one_byte(sike: SIKE, stream: Stream) -> Iterator[Case]:
     """Any byte of a coordinate can change, and leave a valid key.
 
     A change that keeps the kernel is left out: Microsoft's code compares only the kernel.
@@ -202,36 +223,43 @@ def _one_byte(sike: CompressedSIKE, stream: Stream) -> Iterator[Case]:
     honest = sike.encapsulate(pk, m).ct
     c0, places = honest[: -len(m)], range(4 * size)
     changed = [_replaced(c0, at, bytes([c0[at] ^ (1 if at % size else 4)])) for at in places]
-    keys = [tuple(key) for key in sike.c0_format.decompress(changed)]
+    keys = [tuple(key) for key in sike.compression.c0_format.decompress(changed)]
     js = sike.sidh.agree("a", [(scalar,)] * len(places), keys)
     for at, other, j in zip(places, changed, js, strict=True):
         if j and not honest.endswith(c1 := masked(m, j)):
             yield sike_extremes.rejected(sk, other + c1, len(m), f"byte {at}")
 
 
-def _require_valid_c0(sike: CompressedSIKE, c0: bytes) -> None:
-    [key] = sike.c0_format.decompress([c0])
+def _require_valid_c0(sike: SIKE, c0: bytes) -> None:
+    [key] = sike.compression.c0_format.decompress([c0])
     sike.sidh.require_valid("b", key)
-    if sike.c0_format.compress([key])[0][-2:] != c0[-2:]:
+    if sike.compression.c0_format.compress([key])[0][-2:] != c0[-2:]:
         raise InvalidKeyError("wrong basis: the last two bytes are not those that A gives")
 
 
-def _random_encapsulations(sike: CompressedSIKE, streams: Sequence[Stream]) -> Iterator[Case]:
+def _random_encapsulations(sike: SIKE, streams: Sequence[Stream]) -> Iterator[Case]:
     keys = sike.keygens(stream.take(SEED_BYTES) for stream in streams)
     for (pk, _), stream in zip(keys, streams, strict=True):
         m = stream.take(sike.parameters.message_bytes)
         yield Case("a random key and message", {"pk": pk, "m": m}, ["ChosenSign"])
 
 
-def _groups(sike: CompressedSIKE) -> list[Group | RandomGroup]:
+def _groups(sike: SIKE) -> list[Group | RandomGroup]:
     shared = plain.kem_groups(sike)
     return [
         Group("compress_key", "SIDH keys in SIKE's two formats", partial(_compressions, sike)),
         *(group for group in shared if group.op == "keygen"),
         Group("keygen", "a long search for a basis", partial(_long_keygens, sike)),
-        Group("encapsulate", "chosen and damaged keys", partial(_encapsulations, sike)),
+        Group(
+            "encapsulate", "chosen and damaged keys", partial(_encapsulations, sike), plain.SOURCE
+        ),
         RandomGroup("encapsulate", "at random", partial(_random_encapsulations, sike), 4),
-        Group("decapsulate", "both signs, and implicit rejection", partial(_decapsulations, sike)),
+        Group(
+            "decapsulate",
+            "both signs, and implicit rejection",
+            partial(_decapsulations, sike),
+            plain.SOURCE,
+        ),
         *(g for g in shared if g.op == "decapsulate" and isinstance(g, RandomGroup)),
         *(
             Group(op, "an index past the table", partial(_past_the_table, sike, op))
@@ -242,19 +270,18 @@ def _groups(sike: CompressedSIKE) -> list[Group | RandomGroup]:
     ]
 
 
-FAMILY = Family(
-    lambda parameters, backend: CompressedSIKE(parameters, backend=backend),
+TABLE = OperationTable(
+    lambda parameters, backend: SIKE(parameters, backend=backend),
     (
         Operation(
             "compress_key", {"side": TEXT, "public": BYTES}, {"compressed": BYTES}, _compress
         ),
-        *map(plain.FAMILY.operation, ("keygen", "encapsulate")),
+        *map(plain.TABLE.operation, ("keygen", "encapsulate")),
         replace(
-            plain.FAMILY.operation("decapsulate"),
+            plain.TABLE.operation("decapsulate"),
             explain=partial(plain.why_rejected, _require_valid_c0),
         ),
     ),
     _groups,
     FLAGS,
-    CAUSES,
 )

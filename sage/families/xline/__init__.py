@@ -1,1 +1,18 @@
 """Diffie-Hellman on the x-line, with Smith's endomorphism."""
+
+from isokat.checks.steps import Checks
+from isokat.families import Family
+from isokat.families.xline import bench, checks, crosscheck, identify, table
+
+FAMILY = Family(
+    table=table.TABLE,
+    rules=crosscheck.XLineRules,
+    checks=Checks(checks.checks),
+    encodings=None,
+    identify=identify.search,
+    search=None,
+    rsp=None,
+    signer=None,
+    readers=None,
+    contests=bench.contests,
+)

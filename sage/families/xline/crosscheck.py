@@ -8,6 +8,8 @@ from isokat.kat.crosscheck.mistakes import Mistake, Truth, element_mistakes, fit
 from isokat.kat.crosscheck.rules import Rules, smaller_integers
 from isokat.kat.crosscheck.trials import Observation
 from isokat.kat.table import Values
+from isokat.parameters.families.xline import XLineParameters
+from isokat.protocols.xline_dh import XLineDH
 
 _ELEMENTS = ("a", "b", "c", "x", "y", "r", "minus", "plus", "public", "shared")
 _SIGN = "psi has the wrong sign{}: the result is [a]P - [b]psi(P). Is x(psi(P) - P) the right root?"
@@ -22,13 +24,11 @@ _CAUSES = {
 class XLineRules(Rules):
     """The slides leave exceptional inputs open, so treating them otherwise is a policy."""
 
+    scheme: XLineDH
+    parameters: XLineParameters
+
     protocol = ("ladder", "endo", "decompose")
-    may_refuse = {
-        "Exceptional": "refusing an exceptional point or scalar",
-        "LongScalar": "refusing a scalar that is negative or longer than a key",
-    }
     take_public_keys = ("shared_secret",)
-    may_accept = {"LowOrder": "accepting a key of low order"}
 
     def diagnoses(self, evidence: Sequence[Observation]) -> Iterator[Diagnosis]:
         sides = ("", (False, True)), (" on the twist", (True,)), (" on the curve", (False,))
@@ -90,6 +90,3 @@ class XLineRules(Rules):
     def describe(self, op: str, given: Values) -> str:
         at_base = given.get("x") == self.parameters.base
         return f"m = {given['m']:#x}{', at the base point' if at_base else ''}"
-
-
-RULES = XLineRules

@@ -7,9 +7,10 @@ from isokat.base.errors import InputError, RefusedError
 from isokat.kat.identification import Findings, Match
 from isokat.kat.identification.elements import STANDARD, readings
 from isokat.kat.identification.typed import Key
+from isokat.protocols.xline_dh import XLineDH
 
 
-def search(dh: Any, secret: Key, public: Key) -> Findings:
+def search(dh: XLineDH, secret: Key, public: Key) -> Findings:
     """Find the readings under which the secret's multiple of the base point is the public key."""
     scalars: dict[str, Any] = {"little-endian": secret, "big-endian": secret[::-1]}
     if isinstance(secret, tuple):

@@ -1,1 +1,23 @@
 """The signature of Yoo et al., which is broken."""
+
+from isokat.checks.steps import Checks
+from isokat.families import Family
+from isokat.families.sidh.checks import notes
+from isokat.families.yoo import bench, checks, crosscheck, identify, table
+from isokat.protocols.signatures import Signer
+from isokat.protocols.yoo import Yoo
+
+FAMILY = Family(
+    table=table.TABLE,
+    rules=crosscheck.YooRules,
+    checks=Checks(checks.checks, notes),
+    encodings=None,
+    identify=identify.search,
+    search=None,
+    rsp=None,
+    signer=Signer(
+        Yoo, ("rounds", "jobs", "batched", "compressed", "progress"), ("compress", "decompress")
+    ),
+    readers=None,
+    contests=bench.contests,
+)

@@ -5,9 +5,10 @@ from typing import Any
 
 from isokat import _sage
 from isokat.backends.batching import Batch
+from isokat.base.standing import Standing
 from isokat.checks.primality import given_prime
-from isokat.checks.results import Check, Standing
-from isokat.checks.steps import Options, Step
+from isokat.checks.results import Check
+from isokat.checks.steps import CheckStep, Options
 from isokat.families.sidh import checks as sidh
 from isokat.families.sidh.oracle import lift_basis, start_curve
 from isokat.fields.encoding import Pair
@@ -21,7 +22,7 @@ from isokat.protocols.yoo.identification import Run
 _QUICK_BITS = 128
 
 
-def checks(parameters: YooParameters, options: Options) -> list[Step]:
+def checks(parameters: YooParameters, options: Options) -> list[CheckStep]:
     """Return SIDH's steps, and then the signature's."""
     steps = sidh.checks(parameters, options)
     steps.append(partial(_signature, parameters, options.backend))

@@ -33,6 +33,3 @@ class YooRules(Rules):
     def diagnoses(self, evidence: Sequence[Observation]) -> Iterator[Diagnosis]:
         of_keys = [o for o in evidence if o.trial.op in _KEY_OPERATIONS]
         return fit(self, of_keys, element_mistakes(self.parameters.p, 2, _ELEMENTS))
-
-
-RULES = YooRules

@@ -8,7 +8,7 @@ from isokat.kat.crosscheck.tally import Tally
 
 
 def unknown_layers(session: Session, plan: Plan, tally: Tally) -> list[str]:
-    """Return the lower layers that nobody named, and whose every case was turned down."""
+    """Return the lower layers that nobody named, and whose every case was refused."""
     protocol = session.rules.protocol
     if protocol is None or session.declared.ops is not None:
         return []
@@ -29,7 +29,7 @@ def unshown(session: Session, plan: Plan, tally: Tally, sent: Collection[str]) -
     for case in plan.cases or ():
         if case not in sent:
             yield f"the case {case} was not sent: it is unknown, or outside this run"
-    for op in (operation.name for operation in session.rules.family.operations):
+    for op in (operation.name for operation in session.rules.table.operations):
         is_named, progress = op in plan.named_ops, tally.progress.get(op)
         if progress is None:
             if is_named:

@@ -7,7 +7,7 @@ from typing import Any
 from isokat.base.errors import InputError, IsokatError, brief, unknown
 from isokat.kat.crosscheck.rules import Rules, rules_class, rules_for
 from isokat.kat.encoding import encoding_for, encodings_of
-from isokat.kat.table import family_of
+from isokat.kat.table import Scheme, table_of
 from isokat.kat.wire import Json
 from isokat.parameters import ParameterSet, built_in_sets
 from isokat.parameters.registry import canonical_name
@@ -41,7 +41,7 @@ def _names(hello: Json, key: str) -> list[str] | None:
     return list(names)
 
 
-def read_declarations(scheme: Any, hello: Json, overrides: Mapping[str, Any]) -> Declarations:
+def read_declarations(scheme: Scheme, hello: Json, overrides: Mapping[str, Any]) -> Declarations:
     """Refuse an encoding or key space that the family lacks, unless it is for another set."""
     parameters, members = scheme.parameters, {**hello, **overrides}
     try:
@@ -57,7 +57,7 @@ def read_declarations(scheme: Any, hello: Json, overrides: Mapping[str, Any]) ->
     except IsokatError as error:
         raise InputError(f"in the implementation's declarations: {error}") from None
     homes = [parameters, *(built_in_sets() if sets is None else listed)]
-    known = dict.fromkeys(op.name for s in homes for op in family_of(s).operations)
+    known = dict.fromkeys(op.name for s in homes for op in table_of(s).operations)
     strays = [str(unknown("op", op, known)) for op in ops or () if op not in (*known, "hello")]
     validates = members.get("validates") is not False
     return Declarations(members.get("name"), ops, sets, validates, rules, strays)

@@ -1,4 +1,4 @@
-"""Naming a cause only where the answers bear it out.
+"""Naming a cause only where it matches the answers.
 
 A `Model` is a mistaken implementation of our own. It is accepted if no kept answer, right or wrong,
 contradicts it, and it reproduces wrong ones exactly.
@@ -54,7 +54,7 @@ def explained_by(model: Model, evidence: Iterable[Observation]) -> list[Observat
 
 
 def first_fit(models: Iterable[Model], evidence: Sequence[Observation], p: int) -> list[Diagnosis]:
-    """Return the causes of the first model that the evidence bears out."""
+    """Return the causes of the first model that matches the answers."""
     needed = _ANSWERS_IN_A_SMALL_FIELD if p.bit_length() <= _SMALL_BITS else 1
     wrong = [observation for observation in evidence if observation.failed]
     right = [observation for observation in evidence if not observation.failed]

@@ -36,7 +36,7 @@ class Form(NamedTuple):
         return int.from_bytes(n.to_bytes(length, "little"), "big") if length else n
 
     def causes(self, declared: "Form", where: str) -> list[Cause]:
-        """Say how this form of the values at `where` departs from the declared one."""
+        """Say how this form of the values at `where` differs from the declared one."""
         causes = []
         if self.shift != declared.shift:
             found, due = (

@@ -33,12 +33,12 @@ class Mistake(NamedTuple):
 def fit(
     rules: Rules, evidence: Sequence[Observation], mistakes: Sequence[Mistake]
 ) -> Iterator[Diagnosis]:
-    """Yield the causes of the first mistake that each operation's answers bear out."""
+    """Yield the causes of the first mistake that matches each operation's answers."""
     known: dict[str, Values] = {}
 
     def truth(op: str, given: Values) -> Values:
         if (key := repr((op, given))) not in known:
-            operation = rules.family.operation(op)
+            operation = rules.table.operation(op)
             written = write_fields(operation.function(rules.scheme, **given), operation.outputs)
             known[key] = read_fields(written, "output", operation.outputs, {})
         return known[key]

@@ -1,4 +1,4 @@
-"""Which cases a run puts, and in what order: stored, then the peer's own, then fresh."""
+"""Which cases a run sends, and in what order: stored, then the program's own, then fresh."""
 
 from collections import Counter
 from collections.abc import Collection, Generator, Iterable, Iterator
@@ -19,7 +19,7 @@ FRESH = "fresh-"
 
 
 class Planned(NamedTuple):
-    """A vector with its name for `--case`. `is_encoded` if its keys are the peer's bytes."""
+    """A vector with its name for `--case`. `is_encoded` if its keys are the program's bytes."""
 
     name: str
     vector: Vector
@@ -81,7 +81,7 @@ class Plan:
             yield Planned(f"{op}-{numbers[op]}", vector)
 
     def _fresh_total(self, session: Session) -> int:
-        groups = () if self.seed is None else session.rules.family.groups(session.scheme)
+        groups = () if self.seed is None else session.rules.table.groups(session.scheme)
         sizes = (group.count for group in groups if isinstance(group, RandomGroup))
         return sum(size if self.count is None else self.count for size in sizes)
 
@@ -101,12 +101,12 @@ class Plan:
 
 
 def _own(session: Session) -> Iterator[Planned]:
-    """Yield the cases that follow from the peer's encoding and key space."""
+    """Yield the cases that follow from the program's encoding and key space."""
     vectors = byte_vectors(session.encoding, session.scheme) if session.encoding else ()
     for number, vector in enumerate(vectors, start=1):
         yield Planned(f"bytes-{number}", vector, is_encoded=True)
     for number, (op, comment, given, flags) in enumerate(session.rules.key_space_cases(), start=1):
-        operation = session.rules.family.operation(op)
+        operation = session.rules.table.operation(op)
         test = computed_test(session.scheme, operation, comment, given, flags)
         group = {"op": op, "comment": "keys from the declared space"}
         yield Planned(f"keys-{number}", Vector(group, test))

@@ -1,4 +1,4 @@
-"""Talking to another program in JSON lines, whatever it does in return."""
+"""Running another program and exchanging JSON lines with it, with time-outs and restarts."""
 
 import json
 import os
@@ -80,7 +80,7 @@ class _Process:
             self._pump(0 if had_ended else _POLL_SECONDS)
             received += len(self._output) - before
             if len(self._output) == before and (had_ended or not self._is_open(self._popen.stdout)):
-                raise _Incident(Outcome.CRASHED, self._obituary())
+                raise _Incident(Outcome.CRASHED, self._exit_report())
 
     def _is_open(self, pipe: Any) -> bool:
         return pipe in (key.fileobj for key in self._selector.get_map().values())
@@ -118,7 +118,7 @@ class _Process:
             self._output = b""
         self._pump(0)
 
-    def _obituary(self, seconds: float = _EXIT_SECONDS) -> str:
+    def _exit_report(self, seconds: float = _EXIT_SECONDS) -> str:
         self._await_exit(seconds)
         status = self._popen.returncode
         if status is None:
@@ -135,7 +135,7 @@ class _Process:
         if self._unsent:
             self._selector.unregister(self._popen.stdin)
         self._popen.stdin.close()
-        obituary, status = self._obituary(seconds), self._popen.returncode
+        exit_report, status = self._exit_report(seconds), self._popen.returncode
         if self.sanitizer_report:
             return Ending(incident=f"A sanitizer reported: {self.sanitizer_report}")
         if status is None:
@@ -143,7 +143,7 @@ class _Process:
         # A loop that reads until it fails ends with EOFError in Python, or with EOF in Go.
         if status == 0 or (status == 1 and b"EOF" in self._errors.strip().rpartition(b"\n")[2]):
             return Ending()
-        return Ending(incident=f"After its last reply it {obituary}")
+        return Ending(incident=f"After its last reply it {exit_report}")
 
     def kill(self) -> None:
         """Kill the process and its group."""

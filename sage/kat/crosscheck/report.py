@@ -104,7 +104,7 @@ class Report(Tabular):
 
     @property
     def diagnoses(self) -> list[str]:
-        """The stable names of the causes that the answers bear out."""
+        """The stable names of the causes that match the answers."""
         return list(dict.fromkeys(finding.cause.name for finding in self.findings))
 
     @property

@@ -1,7 +1,4 @@
-"""What `crosscheck` needs to know about a family beyond its rows of the table.
-
-A family without a module in `isokat.kat.crosscheck.families` gets these defaults.
-"""
+"""What `crosscheck` needs to know about a family beyond its table, with the defaults."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from types import MappingProxyType
@@ -12,11 +9,12 @@ from isokat.base.plugins import family_part
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
 from isokat.kat.crosscheck.trials import Observation, Trial
 from isokat.kat.encoding import Encoding
-from isokat.kat.table import Values, family_of
+from isokat.kat.flags import Flag
+from isokat.kat.table import Scheme, Values, table_of
 from isokat.parameters import ParameterSet
 
 Probe = Callable[[str, Values], bool]
-"""Puts an op and our own inputs to the implementation, and tells whether it gave an output."""
+"""Sends an op and its inputs to the program, and tells whether it gave an output."""
 
 
 ACCEPTANCES = MappingProxyType(
@@ -38,12 +36,6 @@ class Rules:
     repeated: ClassVar[Collection[str]] = ()
     """The flags of cases that a faulty program gets right by chance."""
 
-    may_refuse: ClassVar[Mapping[str, str]] = {}
-    """The flags of valid cases that a program may refuse, each with a few words for the report."""
-
-    may_accept: ClassVar[Mapping[str, str]] = {}
-    """Likewise the flags of cases that are invalid by our own choice."""
-
     dishonest: ClassVar[Collection[str]] = ()
     """The flags of valid cases whose key no honest party sends."""
 
@@ -56,10 +48,10 @@ class Rules:
     acceptances: ClassVar[Mapping[str, Cause]] = ACCEPTANCES
     """The flags of invalid cases, each with the name for accepting them."""
 
-    def __init__(self, scheme: Any, encoding: Encoding | None, key_space: Any) -> None:
+    def __init__(self, scheme: Scheme, encoding: Encoding | None, key_space: Any) -> None:
         self.scheme, self.encoding, self.key_space = scheme, encoding, key_space
         self.parameters = scheme.parameters
-        self.family = family_of(self.parameters)
+        self.table = table_of(self.parameters)
         if key_space is not None:
             self.read_key_space(key_space)
 
@@ -85,7 +77,11 @@ class Rules:
 
     def policy(self, trial: Trial, probe: Probe) -> str | None:
         """Return why a valid case may be refused, if it may."""
-        return flagged(trial, self.may_refuse)
+        return next(filter(None, (flag.may_refuse for flag in self.flags_of(trial))), None)
+
+    def flags_of(self, trial: Trial) -> list[Flag]:
+        """Return the flags of a case."""
+        return [self.table.flags[name] for name in trial.flags]
 
     def alternatives(self, trial: Trial) -> Iterator[Values]:
         """Yield the outputs, other than ours, that are right for a valid case."""
@@ -108,19 +104,13 @@ class Rules:
         return "shrunk"
 
 
-def flagged(trial: Trial, policies: Mapping[str, str]) -> str | None:
-    """Return the first of the policies whose flag the case has."""
-    return next((why for flag, why in policies.items() if flag in trial.flags), None)
-
-
 def rules_class(parameters: ParameterSet) -> type[Rules]:
     """Return the rules of a set's family."""
-    module = family_part(parameters.family, "crosscheck")
-    kind: type[Rules] = module.RULES if module else Rules
+    kind: type[Rules] = family_part(parameters.family, "rules")
     return kind
 
 
-def rules_for(scheme: Any, encoding: Encoding | None, key_space: Any) -> Rules:
+def rules_for(scheme: Scheme, encoding: Encoding | None, key_space: Any) -> Rules:
     """Return them for one run."""
     return rules_class(scheme.parameters)(scheme, encoding, key_space)
 

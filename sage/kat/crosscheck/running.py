@@ -26,7 +26,7 @@ from isokat.kat.crosscheck.shrinking import shrink
 from isokat.kat.crosscheck.tally import Tally
 from isokat.kat.crosscheck.trials import FAULTS, Observation, Outcome, Trial, incident_of
 from isokat.kat.generation import MAX_COUNT
-from isokat.kat.table import family_of, scheme_for
+from isokat.kat.table import scheme_for, table_of
 from isokat.kat.workers import Workers
 from isokat.parameters import built_in_sets, lookup
 from isokat.parameters.registry import SetLike
@@ -81,7 +81,7 @@ def crosscheck(
         raise InputError(f"the time-out must be a positive number of seconds, not {brief(timeout)}")
     if seed is None and count:
         seed = secrets.token_hex(4)
-    family = family_of(found)
+    family = table_of(found)
     for flag in _listed(waive):
         if flag not in tuple(family.flags):
             raise unknown(f"{found.name} flag", flag, family.flags)
@@ -128,7 +128,7 @@ def _peer(implementation: Any, timeout: float) -> Peer:
 
 def _report(run: Run, rerun: list[str]) -> Report:
     session, tally, rules = run.session, run.tally, run.session.rules
-    layers = [operation.name for operation in rules.family.operations]
+    layers = [operation.name for operation in rules.table.operations]
     faults = [observation for observation in tally.kept if observation.outcome in FAULTS]
     answers = [observation for observation in tally.kept if not incident_of(observation.reply)]
     diagnoses = list(rules.diagnoses(answers)) if faults else []

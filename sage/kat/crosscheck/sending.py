@@ -76,7 +76,7 @@ class Run:
         if unknown := unknown_layers(session, self.plan, tally):
             tally.mark_unsupported(unknown)
             names = ", ".join(unknown)
-            notes.append(f"Taken as unsupported, since it turned down every case: {names}.")
+            notes.append(f"Taken as unsupported, since it refused every case: {names}.")
         if not session.declared.validates:
             notes.append("It declares that it does not validate: invalid public keys are left out.")
         if session.rules.key_space is not None:

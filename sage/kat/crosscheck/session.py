@@ -7,7 +7,6 @@ from typing import Protocol
 from isokat.base.errors import RefusedError
 from isokat.kat.answers import answer
 from isokat.kat.crosscheck.declarations import Declarations
-from isokat.kat.crosscheck.rules import flagged
 from isokat.kat.crosscheck.trials import Ending, Observation, Outcome, Trial, incident_of, rejects
 from isokat.kat.format import Vector
 from isokat.kat.table import Operation, Values
@@ -31,7 +30,7 @@ class Peer(Protocol):
 
 
 class Session:
-    """Sends cases to a peer, within its declarations.
+    """Sends cases to a program, within its declarations.
 
     `set_name` is what the requests call the set: its name, or the path of its TOML file.
     """
@@ -51,9 +50,9 @@ class Session:
         return self.declared.ops is None or op in self.declared.ops
 
     def trial(self, name: str, vector: Vector, is_encoded: bool = False) -> Trial | None:
-        """Return a vector as the peer is to see it, or None if its encoding cannot hold it."""
+        """Return a vector as the program is to see it, or None if its encoding cannot hold it."""
         group, test = vector
-        plain = operation = self.rules.family.operation(group["op"])
+        plain = operation = self.rules.table.operation(group["op"])
         encoding = self.encoding if self.encoding and plain.name in self.encoding.ops else None
         given = None if is_encoded else read_input(plain, test["input"])
         if encoding:
@@ -72,11 +71,11 @@ class Session:
 
     def computed(self, name: str, group: str, op: str, comment: str, given: Values) -> Trial | None:
         """Return a case that no file holds, with our answer."""
-        test = computed_test(self.scheme, self.rules.family.operation(op), comment, given)
+        test = computed_test(self.scheme, self.rules.table.operation(op), comment, given)
         return self.trial(name, Vector({"op": op, "comment": group}, test))
 
     def admits(self, trial: Trial) -> bool:
-        """Tell whether a case is within what the peer claims to handle."""
+        """Tell whether a case is within what the program claims to handle."""
         if not self.rules.in_key_space(trial):
             return False
         if self.declared.validates or _tests_validity(trial):
@@ -86,7 +85,7 @@ class Session:
         return not self.rules.has_invalid_public_key(trial)
 
     def observe(self, trial: Trial) -> Observation:
-        """Send a case as often as a lucky answer makes necessary, until it does not pass."""
+        """Send a case, and repeat it if it could pass by chance. Stop at the first failure."""
         attempts = min(self._repeats, _REPEATS_OF_ANY_INVALID_CASE)
         if any(flag in self.rules.repeated for flag in trial.flags):
             attempts = self._repeats
@@ -123,7 +122,7 @@ class Session:
         if trial.options and self._ignores_options(trial, reply):
             return Outcome.UNSUPPORTED, ""
         if not trial.valid:
-            why = flagged(trial, self.rules.may_accept) or self._leniency(trial, reply)
+            why = self._leniency(trial, reply)
         elif rejects(reply):
             why = self.rules.policy(trial, self._probe)
         else:
@@ -131,6 +130,9 @@ class Session:
         return (Outcome.POLICY, why) if why else (Outcome.FAILED, "")
 
     def _leniency(self, trial: Trial, reply: Json) -> str | None:
+        for flag in self.rules.flags_of(trial):
+            if flag.may_accept:
+                return flag.may_accept
         if self.declared.validates or _tests_validity(trial):
             return None
         due = self.rules.lenient_answer(trial)

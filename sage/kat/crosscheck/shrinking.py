@@ -1,4 +1,4 @@
-"""From a wrong answer to the smallest input that still gets one."""
+"""Shrinking a failing input to the smallest one that still fails."""
 
 import time
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Counting outcomes in bounded memory, and knowing when to stop asking."""
+"""Counting outcomes in bounded memory, and stopping after repeated incidents."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
@@ -91,7 +91,7 @@ class Tally:
 
 
 class Patience:
-    """Gives up on a group's valid or invalid cases after a few incidents, or on the whole run."""
+    """Stops sending a group's valid or invalid cases after a few incidents, or on the whole run."""
 
     def __init__(self) -> None:
         self._by_group: Counter[tuple[str, str, bool, Outcome]] = Counter()

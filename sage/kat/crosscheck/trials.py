@@ -1,4 +1,4 @@
-"""A case as it is put to the other implementation, and what can become of it."""
+"""A test case sent to another program, and its outcome."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -52,7 +52,7 @@ def incident_of(reply: Json) -> Outcome | None:
 
 
 def rejects(reply: Json) -> bool:
-    """Tell whether a reply turns its input down, in any of the three ways."""
+    """Tell whether a reply rejects its input: by a refusal, an error or `valid` false."""
     return "refused" in reply or "error" in reply or reply.get("output", {}).get("valid") is False
 
 

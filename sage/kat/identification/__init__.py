@@ -90,9 +90,9 @@ def identify(
     ['sibc']
     """
     found = lookup(parameters)
-    if not (module := family_part(found.family, "identify")):
+    if not (family_search := family_part(found.family, "identify")):
         raise InputError(f"no key formats are known for {found.name}")
-    search = partial(module.search, scheme_for(found, backend))
+    search = partial(family_search, scheme_for(found, backend))
     searches, errors = [], []
     for keys in product(key_readings(secret, "secret key"), key_readings(public, "public key")):
         try:

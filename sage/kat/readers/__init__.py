@@ -1,13 +1,8 @@
-"""One module for each kind of file that `verify` reads. Each has
-
-- `DESCRIPTION`, a few words for messages;
-- `recognises(head)`, which tells from the start of the text whether the file is of its kind;
-- `read(text, parameters)`, which returns a `Reading`. `parameters` is the user's `--set` or None.
-"""
+"""One module for each kind of file that `verify` reads. A family may bring further ones."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import IO, Any, Protocol
 
 from isokat.kat.census import Identity
 from isokat.kat.compare import Difference
@@ -46,3 +41,16 @@ class Reading:
     first_number: int = 0
     usual_total: int | None = None
     chunk: int = 64
+    notes: Sequence[str] = ()
+
+
+class Reader(Protocol):
+    """A module that reads one kind of file. `DESCRIPTION` names the kind in messages."""
+
+    DESCRIPTION: str
+
+    def recognises(self, head: str) -> bool:
+        """Tell from the start of the text whether the file is of this kind."""
+
+    def read(self, text: IO[str], parameters: ParameterSet | None) -> Reading:
+        """Open the file. `parameters` is the user's `--set`."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import IO, Any
+from typing import IO
 
 from isokat.base.errors import InputError, brief
 from isokat.kat import jsonstream
@@ -10,7 +10,7 @@ from isokat.kat.encoding import Encoding, encoding_for
 from isokat.kat.format import Vector, require_case
 from isokat.kat.readers import Finding, Reading
 from isokat.kat.readers.own import identity, judge, require_same_set
-from isokat.kat.table import family_of
+from isokat.kat.table import Scheme, table_of
 from isokat.kat.transcoding import FORMAT, VERSION
 from isokat.parameters import ParameterSet, from_definition
 
@@ -50,6 +50,6 @@ def _vectors(text: IO[str]) -> Iterator[Vector]:
         yield Vector({"op": op}, test)
 
 
-def _judge(encoding: Encoding, scheme: Any, vectors: Sequence[Vector]) -> list[Finding]:
-    family = family_of(scheme.parameters)
+def _judge(encoding: Encoding, scheme: Scheme, vectors: Sequence[Vector]) -> list[Finding]:
+    family = table_of(scheme.parameters)
     return judge(lambda op: encoding.operation(family.operation(op)), scheme, vectors)

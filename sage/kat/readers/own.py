@@ -12,7 +12,7 @@ from isokat.kat.compare import Difference, differences
 from isokat.kat.format import FORMAT, Vector, VectorFile, stored_total
 from isokat.kat.readers import Finding, Reading
 from isokat.kat.reasons import misstated_reasons
-from isokat.kat.table import Operation, family_of
+from isokat.kat.table import Operation, Scheme, table_of
 from isokat.kat.wire import Json
 from isokat.parameters import ParameterSet
 
@@ -44,12 +44,12 @@ def identity(vector: Vector) -> Identity:
     return Identity(vector.test["tcId"], content=[vector.group["op"], vector.test["input"]])
 
 
-def _judge_in_family(scheme: Any, vectors: Sequence[Vector]) -> list[Finding]:
-    return judge(family_of(scheme.parameters).operation, scheme, vectors)
+def _judge_in_family(scheme: Scheme, vectors: Sequence[Vector]) -> list[Finding]:
+    return judge(table_of(scheme.parameters).operation, scheme, vectors)
 
 
 def judge(
-    operation_named: Callable[[Any], Operation], scheme: Any, vectors: Sequence[Vector]
+    operation_named: Callable[[Any], Operation], scheme: Scheme, vectors: Sequence[Vector]
 ) -> list[Finding]:
     """Recompute each vector with the operation that its group names."""
     findings: list[Finding] = []
@@ -61,7 +61,7 @@ def judge(
     return findings
 
 
-def _recompute(scheme: Any, operation: Operation, tests: Sequence[Json]) -> Iterator[Json]:
+def _recompute(scheme: Scheme, operation: Operation, tests: Sequence[Json]) -> Iterator[Json]:
     try:
         yield from answer_all(scheme, operation, [test["input"] for test in tests])
     except InputError:
@@ -72,7 +72,7 @@ def _recompute(scheme: Any, operation: Operation, tests: Sequence[Json]) -> Iter
                 raise InputError(f"tcId {test['tcId']}: {error}") from None
 
 
-def _finding(scheme: Any, operation: Operation, test: Json, reply: Json) -> Finding:
+def _finding(scheme: Scheme, operation: Operation, test: Json, reply: Json) -> Finding:
     wrong = differences(operation, reply, test)
     if "output" in reply:
         surplus = [name for name in test.get("output", ()) if name not in reply["output"]]

@@ -1,22 +1,21 @@
-"""Verify a NIST known-answer file for a key encapsulation, however it was saved."""
+"""Verify a NIST known-answer file, however it was saved."""
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import IO, cast
+from collections.abc import Iterator, Mapping, Sequence
+from typing import IO
 
 from isokat.base.errors import InputError, LimitError, brief, unknown
 from isokat.base.files import MAX_LINE_LENGTH, read_lines
 from isokat.kat.census import Identity
-from isokat.kat.nist import FIELDS, NIST_COUNT, Kem, Record, kem_of
+from isokat.kat.nist import NIST_COUNT, Record, RspFormat, rsp_format_of
 from isokat.kat.readers import Reading
 from isokat.parameters import ParameterSet, built_in_sets
 from isokat.parameters.registry import canonical_name
 from isokat.protocols.drbg import SEED_BYTES
 
-DESCRIPTION = "NIST KEM records (.rsp)"
+DESCRIPTION = "NIST records (.rsp)"
 
-_KEYS = ("count", "seed", *FIELDS)
-_FIELD_LINE = re.compile(rf"^[^\S\n]*({'|'.join(_KEYS)})[^\S\n]*=", re.IGNORECASE | re.MULTILINE)
+_FIELD_LINE = re.compile(r"^[^\S\n]*(count|seed|pk|sk)[^\S\n]*=", re.IGNORECASE | re.MULTILINE)
 _COMMENT = re.compile(r"#|//|;")
 _HEX = re.compile(r"[0-9a-fA-F]*")
 _SEPARATORS = re.compile(r"[\s:]+")
@@ -32,24 +31,39 @@ def recognises(head: str) -> bool:
 
 def read(text: IO[str], parameters: ParameterSet | None) -> Reading:
     """Take the set from `--set`, else from the title line, else from the lengths of the fields."""
-    if parameters is not None and kem_of(parameters) is None:
-        raise InputError(f"{parameters.name} is no key encapsulation, so it has no .rsp files")
-    known = {s: kem.lengths(s) for s in (*built_in_sets(), parameters) if s and (kem := kem_of(s))}
-    titled = _titled(text, known)
+    formats = {s: f for s in (*built_in_sets(), parameters) if s and (f := rsp_format_of(s))}
+    if parameters is not None and parameters not in formats:
+        raise InputError(f"{parameters.name} has no .rsp files")
+    titled, layout = _titled(text, formats), _layout(text, list(formats.values()))
+    known = {s: f.lengths(s) for s, f in formats.items() if f.fields == layout.fields}
+    if (stated := parameters or titled) and stated not in known:
+        raise InputError(f"the file's fields are not those of {stated.name}")
     total, first = 0, None
     fitting: dict[ParameterSet, None] = {}
-    for record in _records(text):  # a first pass, so that a damaged file fails before any work
+    for record in _records(text, layout):  # so that a damaged file fails before any work
         lengths = {key: len(value) for key, value in record.fields.items()}
-        fitting |= {s: None for s in known if known[s] == lengths}
+        fitting |= {s: None for s in known if known[s].items() <= lengths.items()}
         total, first = total + 1, first or lengths
     if first is None:
         raise InputError("the file holds no records, so nothing was checked")
     for s in known if not fitting else ():
-        if older := cast(Kem, kem_of(s)).older_version(s, first):
+        if older := formats[s].older_version(s, first):
             raise InputError(f"its lengths are those of {older}; only the third round is supported")
     chosen = _choose(parameters, titled, list(fitting), known, first)
-    judge = cast(Kem, kem_of(chosen)).judge
-    return Reading(chosen, total, _records(text), judge, _identity, "count", 0, NIST_COUNT, 16)
+    records, own = _records(text, layout), formats[chosen]
+    return Reading(
+        chosen, total, records, own.judge, _identity, "count", 0, NIST_COUNT, 16, own.notes
+    )
+
+
+def _layout(text: IO[str], formats: Sequence[RspFormat]) -> RspFormat:
+    """Return the format that has most of the first record's fields."""
+    first = next(_entries(text, [key for each in formats for key in _keys(each)]), {})
+    return max(formats, key=lambda each: len(first.keys() & _keys(each)))
+
+
+def _keys(layout: RspFormat) -> list[str]:
+    return ["count", "seed", *layout.fields, *layout.sizes]
 
 
 def _identity(record: Record) -> Identity:
@@ -96,7 +110,7 @@ def _titled(text: IO[str], sets: Mapping[ParameterSet, object]) -> ParameterSet 
     return None
 
 
-def _entries(text: IO[str]) -> Iterator[_Entries]:
+def _entries(text: IO[str], keys: Sequence[str]) -> Iterator[_Entries]:
     """Group the lines. `count`, or any key that comes again, begins the next record."""
     text.seek(0)
     entries: _Entries = {}
@@ -106,13 +120,15 @@ def _entries(text: IO[str]) -> Iterator[_Entries]:
         name, equals, value = line.partition("=")
         if equals:
             key = name.strip().lower()
-            if key not in _KEYS:
-                raise InputError(f"line {number}: {unknown('field', name.strip(), _KEYS)}")
+            if key not in keys:
+                raise InputError(
+                    f"line {number}: {unknown('field', name.strip(), dict.fromkeys(keys))}"
+                )
             if key in entries or (key == "count" and entries):
                 yield entries
                 entries = {}
             entries[key] = number, value.strip()
-        elif line and key not in ("", "count") and _HEX.fullmatch(_SEPARATORS.sub("", line)):
+        elif line and key and _is_hex_field(key) and _HEX.fullmatch(_SEPARATORS.sub("", line)):
             start, before = entries[key]  # a wrapped value goes on
             if len(before) > MAX_LINE_LENGTH // 16:
                 raise LimitError(f"line {start}: {key} goes on for too many lines")
@@ -123,26 +139,34 @@ def _entries(text: IO[str]) -> Iterator[_Entries]:
         yield entries
 
 
-def _records(text: IO[str]) -> Iterator[Record]:
-    for position, entries in enumerate(_entries(text)):
+def _is_hex_field(key: str) -> bool:
+    return key != "count" and not key.endswith("len")
+
+
+def _records(text: IO[str], layout: RspFormat) -> Iterator[Record]:
+    for position, entries in enumerate(_entries(text, _keys(layout))):
         start = min(number for number, _ in entries.values())
-        count = entries.pop("count", (0, None))[1]
-        if count is not None and not re.fullmatch(r"[0-9]{1,20}", count):
-            raise InputError(f"line {start}: count must be a decimal number, not {brief(count)}")
+        numbers = {k: _read_decimal(k, *x) for k, x in entries.items() if not _is_hex_field(k)}
+        count = numbers.pop("count", None)
         label = f"record {position}" if count is None else f"count = {count}"
         name = f"{label} (line {start})"
-        values = {key: _read_hex(key, *entry) for key, entry in entries.items()}
-        if missing := [key for key in FIELDS if not values.get(key)]:
+        values = {k: _read_hex(k, *x) for k, x in entries.items() if _is_hex_field(k)}
+        sizes = {layout.sizes[key]: size for key, size in numbers.items()}
+        if missing := [key for key in layout.fields if not values.get(key) and sizes.get(key) != 0]:
             raise InputError(
                 f"{name} has no {' or '.join(missing)}: the file is truncated, or is a request "
                 "(.req) without answers"
             )
-        seed = values.get("seed")
+        seed, fields = values.get("seed"), {key: values.get(key, b"") for key in layout.fields}
         if seed is not None and len(seed) != SEED_BYTES:
             raise InputError(f"{name}: the seed has {len(seed)} bytes, expected {SEED_BYTES}")
-        yield Record(
-            name, seed, {key: values[key] for key in FIELDS}, None if count is None else int(count)
-        )
+        yield Record(name, seed, fields, count, sizes)
+
+
+def _read_decimal(key: str, number: int, value: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,20}", value):
+        raise InputError(f"line {number}: {key} must be a decimal number, not {brief(value)}")
+    return int(value)
 
 
 def _read_hex(key: str, number: int, value: str) -> bytes:

@@ -10,7 +10,7 @@ from typing import IO, Any
 from isokat.base.files import write_atomically
 from isokat.fields.encoding import byte_length
 from isokat.kat.encoding import encoding_for
-from isokat.kat.table import Operation, family_of
+from isokat.kat.table import Operation, table_of
 from isokat.kat.transcoding import ordered_vectors, seed_of
 from isokat.kat.wire import Codec, Json
 from isokat.kat.writers import Order, stem
@@ -64,7 +64,7 @@ def write(order: Order) -> None:
     prefix = "isokat_" + re.sub(r"\W", "_", name).lower()
     operations = {
         plain.name: plain if encoding is None else encoding.operation(plain)
-        for plain in family_of(parameters).operations
+        for plain in table_of(parameters).operations
     }
     with write_atomically(order.path) as file, ExitStack() as stack:
         file.write(f"/* Known answers for {name}, written by isokat. */\n")

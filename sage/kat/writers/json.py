@@ -7,9 +7,9 @@ from typing import IO
 
 from isokat.base.files import write_atomically
 from isokat.kat import transcoding
-from isokat.kat.encoding import encoding_for
-from isokat.kat.format import Vector, write_vectors
-from isokat.kat.table import family_of
+from isokat.kat.encoding import Encoding, encoding_for
+from isokat.kat.format import Vector, write_head, write_vectors
+from isokat.kat.table import table_of
 from isokat.kat.writers import Order, stem
 from isokat.parameters import ParameterSet
 
@@ -31,21 +31,21 @@ def write(order: Order) -> None:
         if order.encoding is None:
             write_vectors(file, parameters, transcoding.seed_of(order), vectors)
         else:
-            _write_encoded(file, order, encoding_for(parameters, order.encoding).name, vectors)
+            _write_encoded(file, order, encoding_for(parameters, order.encoding), vectors)
 
 
-def _write_encoded(file: IO[str], order: Order, encoding: str, vectors: Iterable[Vector]) -> None:
+def _write_encoded(
+    file: IO[str], order: Order, encoding: Encoding, vectors: Iterable[Vector]
+) -> None:
     head = {
         "format": transcoding.FORMAT,
         "version": transcoding.VERSION,
         "set": order.parameters.name,
-        "encoding": encoding,
+        "encoding": encoding.name,
         "seed": transcoding.seed_of(order),
-        "parameters": order.parameters.definition(),
-        "notes": dict(family_of(order.parameters).flags),
     }
-    file.write("{\n")
-    file.writelines(f' "{key}": {json.dumps(value)},\n' for key, value in head.items())
+    plain = (op for op in table_of(order.parameters).operations if op.name in encoding.ops)
+    write_head(file, head, order.parameters, map(encoding.operation, plain))
     file.write(' "tests": [')
     total = 0
     for total, (group, test) in enumerate(vectors, start=1):

@@ -1,4 +1,4 @@
-"""Write a NIST known-answer file for a key encapsulation."""
+"""Write a NIST known-answer file."""
 
 import re
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from typing import cast
 from isokat.base.errors import InputError
 from isokat.base.files import write_atomically
 from isokat.base.randomness import Stream
-from isokat.kat.nist import FIELDS, NIST_COUNT, Fields, Kem, kem_of
+from isokat.kat.nist import NIST_COUNT, Fields, RspWriter, rsp_format_of
 from isokat.kat.table import scheme_for
 from isokat.kat.workers import chunks
 from isokat.kat.writers import Order
@@ -21,8 +21,13 @@ _CHUNK = 16
 
 def supports(parameters: ParameterSet) -> bool:
     """The format holds the families that can build its records."""
-    kem = kem_of(parameters)
-    return kem is not None and kem.build is not None
+    found = rsp_format_of(parameters)
+    return bool(found and found.writer)
+
+
+def _writer(parameters: ParameterSet) -> RspWriter:
+    found = rsp_format_of(parameters)
+    return cast(RspWriter, found and found.writer)
 
 
 def _master_seed(text: str | None) -> bytes:
@@ -35,21 +40,20 @@ def _master_seed(text: str | None) -> bytes:
 
 
 def _records(parameters: ParameterSet, backend: str, seeds: Sequence[bytes]) -> list[Fields]:
-    build = cast(Kem, kem_of(parameters)).build
-    built = build(scheme_for(parameters, backend), seeds) if build else ()
+    built = _writer(parameters).build(scheme_for(parameters, backend), seeds)
     return [{"seed": seed, **fields} for seed, fields in zip(seeds, built, strict=True)]
 
 
 def file_name(parameters: ParameterSet, encoding: str | None) -> str:
-    """Return `PQCkemKAT_<secret key length>.rsp`."""
+    """Return the name that NIST's program gives the file."""
     if encoding is not None:
         raise InputError("the rsp format takes no encoding")
-    return f"PQCkemKAT_{cast(Kem, kem_of(parameters)).lengths(parameters)['sk']}.rsp"
+    return _writer(parameters).file_name(parameters)
 
 
 def write(order: Order) -> None:
     """Write the records, by default with NIST's seed and count."""
-    kem = cast(Kem, kem_of(order.parameters))
+    writer = _writer(order.parameters)
     count = NIST_COUNT if order.count is None else order.count
     if count == 0:
         raise InputError("an rsp file needs a count of at least 1")
@@ -57,8 +61,8 @@ def write(order: Order) -> None:
     seeds = chunks((generator.take(SEED_BYTES) for _ in range(count)), _CHUNK)
     batches = order.workers.map(partial(_records, order.parameters, order.backend), seeds)
     with write_atomically(order.path) as file, closing(batches):
-        file.write(f"# {kem.title(order.parameters)}{2 * kem.newline}")
+        file.write(f"# {writer.title(order.parameters)}{2 * writer.newline}")
         for number, record in enumerate(record for batch in batches for record in batch):
-            lines = [f"{key} = {record[key].hex().upper()}" for key in ("seed", *FIELDS)]
-            file.write(kem.newline.join([f"count = {number}", *lines, "", ""]))
+            lines = [f"{key} = {value.hex().upper()}" for key, value in record.items()]
+            file.write(writer.newline.join([f"count = {number}", *lines, "", ""]))
             order.progress(number + 1, count)

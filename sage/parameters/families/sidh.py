@@ -1,6 +1,7 @@
 """SIDH sets, and what those of SIKE and eSIDH share with them."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from math import log2, prod
@@ -39,6 +40,16 @@ class Side(NamedTuple):
     def order(self) -> int:
         """The degree of the party's isogeny, and the order of its basis."""
         return prod(self.orders)
+
+    def crt_lift(self, secret: Sequence[int]) -> int:
+        """Return the n below the order that is each scalar modulo its own l^e."""
+        N, pairs = self.order, zip(secret, self.orders, strict=True)
+        return sum(n * (N // m) * pow(N // m, -1, m) for n, m in pairs) % N
+
+
+def other_side(side: str) -> str:
+    """Return "b" for "a", and "a" for "b"."""
+    return "b" if side == "a" else "a"
 
 
 @dataclass(frozen=True, repr=False)

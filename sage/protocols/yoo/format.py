@@ -6,20 +6,13 @@ from typing import NamedTuple
 from isokat.base.errors import RefusedError
 from isokat.fields.encoding import Pair, byte_length, decode, encode
 from isokat.parameters.families.yoo import YooParameters
+from isokat.protocols.signatures import InvalidSignatureError
 from isokat.protocols.yoo.identification import Commitment, Response
 
 MAGIC = b"YOO"
 VERSION = 1
 PLAIN, COMPRESSED = b"P", b"C"
 HEADER_BYTES = 7
-
-
-class InvalidSignatureError(RefusedError):
-    """A signature is not valid. `round` is the round at fault, from 0, or None if no one is."""
-
-    def __init__(self, reason: str, round: int | None = None) -> None:
-        super().__init__(reason if round is None else f"round {round}: {reason}")
-        self.round = round
 
 
 class Round(NamedTuple):

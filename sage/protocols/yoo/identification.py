@@ -1,21 +1,13 @@
 """The identification protocol of De Feo, Jao and Plut, which the signature repeats.
 
-              phi
-        E  --------->  E/<S>          S = P3 + [s]Q3 is the secret, and the public key is
-    psi |                |            E/<S> with phi(P2) and phi(Q2).
-        v                v
-    E1 = E/<R> ---> E2 = E/<R, S>     R = P2 + [r]Q2 is fresh in each round.
-
-Challenge 0 opens the two vertical sides, and challenge 1 the bottom one.
+This module reads, validates and compares. A round's isogenies are `isokat.curves.yoo_round`.
 """
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any, NamedTuple
 
-from isokat.backends.batching import Batch, Fraction, fraction_rows, lane_loops
-from isokat.backends.sidh import load_columns
-from isokat.backends.sidh_loops import Curves, Fractions
+from isokat.backends.batching import Batch
+from isokat.backends.yoo_rounds import rounds_for
 from isokat.base.errors import InputError, RefusedError, brief
 from isokat.base.integers import as_scalar
 from isokat.base.pickling import rebuilt
@@ -58,13 +50,6 @@ class Transcript(NamedTuple):
     response: Response
 
 
-class _Corner(NamedTuple):
-    """E or E/<S>, with its basis of the 2-power torsion made ready for many ladders."""
-
-    curve: Curves
-    basis: Any
-
-
 def read_challenge(given: Any) -> int:
     """Accept 0 or 1."""
     challenge = as_scalar(given, "the challenge", 2)
@@ -89,9 +74,7 @@ class Identification:
         self.backend = backend
         self.torsion = TorsionGroup(self.parameters.p, 3, self.parameters.e3, backend)
         self._sidh = SIDH(self.parameters, backend=backend)
-        self._loops = lane_loops(self.parameters.p, backend)
-        self._quotient = partial(self._sidh.isogenies.quotient, self._loops)
-        self._start = self._corner(self.parameters.basis_a)
+        self._rounds = rounds_for(self.parameters, backend)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return rebuilt(self)
@@ -141,11 +124,9 @@ class Identification:
 
         :meta private:
         """
-        loops, side = self._loops, self.parameters.side("a")
-        rs = [read_secret(r, side)[0] for r in scalars]
-        basis = loops.basis(self._start.curve, *load_columns(loops, [self.parameters.basis_b]))
-        [S] = loops.combine([(basis, [self.read_secret(secret)], 1, 0)])
-        values = finite(batch.quotients(batch.map(partial(self._square, S), rs)))
+        rs = [read_secret(r, self.parameters.side("a"))[0] for r in scalars]
+        commit = self._rounds.committer(self.read_secret(secret))
+        values = finite(batch.quotients(batch.map(commit, rs)))
         return [
             Run(Commitment(A1, j2), r, psi_S) for r, (A1, j2, psi_S) in zip(rs, values, strict=True)
         ]
@@ -159,13 +140,15 @@ class Identification:
 
         :meta private:
         """
-        image = self._corner(self._sidh.require_valid("b", public))
+        open_sides = self._rounds.side_opener(self._sidh.require_valid("b", public))
         found = [self._range_fault(transcript) for transcript in transcripts]
         sound = {i: transcript for i, transcript in enumerate(transcripts) if not found[i]}
         zeros: dict[int, Any] = {i: t.response for i, t in sound.items() if t.challenge == 0}
-        ones = {i: t for i, t in sound.items() if t.challenge == 1}
-        fractions = batch.map(partial(self._verticals, image), [*zeros.values()])
-        fractions += batch.map(self._bottom, [*ones.values()])
+        ones: dict[int, Any] = {
+            i: (t.commitment.A1, t.response) for i, t in sound.items() if t.challenge == 1
+        }
+        fractions = batch.map(open_sides, [*zeros.values()])
+        fractions += batch.map(self._rounds.open_bottoms, [*ones.values()])
         for i, values in zip([*zeros, *ones], batch.quotients(fractions), strict=True):
             A1, j2 = transcripts[i].commitment
             if not values:
@@ -187,37 +170,3 @@ class Identification:
         if not all(0 <= c < p for c in (*A1, *j2)):
             return "the commitment is not reduced modulo p"
         return "E1 is singular" if A1 in ((2, 0), (p - 2, 0)) else None
-
-    def _corner(self, xs: Sequence[Pair]) -> _Corner:
-        P, Q, D = load_columns(self._loops, [xs])
-        curve = self._loops.curve_through(P, Q, D)
-        return _Corner(curve, self._loops.basis(curve, P, Q, D, self.parameters.e2))
-
-    def _down(
-        self, corner: _Corner, rs: Sequence[int], *points: Fractions
-    ) -> tuple[Curves, list[Fractions]]:
-        """Divide a corner by R or phi(R), one r a lane, and push the points."""
-        [R] = self._loops.combine([(corner.basis, rs, 1, 0)])
-        return self._quotient(corner.curve, R, 2, self.parameters.e2, points)[:2]
-
-    def _square(self, S: Fractions, rs: Sequence[int]) -> list[Sequence[Fraction]]:
-        """The prover's way: down from E, carrying S, and then along the bottom."""
-        loops = self._loops
-        E1, [psi_S] = self._down(self._start, rs, S)
-        E2, _, _ = self._quotient(E1, psi_S, 3, self.parameters.e3)
-        return fraction_rows(loops, [loops.coefficient(E1), loops.j_invariant(E2), psi_S], len(rs))
-
-    def _verticals(self, image: _Corner, rs: Sequence[int]) -> list[Sequence[Fraction]]:
-        """Challenge 0: return A1 and j2."""
-        loops = self._loops
-        (E1, _), (E2, _) = self._down(self._start, rs), self._down(image, rs)
-        return fraction_rows(loops, [loops.coefficient(E1), loops.j_invariant(E2)], len(rs))
-
-    def _bottom(self, transcripts: Sequence[Any]) -> list[Sequence[Fraction]]:
-        """Challenge 1: return j2, or nothing where the chain finds that the order is wrong."""
-        loops = self._loops
-        E1 = loops.curves([transcript.commitment.A1 for transcript in transcripts])
-        psi_S = loops.points([transcript.response for transcript in transcripts])
-        E2, _, refused = self._quotient(E1, psi_S, 3, self.parameters.e3)
-        rows = fraction_rows(loops, [loops.j_invariant(E2)], len(transcripts))
-        return [() if refused >> lane & 1 else row for lane, row in enumerate(rows)]

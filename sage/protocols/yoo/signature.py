@@ -1,4 +1,8 @@
-"""Signing, verifying, and changing between a signature's two forms."""
+"""Signing, verifying, and changing between a signature's two forms.
+
+See Yoo et al., "A Post-Quantum Digital Signature Scheme Based on Supersingular Isogenies" (IACR
+ePrint 2017/186).
+"""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -15,15 +19,10 @@ from isokat.fields.encoding import Pair, encode
 from isokat.parameters.families.yoo import YooParameters, read_rounds
 from isokat.parameters.registry import SetLike, lookup
 from isokat.protocols.inputs import read_bytes, read_list
-from isokat.protocols.yoo.format import InvalidSignatureError, Round
+from isokat.protocols.signatures import InvalidSignatureError, read_message
+from isokat.protocols.yoo.format import Round
 from isokat.protocols.yoo.identification import WRONG_ORDER, Identification, Transcript
 from isokat.protocols.yoo.unruh import Unruh, shake
-
-
-def _as_message(message: Any) -> bytes:
-    if isinstance(message, str):
-        return message.encode("utf-8", "surrogatepass")
-    return read_bytes(message, "a message that is not text")
 
 
 def _or_random(seed: Seed | None) -> Seed:
@@ -111,7 +110,7 @@ class Yoo:
 
         Without a seed, the system's randomness gives one.
         """
-        batch, message = self._batch(jobs, batched, progress), _as_message(message)
+        batch, message = self._batch(jobs, batched, progress), read_message(message)
         key = encode(self.identification.read_secret(secret), self.parameters.secret_bytes)
         scalars, orders = zip(*self.transform.coins(key, message, _or_random(seed)), strict=True)
         runs = self.identification.commit_all(key, scalars, batch)
@@ -131,7 +130,7 @@ class Yoo:
         progress: Progress = silent,
     ) -> bool:
         """Tell whether a signature in either form is valid; `require_valid` says why not."""
-        public, message = read_bytes(public, "a public key"), _as_message(message)
+        public, message = read_bytes(public, "a public key"), read_message(message)
         batch = self._batch(jobs, batched, progress)
         try:
             rounds = self._plain_rounds(signature, batch)
@@ -155,7 +154,7 @@ class Yoo:
 
         A public key that is not valid raises SIDH's refusal instead.
         """
-        public, message = read_bytes(public, "a public key"), _as_message(message)
+        public, message = read_bytes(public, "a public key"), read_message(message)
         batch = self._batch(jobs, batched, progress)
         rounds = self._plain_rounds(signature, batch)
         self._require_rounds(public, rounds, batch)  # first, since the digest can name no round

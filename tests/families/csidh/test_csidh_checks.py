@@ -9,8 +9,8 @@ from isokat import _sage
 from isokat.__main__ import main
 from isokat.base.errors import InputError
 from isokat.checks import Check, CheckReport, ClassGroup, Standing, certificate, check, search
-from isokat.checks.class_groups import csi_fish, forms
 from isokat.checks.levels import Location
+from isokat.class_groups import csi_fish, forms
 from isokat.families.csidh import checks as family
 from isokat.families.csidh.checks import action
 from isokat.families.csidh.checks.group import published_checks, reduction_check

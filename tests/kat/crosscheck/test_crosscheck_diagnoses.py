@@ -7,9 +7,9 @@ import pytest
 
 from isokat.base.errors import InputError
 from isokat.base.randomness import Stream
-from isokat.families.csidh.crosscheck.key_space import read_key_space
 from isokat.kat.crosscheck import crosscheck
 from isokat.kat.encoding import encoding_for
+from isokat.parameters.key_spaces import read_key_space
 from isokat.protocols.csidh import CSIDH
 from isokat.protocols.xline_dh import XLineDH
 from support.faulty import OnOurs, program

@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from isokat.base.errors import IsokatError
-from isokat.families.csidh.crosscheck.key_space import read_key_space
 from isokat.kat import generate, verify
 from isokat.kat.crosscheck import crosscheck, running, tally
 from isokat.kat.crosscheck.in_process import InProcess
@@ -18,6 +17,7 @@ from isokat.kat.encoding import encoding_for, encodings_of
 from isokat.kat.identification import identify
 from isokat.kat.identification.typed import parse_hex, read_key
 from isokat.parameters import built_in_sets, lookup
+from isokat.parameters.key_spaces import read_key_space
 from support.toy_csidh import ToyCsidh
 
 WORDS = "id output refused error unsupported A valid min max parity batches 0x1 00 ff circl a b"

@@ -2,22 +2,24 @@ import re
 
 import pytest
 
+from isokat.base.plugins import plugins
 from isokat.kat.crosscheck import crosscheck
 from isokat.parameters import built_in_sets
-from support.faulty import Ours, csidh, sidh, xline, yoo
+from support.faulty import Ours, csidh
 from support.paths import ROOT
 from support.toy_csidh import ToyCsidh
 
-FAULT = r"[AVESKGX]\d+[a-c]?"
+FAULT = r"[A-Z]\d+[a-c]?"
 CLASSES = {
     name: value
-    for module in (csidh, sidh, xline, yoo)
+    for module in plugins("support.faulty")
     for name, value in vars(module).items()
     if re.fullmatch(FAULT, name)
 }
 ROWS = [
     [cell.strip() for cell in line.replace("`", "").split("|")[1:-1]]
-    for line in (ROOT / "docs" / "faults.md").read_text().splitlines()
+    for page in sorted((ROOT / "docs").glob("*.md"))
+    for line in page.read_text().partition("| Id | Fault |")[2].splitlines()
     if re.match(rf"\| {FAULT} \|", line)
 ]
 
@@ -26,7 +28,7 @@ def test_the_manual_and_the_classes_cover_every_fault():
     assert {row[0] for row in ROWS} | {"V6"} == set(CLASSES)
     sizes = {"A": 14, "V": 7, "E": 10, "S": 6, "K": 9, "G": 5, "X": 4}
     expected = {f"{group}{n + 1}" for group, size in sizes.items() for n in range(size)}
-    assert {name.rstrip("abc") for name in CLASSES} == expected
+    assert {name.rstrip("abc") for name in CLASSES} >= expected
 
 
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row[0])

@@ -12,7 +12,7 @@ from isokat.kat import stored_vectors
 from isokat.kat.answers import answer
 from isokat.kat.crosscheck import crosscheck, running
 from isokat.kat.crosscheck.in_process import InProcess
-from isokat.kat.table import family_of, scheme_for
+from isokat.kat.table import scheme_for, table_of
 from isokat.parameters import built_in_sets, lookup
 from isokat.protocols import CSIDH, SIDH
 from support.faulty import program
@@ -29,7 +29,7 @@ OF_EACH_FAMILY = [
 @cache
 def sound_reply(name, op, given):
     parameters = lookup(name)
-    operation = family_of(parameters).operation(op)
+    operation = table_of(parameters).operation(op)
     return answer(scheme_for(parameters, "native"), operation, json.loads(given))
 
 
@@ -68,7 +68,7 @@ def altered(value, draw):
 @cache
 def decisive_cases(name):
     """The stored cases with no optional input, for which no other answer is a policy."""
-    family, found = family_of(lookup(name)), {}
+    family, found = table_of(lookup(name)), {}
     open_flags = {"Exceptional", "OverOrigin", "BeyondMask", "LongScalar", "LowOrder", "Parity"}
     open_flags |= {"LargeExponent", "BatchBound", "Unreduced", "OversizedIndex"}
     for group, test in stored_vectors(name):

@@ -3,7 +3,7 @@
 Each is a class named after its row, which takes the name of a set.
 """
 
-from isokat.kat.table import family_of, scheme_for
+from isokat.kat.table import scheme_for, table_of
 from isokat.parameters import lookup
 
 
@@ -20,7 +20,7 @@ class OnOurs:
         self.p = self.parameters.p
 
     def right(self, op, **given):
-        return dict(family_of(self.parameters).operation(op).function(self.ours, **given))
+        return dict(table_of(self.parameters).operation(op).function(self.ours, **given))
 
 
 class Ours(OnOurs):
@@ -29,7 +29,7 @@ class Ours(OnOurs):
     def __getattr__(self, op):
         if op in ("hello", "__name__"):
             raise AttributeError(op)
-        names = family_of(self.parameters).operation(op).inputs
+        names = table_of(self.parameters).operation(op).inputs
         return lambda *values, **options: self.right(
             op, **dict(zip(names, values, strict=True)), **options
         )

@@ -4,7 +4,8 @@ from dataclasses import replace
 from hashlib import shake_256
 
 from isokat.base.errors import InvalidCurveError
-from isokat.protocols.sidh import SIDH, other_side
+from isokat.parameters.families.sidh import other_side
+from isokat.protocols.sidh import SIDH
 from isokat.protocols.sidh_keys import decode_public
 from support.faulty import OnOurs
 

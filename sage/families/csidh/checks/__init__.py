@@ -4,29 +4,30 @@ from functools import partial
 from typing import Any
 
 from isokat.base.integers import is_smooth, parse_integer
+from isokat.base.standing import Standing
 from isokat.checks.certificates import gp_certificate
-from isokat.checks.class_groups import ClassGroup
 from isokat.checks.identities import formula_proofs
 from isokat.checks.primality import check_prime
-from isokat.checks.results import Check, Standing
-from isokat.checks.steps import Options, Step
+from isokat.checks.results import Check
+from isokat.checks.steps import CheckStep, Options
 from isokat.checks.supersingularity import NEEDS_FACTORS
 from isokat.families.csidh.checks.action import action_steps
 from isokat.families.csidh.checks.curves import curve_steps, is_valid, validation_agrees
 from isokat.families.csidh.checks.group import group_steps
 from isokat.fields.finite import prime_field
 from isokat.parameters.families.csidh import CsidhParameters
+from isokat.protocols.class_group import ClassGroup
 from isokat.protocols.csidh import CSIDH
 from isokat.protocols.csidh_keys import read_coefficient
 
 
-def checks(parameters: CsidhParameters, options: Options) -> list[Step]:
+def checks(parameters: CsidhParameters, options: Options) -> list[CheckStep]:
     """Check the prime, the start curve, the formulas, the action and the class group.
 
     What rests on a failed check is left out: an action on an ordinary curve may never end.
     """
     foundation = _foundation(parameters)
-    steps: list[Step] = [partial(list, foundation)]
+    steps: list[CheckStep] = [partial(list, foundation)]
     if not all(foundation):
         return steps
     steps += curve_steps(parameters, parameters.start, "the start curve")
@@ -42,7 +43,7 @@ def notes(parameters: CsidhParameters) -> list[str]:
     return [*left_out, f"Key space: {ClassGroup(parameters).key_space().summary()}."]
 
 
-def curve_checks(parameters: CsidhParameters, curve: Any, options: Options) -> list[Step]:
+def curve_checks(parameters: CsidhParameters, curve: Any, options: Options) -> list[CheckStep]:
     """Check that a curve is a valid public key, and that the backend's validation agrees."""
     A, foundation = _coefficient(parameters, curve), _foundation(parameters)
     if not all(foundation):

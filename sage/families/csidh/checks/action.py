@@ -4,13 +4,15 @@ from collections import Counter
 from functools import partial
 
 from isokat import _sage
-from isokat.checks.class_groups import ClassGroup, forms
+from isokat.base.standing import Standing
 from isokat.checks.levels import Location, locate
-from isokat.checks.results import Check, Standing
-from isokat.checks.steps import Step
+from isokat.checks.results import Check
+from isokat.checks.steps import CheckStep
+from isokat.class_groups import forms
 from isokat.families.csidh import oracle as oracles
 from isokat.families.csidh.checks.curves import home
 from isokat.fields.finite import prime_field
+from isokat.protocols.class_group import ClassGroup
 from isokat.protocols.csidh import CSIDH
 
 MAX_EXHAUSTIVE_PRIME = 2**14
@@ -18,9 +20,9 @@ MAX_EXHAUSTIVE_PRIME = 2**14
 _MAX_TEXTBOOK_DEGREE = 1000
 
 
-def action_steps(csidh: CSIDH) -> list[Step]:
+def action_steps(csidh: CSIDH) -> list[CheckStep]:
     """Return the comparison with Sage, and for a toy set the exhaustive checks."""
-    steps: list[Step] = [partial(_against_sage, csidh)]
+    steps: list[CheckStep] = [partial(_against_sage, csidh)]
     if csidh.parameters.p < MAX_EXHAUSTIVE_PRIME:
         steps.append(partial(_exhaustively, csidh))
     return steps

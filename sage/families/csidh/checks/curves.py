@@ -4,10 +4,11 @@ from functools import partial
 
 from isokat.base.errors import brief
 from isokat.base.integers import is_smooth
+from isokat.base.standing import Standing
 from isokat.checks.levels import Location, locate
 from isokat.checks.primality import given_prime
-from isokat.checks.results import Check, Standing
-from isokat.checks.steps import Step
+from isokat.checks.results import Check
+from isokat.checks.steps import CheckStep
 from isokat.checks.supersingularity import by_isogeny_walk, by_point_order, supersingularity_checks
 from isokat.curves.weierstrass import WeierstrassCurve
 from isokat.fields.finite import prime_field, square_root
@@ -16,10 +17,10 @@ from isokat.parameters.families.csidh import CsidhParameters
 from isokat.protocols.csidh import CSIDH
 
 
-def curve_steps(parameters: CsidhParameters, A: int, subject: str) -> list[Step]:
+def curve_steps(parameters: CsidhParameters, A: int, subject: str) -> list[CheckStep]:
     """Check the coefficient, supersingularity by every test, and the level."""
     well_formed = _well_formed(parameters.p, A, subject)
-    steps: list[Step] = [partial(list, [well_formed])]
+    steps: list[CheckStep] = [partial(list, [well_formed])]
     if well_formed:
         steps.append(partial(_supersingular_and_placed, parameters, A, subject))
     return steps

@@ -4,12 +4,14 @@ from functools import partial
 from math import prod
 
 from isokat import _sage
-from isokat.checks.class_groups import ClassGroup, csi_fish, forms
-from isokat.checks.class_groups.lattice import Lattice, Vector, length
-from isokat.checks.class_groups.structure import is_known, is_published
+from isokat.base.standing import Standing
 from isokat.checks.primality import check_prime
-from isokat.checks.results import Check, Standing
-from isokat.checks.steps import Options, Step
+from isokat.checks.results import Check
+from isokat.checks.steps import CheckStep, Options
+from isokat.class_groups import csi_fish, forms
+from isokat.class_groups.lattice import Lattice, Vector, length
+from isokat.class_groups.structure import is_known, is_published
+from isokat.protocols.class_group import ClassGroup
 from isokat.protocols.csidh import CSIDH
 
 MAX_RELATION_WORK = 2**21
@@ -18,10 +20,10 @@ MAX_RELATION_WORK = 2**21
 _EULER_TOLERANCE = 0.01
 
 
-def group_steps(csidh: CSIDH, options: Options) -> list[Step]:
+def group_steps(csidh: CSIDH, options: Options) -> list[CheckStep]:
     """Return what can be checked at the set's size."""
     group = ClassGroup(csidh.parameters)
-    steps: list[Step] = [partial(_frobenius, csidh, group)]
+    steps: list[CheckStep] = [partial(_frobenius, csidh, group)]
     if is_published(group.discriminant):
         steps.append(partial(published_checks, csi_fish.figures()))
         if options.slow:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from isokat.base.randomness import Stream
-from isokat.families.csidh.crosscheck.key_space import KeySpace, read_key_space
 from isokat.families.csidh.crosscheck.models import diagnose
 from isokat.families.csidh.table import zeros
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
@@ -12,6 +11,9 @@ from isokat.kat.crosscheck.mistakes import element_mistakes, fit
 from isokat.kat.crosscheck.rules import ACCEPTANCES, Probe, Rules
 from isokat.kat.crosscheck.trials import Observation, Trial
 from isokat.kat.table import Values
+from isokat.parameters.families.csidh import CsidhParameters
+from isokat.parameters.key_spaces import KeySpace, read_key_space
+from isokat.protocols.csidh import CSIDH
 
 # Keys drawn from a declared space stay below this, so that none takes long.
 _REACH = 24
@@ -21,13 +23,12 @@ _ELEMENTS = ("a", "b", "c", "A", "x", "kernel", "points", "alpha")
 class CsidhRules(Rules):
     """A refusal is a policy for exponents beyond the set's bounds, and for the curve A = 0."""
 
+    scheme: CSIDH
+    parameters: CsidhParameters
+
     protocol = ("validate", "action")
     repeated = ("Singular", "MissingTorsion")
     take_public_keys = ("two_torsion", "action", "two_torsion_action")
-    may_refuse = {
-        "BatchBound": "refusing a key beyond a batch's bound",
-        "Parity": "refusing the zero key, as dummy-free code may",
-    }
     acceptances = {
         **ACCEPTANCES,
         "WrongLevel": Cause("accepts-wrong-level", "Floor and surface are not told apart."),
@@ -146,6 +147,3 @@ def _shorter_keys(key: Sequence[int]) -> Iterator[list[int]]:
         for smaller in dict.fromkeys((1, size // 2, size - 1)):
             if 0 < smaller < size:
                 yield [*key[:index], sign * smaller, *key[index + 1 :]]
-
-
-RULES = CsidhRules

@@ -10,6 +10,7 @@ from isokat.kat.crosscheck.diagnosis import Cause
 from isokat.kat.crosscheck.forms import Form, digests, hashed, other_forms
 from isokat.kat.residues import word_length
 from isokat.parameters.families.csidh import CsidhParameters
+from isokat.protocols.csidh import CSIDH
 
 Key = tuple[int, ...]
 
@@ -114,7 +115,7 @@ def curve_forms(declared: Form, lengths: Sequence[int]) -> Iterator[CurveMistake
         yield CurveMistake(form.causes(declared, "Input curves"), form.read, writes(declared))
 
 
-def other_invariants(csidh: Any, declared: Form) -> Iterator[CurveMistake]:
+def other_invariants(csidh: CSIDH, declared: Form) -> Iterator[CurveMistake]:
     """Yield the mistakes of returning another number that belongs to the right curve."""
     p = declared.p
 

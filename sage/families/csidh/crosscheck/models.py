@@ -14,6 +14,7 @@ from isokat.kat.crosscheck.diagnosis import Diagnosis, Model, first_fit, unexpla
 from isokat.kat.crosscheck.forms import Form, usual_lengths
 from isokat.kat.crosscheck.trials import Observation, rejects
 from isokat.kat.wire import BYTES
+from isokat.protocols.csidh import CSIDH
 
 # So many single steps weed out the orders, signs and forms before limits are tried on the rest.
 _SCREEN = 8
@@ -32,7 +33,7 @@ class _Answer(NamedTuple):
 class _Search:
     """The actions of one diagnosis, each computed once."""
 
-    def __init__(self, csidh: Any, encoding: Any, evidence: Sequence[Observation]) -> None:
+    def __init__(self, csidh: CSIDH, encoding: Any, evidence: Sequence[Observation]) -> None:
         self._csidh, self._encoding = csidh, encoding
         self._parameters, p = csidh.parameters, csidh.parameters.p
         self._declared = Form(p, encoding.curve.shift if encoding else 0)
@@ -164,7 +165,7 @@ def _is_wrong_curve(observation: Observation) -> bool:
     return is_answered and observation.failed
 
 
-def diagnose(csidh: Any, encoding: Any, evidence: Sequence[Observation]) -> list[Diagnosis]:
+def diagnose(csidh: CSIDH, encoding: Any, evidence: Sequence[Observation]) -> list[Diagnosis]:
     """Return the conventions that explain all the answers, or else those of each algorithm."""
     if not any(observation.failed and observation.trial.valid for observation in evidence):
         return []
@@ -181,7 +182,7 @@ def diagnose(csidh: Any, encoding: Any, evidence: Sequence[Observation]) -> list
     return found
 
 
-def _explain(csidh: Any, encoding: Any, evidence: Sequence[Observation]) -> list[Diagnosis]:
+def _explain(csidh: CSIDH, encoding: Any, evidence: Sequence[Observation]) -> list[Diagnosis]:
     """Fit a model to the actions or, failing that, a way of reading curves to the validations."""
     search, p = _Search(csidh, encoding, evidence), csidh.parameters.p
     wrong = [observation for observation in search.actions if _is_wrong_curve(observation)]

@@ -5,27 +5,28 @@ from typing import Any
 
 from isokat.base.errors import InputError
 from isokat.base.integers import parse_integer
+from isokat.base.standing import Standing
 from isokat.checks.primality import check_prime, given_prime
-from isokat.checks.results import Check, Standing
-from isokat.checks.steps import Options, Step
+from isokat.checks.results import Check
+from isokat.checks.steps import CheckStep, Options
 from isokat.checks.supersingularity import supersingularity_checks
 from isokat.families.sidh import oracle as sidh_oracle
 from isokat.families.sidh.checks.formulas import formula_proofs
 from isokat.fields.encoding import Pair
 from isokat.fields.finite import from_value, quadratic_field
 from isokat.parameters.families import esidh, sidh, sike
-from isokat.parameters.families.sidh import SIDES, SidhParameters
+from isokat.parameters.families.sidh import SIDES, SidhParameters, other_side
 from isokat.protocols.inputs import read_element
-from isokat.protocols.sidh import SIDH, other_side
+from isokat.protocols.sidh import SIDH
 from isokat.protocols.sidh_keys import decode_public
 
 # Sage's isogenies take seconds on larger fields, so there they wait for `--slow`.
 _QUICK_BITS = 128
 
 
-def checks(parameters: SidhParameters, options: Options) -> list[Step]:
+def checks(parameters: SidhParameters, options: Options) -> list[CheckStep]:
     """Return the steps: the prime, the start curve, the bases, the formulas and an exchange."""
-    steps: list[Step] = [
+    steps: list[CheckStep] = [
         lambda: [check_prime(parameters.p)],
         partial(_curve, parameters.p, parameters.start_curve, "the start curve"),
         *(partial(_basis, parameters, side) for side in SIDES),
@@ -50,7 +51,7 @@ def notes(parameters: SidhParameters) -> list[str]:
     return found
 
 
-def curve_checks(parameters: SidhParameters, curve: Any, options: Options) -> list[Step]:
+def curve_checks(parameters: SidhParameters, curve: Any, options: Options) -> list[CheckStep]:
     """Check that a curve is supersingular. As text, its A is "real" or "real,imaginary"."""
     if isinstance(curve, str):
         parts = [parse_integer(part, "the curve's A") for part in curve.strip("[]() ").split(",")]

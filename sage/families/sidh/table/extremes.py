@@ -7,8 +7,8 @@ from isokat.base.randomness import Stream
 from isokat.families.sidh.table.samples import masked_secret
 from isokat.kat.table import Case, Group, Values
 from isokat.kat.zero_bytes import FLAG, has_zero_byte_cases, with_zero_bytes
-from isokat.parameters.families.sidh import SIDES
-from isokat.protocols.sidh import SIDH, other_side
+from isokat.parameters.families.sidh import SIDES, other_side
+from isokat.protocols.sidh import SIDH
 
 
 def groups(sidh: SIDH) -> list[Group]:

@@ -8,8 +8,8 @@ from isokat.families.sidh.table.operations import line_of
 from isokat.families.sidh.table.samples import combination, random_element, some_key
 from isokat.kat.layers import field_groups
 from isokat.kat.table import Case, Group, RandomGroup
-from isokat.parameters.families.sidh import SIDES
-from isokat.protocols.sidh import SIDH, other_side
+from isokat.parameters.families.sidh import SIDES, other_side
+from isokat.protocols.sidh import SIDH
 
 
 def groups(sidh: SIDH) -> list[Group | RandomGroup]:

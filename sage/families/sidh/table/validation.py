@@ -10,8 +10,8 @@ from isokat.families.sidh.table.operations import line_of
 from isokat.families.sidh.table.samples import combination, masked_secret, random_element, some_key
 from isokat.fields.encoding import Pair
 from isokat.kat.table import Case, Group, RandomGroup
-from isokat.parameters.families.sidh import SIDES
-from isokat.protocols.sidh import SIDH, other_side
+from isokat.parameters.families.sidh import SIDES, other_side
+from isokat.protocols.sidh import SIDH
 from isokat.protocols.sidh_keys import encode_elements
 
 Spoilt = tuple[str, bytes, str]

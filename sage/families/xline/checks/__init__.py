@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from isokat.checks.steps import Options, Step
+from isokat.checks.steps import CheckStep, Options
 from isokat.families.xline.checks import formulas, security, structure
 from isokat.parameters.families.xline import MAX_BITS, XLineParameters
 
 
-def checks(parameters: XLineParameters, options: Options) -> list[Step]:
+def checks(parameters: XLineParameters, options: Options) -> list[CheckStep]:
     """Return the steps. A set with a shorter p than the slides' makes no claim to security."""
-    steps: list[Step] = [
+    steps: list[CheckStep] = [
         partial(structure.primes, parameters),
         partial(structure.construction, parameters),
         partial(structure.orders_and_eigenvalues, parameters),

@@ -5,7 +5,8 @@ from math import exp, log, log2, pi, prod, sqrt
 from typing import Any
 
 from isokat import _sage
-from isokat.checks.results import Check, Standing
+from isokat.base.standing import Standing
+from isokat.checks.results import Check
 from isokat.families.xline.checks.structure import proved
 from isokat.parameters.families.xline import XLineParameters
 

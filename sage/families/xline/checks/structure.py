@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from isokat import _sage
 from isokat.backends.xline import smith_curve
 from isokat.base.randomness import Stream
+from isokat.base.standing import Standing
 from isokat.checks.primality import check_prime, given_prime
-from isokat.checks.results import Check, Standing
+from isokat.checks.results import Check
 from isokat.curves.differential_chains import CHAINS
 from isokat.curves.hasegawa import hasegawa_curve, reduce_modulo
 from isokat.families.xline.checks.oracle import FullPoints

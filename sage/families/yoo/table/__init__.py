@@ -1,9 +1,9 @@
-"""The rows of the table for the signature of Yoo et al."""
+"""The table of operations for the signature of Yoo et al."""
 
 from isokat.families.yoo.table import every_bit, forgeries, layers, signatures, zeros
-from isokat.families.yoo.table.flags import CAUSES, FLAGS
+from isokat.families.yoo.table.flags import FLAGS
 from isokat.families.yoo.table.operations import OPERATIONS
-from isokat.kat.table import Family, Group, RandomGroup
+from isokat.kat.table import Group, OperationTable, RandomGroup
 from isokat.protocols.yoo import Yoo
 
 
@@ -13,6 +13,6 @@ def _groups(yoo: Yoo) -> list[Group | RandomGroup]:
     ]
 
 
-FAMILY = Family(
-    lambda parameters, backend: Yoo(parameters, backend=backend), OPERATIONS, _groups, FLAGS, CAUSES
+TABLE = OperationTable(
+    lambda parameters, backend: Yoo(parameters, backend=backend), OPERATIONS, _groups, FLAGS
 )

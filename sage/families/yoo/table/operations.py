@@ -50,7 +50,11 @@ def _abridge(output: Json) -> Json:
     return {"signature": _DIGEST + _read_signature(output["signature"], "signature").hex()}
 
 
-_SIGNATURE = {"signature": Codec(_read_signature, bytes.hex)}
+_SIGNATURE = {
+    "signature": Codec(
+        _read_signature, bytes.hex, {"type": "string", "pattern": "^(sha256:)?([0-9a-f]{2})*$"}
+    )
+}
 
 
 def batch_of(yoo: Yoo) -> Batch:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import log2, prod
 
 from isokat import _sage
-from isokat.checks.class_groups import csi_fish
+from isokat.class_groups import csi_fish
 from isokat.protocols.csidh import CSIDH
 from isokat.reproduce.papers._csidh import information, percent
 from isokat.reproduce.results import Figure, exact

@@ -8,10 +8,10 @@ from typing import Any
 
 from isokat import _sage
 from isokat.base.errors import LimitError
-from isokat.checks.class_groups import csi_fish
-from isokat.checks.class_groups.forms import Form, coefficients, ideal_form
-from isokat.checks.class_groups.lattice import Lattice, Vector, relation_basis
-from isokat.checks.results import Standing
+from isokat.base.standing import Standing
+from isokat.class_groups import csi_fish
+from isokat.class_groups.forms import Form, coefficients, ideal_form
+from isokat.class_groups.lattice import Lattice, Vector, relation_basis
 
 MAX_COMPUTED_BITS = 128
 MAX_CERTIFIED_BITS = 32

@@ -1,4 +1,4 @@
-"""Validation of SIDH public keys, in lanes. Every verdict is proved, given that p is prime.
+"""The native validation of SIDH public keys. Every verdict is proved, given that p is prime.
 
 A basis of order N puts N^2 points on the curve, and a further point of order M, where M divides
 p + 1, raises that to N lcm(N, M). This number divides both the curve's order and (p + 1)^2, which
@@ -36,7 +36,7 @@ def faults(
     P, Q, D = load_columns(loops, keys)
     curve = loops.curve_through(P, Q, D)
     [js] = loops.affine([loops.j_invariant(curve)])
-    found = [_curve_fault(key, j, side) for key, j in zip(keys, js, strict=False)]
+    found = [_curve_fault(key, j) for key, j in zip(keys, js, strict=False)]
     if all(found):
         return found
     on_curve = loops.on_curve(curve, [key[0] for key in keys])
@@ -54,9 +54,7 @@ def faults(
     return found
 
 
-def _curve_fault(key: Basis, j: Pair | None, side: Side) -> Fault:
-    if (0, 0) in key and side.order == 4:  # here every double has order 2
-        return InvalidKeyError("dependent points, or one of the wrong order: x = 0 has order 2")
+def _curve_fault(key: Basis, j: Pair | None) -> Fault:
     if (0, 0) in key:
         return InvalidKeyError("degenerate point: x = 0 has order 2 and determines no curve")
     return InvalidCurveError("singular curve: A^2 = 4") if j is None else None

@@ -8,11 +8,11 @@ from typing import Any
 from isokat import _sage
 from isokat.base.errors import InputError, InvalidKeyError, LimitError, RefusedError, brief
 from isokat.base.integers import as_integer, as_scalar
-from isokat.checks.class_groups import forms
-from isokat.checks.class_groups.key_space import KeySpace
-from isokat.checks.class_groups.lattice import Basis, Vector, combination, element_order, length
-from isokat.checks.class_groups.structure import Structure, structure
-from isokat.checks.results import Standing
+from isokat.base.standing import Standing
+from isokat.class_groups import forms
+from isokat.class_groups.coverage import KeySpace
+from isokat.class_groups.lattice import Basis, Vector, combination, element_order, length
+from isokat.class_groups.structure import Structure, structure
 from isokat.parameters.families.csidh import CsidhParameters
 from isokat.parameters.registry import SetLike, lookup
 from isokat.parameters.schedule import MAX_STEPS_PER_PRIME, is_list

@@ -1,6 +1,9 @@
 """The class group of the CSIDH-512 prime, from the figures that the authors of CSI-FiSh published.
 
 `csi_fish.json` holds them with their credit, and the basis that `reduce_afresh` made from them.
+
+See Beullens, Kleinjung and Vercauteren, "CSI-FiSh: Efficient Isogeny based Signatures through Class
+Group Computations" (IACR ePrint 2019/498).
 """
 
 import json
@@ -8,7 +11,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from isokat.checks.class_groups.lattice import Basis, relation_basis
+from isokat.class_groups.lattice import Basis, relation_basis
 
 BLOCK_SIZE = 24
 

@@ -1,15 +1,14 @@
-"""The exponents that a CSIDH program says it handles."""
+"""Sets of CSIDH keys: boxes, parities and batches."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from isokat.base.errors import InputError, brief, unknown
+from isokat.base.integers import parse_integer
 from isokat.base.randomness import Stream
-from isokat.kat.wire import BOOLEAN, SMALL_INTEGER, list_of
 
 _MEMBERS = ("min", "max", "parity", "batches")
-_INTEGERS = list_of(SMALL_INTEGER)
 
 
 @dataclass(frozen=True)
@@ -51,11 +50,10 @@ def _nearest(allowed: range, target: int) -> int:
 
 def _per_prime(value: Any, name: str, primes: int) -> list[int]:
     if not isinstance(value, list | tuple):
-        return [SMALL_INTEGER.read(value, name)] * primes
+        return [parse_integer(value, name)] * primes
     if len(value) != primes:
         raise InputError(f"{name} has {len(value)} entries for {primes} primes")
-    values: list[int] = _INTEGERS.read(list(value), name)
-    return values
+    return [parse_integer(entry, f"each of {name}") for entry in value]
 
 
 def _batches(declared: Any, primes: int) -> list[tuple[range, int]]:
@@ -64,7 +62,7 @@ def _batches(declared: Any, primes: int) -> list[tuple[range, int]]:
     for pair in declared if isinstance(declared, list | tuple) else [None]:
         if not isinstance(pair, list | tuple) or len(pair) != 2:
             raise wrong
-        size, bound = _INTEGERS.read(list(pair), "a batch")
+        size, bound = (parse_integer(entry, "each of a batch") for entry in pair)
         if size < 1 or bound < 0:
             raise wrong
         batches.append((range(start, start + size), bound))
@@ -93,7 +91,9 @@ def read_key_space(declared: Any, primes: int) -> KeySpace:
     of_batches = [bound for batch, bound in batches for _ in batch]
     highs = _per_prime(members.get("max", of_batches), "max", primes)
     lows = _per_prime(members.get("min", [-high for high in highs]), "min", primes)
-    step = 2 if BOOLEAN.read(members.get("parity", False), "parity") else 1
+    if not isinstance(parity := members.get("parity", False), bool):
+        raise InputError(f"parity must be true or false, not {brief(parity)}")
+    step = 2 if parity else 1
     ends = zip(lows, highs, strict=True)
     space = KeySpace([range(high, low - 1, -step)[::-1] for low, high in ends], batches)
     if not all(space.ranges) or space.smallest() not in space:

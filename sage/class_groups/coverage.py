@@ -9,9 +9,9 @@ from typing import Any
 from isokat import _sage
 from isokat.base.errors import LimitError
 from isokat.base.tables import Table, Tabular
-from isokat.checks.class_groups import forms
-from isokat.checks.class_groups.lattice import element_order
-from isokat.checks.class_groups.structure import Structure, is_known, structure
+from isokat.class_groups import forms
+from isokat.class_groups.lattice import element_order
+from isokat.class_groups.structure import Structure, is_known, structure
 from isokat.parameters.families.csidh import CsidhParameters
 
 MAX_ENUMERATED_CLASSES = 2**16

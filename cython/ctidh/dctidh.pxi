@@ -1,0 +1,1 @@
+# The action and the seeds of dCTIDH.

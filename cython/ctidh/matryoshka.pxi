@@ -1,0 +1,1 @@
+# Differential addition chains and Matryoshka isogenies.

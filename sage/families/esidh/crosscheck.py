@@ -1,5 +1,0 @@
-"""eSIDH follows the rules of SIDH."""
-
-from isokat.families.sidh.crosscheck import RULES
-
-__all__ = ["RULES"]
