@@ -84,6 +84,12 @@ static inline size_t field_zero_digits(const field *F)
     return zeros;
 }
 
+/* For 64-bit digits. Loose sums of loose sums are below 4p, and their products must stay below p R. */
+static inline int field_has_room_for_loose_sums(const field *F)
+{
+    return F->p[F->digits - 1] >> 60 == 0;
+}
+
 /* Room for `count` elements until the calling function returns. Never call it in a loop. */
 #define scratch(F, count) \
     ((limb *)(((uintptr_t)__builtin_alloca((F)->words * (count) * sizeof(limb) + 63) + 63) \

@@ -39,8 +39,7 @@ void field_init_mulx(field *F)
     F->sqr = shape->sqr;
     F->add = F->add_loose = shape->add;
     F->sub = F->sub_loose = shape->sub;
-    /* Loose sums of loose sums are below 4p, and their products must stay below p R. */
-    if (F->p[F->digits - 1] >> 60 == 0) {
+    if (field_has_room_for_loose_sums(F)) {
         F->add_loose = shape->add_loose;
         F->sub_loose = shape->sub_loose;
         F->sub_wide = shape->sub_wide;

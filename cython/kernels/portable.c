@@ -1,80 +1,240 @@
-/* The portable kernel: Montgomery arithmetic on least residues, for any number of 64-bit limbs. */
+/* The portable kernel: Montgomery arithmetic on least residues, in 64-bit limbs and plain C.
+ *
+ * Products are summed column by column, with the reduction in the same pass (Koc, Acar and Kaliski,
+ * "Analyzing and comparing Montgomery multiplication algorithms", the FIPS method). Each function is
+ * written once, for n limbs, and compiled again for each common n.
+ */
 #include "field.h"
 
 typedef unsigned __int128 wide;
 
 #define INLINE static inline __attribute__((always_inline))
 
-/* r = t - p if t, whose bit above the top limb is `carry`, is at least p; else r = t. */
-INLINE void reduce_once(const field *F, limb *r, const limb *t, limb carry, size_t n)
-{
-    limb difference[FIELD_MAX_LIMBS], borrow = 0;
-    for (size_t i = 0; i < n; i++) {
-        wide step = (wide)t[i] - F->p[i] - borrow;
-        difference[i] = (limb)step;
-        borrow = (limb)(step >> 64) & 1;
+/* A loop that is written out in full if the size n is known when compiling. */
+#define FOR(i, start, end, ...) \
+    if (__builtin_constant_p(n)) { \
+        UNROLLED for (size_t i = (start), last = (end); i < last; i++) { __VA_ARGS__; } \
+    } else { \
+        for (size_t i = (start), last = (end); i < last; i++) { __VA_ARGS__; } \
     }
-    limb keep = -(limb)(borrow > carry);
-    for (size_t i = 0; i < n; i++)
-        r[i] = (t[i] & keep) | (difference[i] & ~keep);
-}
+#ifdef __clang__
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
+#define UNROLLED _Pragma("GCC unroll 32")
+#endif
 
-/* r = a b / R, one limb of b and one step of reduction at a time. */
-INLINE void multiply(const field *F, limb *r, const limb *a, const limb *b, size_t n)
+INLINE limb add_carrying(limb a, limb b, limb *carry)
 {
-    limb t[FIELD_MAX_LIMBS], top = 0;
-    memset(t, 0, n * sizeof(limb));
-    for (size_t i = 0; i < n; i++) {
-        wide product = (wide)a[0] * b[i] + t[0];
-        limb m = (limb)product * F->p_negated_inverse;
-        wide reduced = (wide)m * F->p[0] + (limb)product;
-#pragma GCC unroll 8
-        for (size_t j = 1; j < n; j++) {
-            product = (wide)a[j] * b[i] + t[j] + (limb)(product >> 64);
-            reduced = (wide)m * F->p[j] + (limb)product + (limb)(reduced >> 64);
-            t[j - 1] = (limb)reduced;
-        }
-        wide high = (product >> 64) + (reduced >> 64) + top;
-        t[n - 1] = (limb)high;
-        top = (limb)(high >> 64);
-    }
-    reduce_once(F, r, t, top, n);
+    limb sum, first = __builtin_add_overflow(a, b, &sum);
+    *carry = first + __builtin_add_overflow(sum, *carry, &sum);
+    return sum;
 }
 
-static void mul(const field *F, limb *r, const limb *a, const limb *b)
+INLINE limb sub_borrowing(limb a, limb b, limb *borrow)
 {
-    if (F->limbs == 8)  /* the commonest size gains from a constant */
-        multiply(F, r, a, b, 8);
-    else
-        multiply(F, r, a, b, F->limbs);
+    limb difference = a - b, result = difference - *borrow;
+    *borrow = (a < b) + (difference < *borrow);
+    return result;
 }
 
-static void sqr(const field *F, limb *r, const limb *a) { mul(F, r, a, a); }
-
-static void add(const field *F, limb *r, const limb *a, const limb *b)
+/* r = a + (b & mask); return the carry. */
+INLINE limb add_limbs(limb *r, const limb *a, const limb *b, limb mask, size_t n)
 {
     limb carry = 0;
-    for (size_t i = 0; i < F->limbs; i++) {
-        wide step = (wide)a[i] + b[i] + carry;
-        r[i] = (limb)step;
-        carry = (limb)(step >> 64);
-    }
-    reduce_once(F, r, r, carry, F->limbs);
+    FOR(i, 0, n, r[i] = add_carrying(a[i], b[i] & mask, &carry))
+    return carry;
 }
 
-static void sub(const field *F, limb *r, const limb *a, const limb *b)
+/* r = a - b; return the borrow. */
+INLINE limb sub_limbs(limb *r, const limb *a, const limb *b, size_t n)
 {
-    limb borrow = 0, carry = 0;
-    for (size_t i = 0; i < F->limbs; i++) {
-        wide step = (wide)a[i] - b[i] - borrow;
-        r[i] = (limb)step;
-        borrow = (limb)(step >> 64) & 1;
+    limb borrow = 0;
+    FOR(i, 0, n, r[i] = sub_borrowing(a[i], b[i], &borrow))
+    return borrow;
+}
+
+/* Subtract p from r, whose bit above the top limb is `carry`, if r is at least p. */
+INLINE void reduce_once(const field *F, limb *r, limb carry, size_t n)
+{
+    if (!carry && r[n - 1] < F->p[n - 1])
+        return;
+    if (sub_limbs(r, r, F->p, n) > carry)
+        add_limbs(r, r, F->p, -1, n);
+}
+
+/* A sum of products of limbs. */
+typedef struct {
+    wide low;
+    limb high;
+} column;
+
+INLINE void accumulate(column *sum, wide term)
+{
+    sum->low += term;
+    sum->high += sum->low < term;
+}
+
+/* Return the low limb, and keep what carries into the next column. */
+INLINE limb shift_out(column *sum)
+{
+    limb low = (limb)sum->low;
+    *sum = (column){sum->low >> 64 | (wide)sum->high << 64, 0};
+    return low;
+}
+
+/* Add a[i] b[k - i] for start <= i < end. */
+INLINE void add_products(column *sum, const limb *a, const limb *b, size_t k, size_t start,
+                         size_t end, size_t n)
+{
+    FOR(i, start, end, accumulate(sum, (wide)a[i] * b[k - i]))
+}
+
+enum form { PRODUCT, SQUARE, TWO_PRODUCTS };
+
+/* Add column k of a b, of a^2, or of a b + c d. */
+INLINE void add_column(column *sum, enum form form, const limb *a, const limb *b, const limb *c,
+                       const limb *d, size_t k, size_t n)
+{
+    size_t start = k < n ? 0 : k - n + 1, end = k < n ? k + 1 : n;
+    if (form == SQUARE) {
+        column half = {0, 0};
+        add_products(&half, a, a, k, start, (k + 1) / 2, n);
+        sum->high += half.high << 1 | (limb)(half.low >> 127);
+        accumulate(sum, half.low << 1);
+        if (k % 2 == 0)
+            accumulate(sum, (wide)a[k / 2] * a[k / 2]);
+        return;
     }
-    for (size_t i = 0; i < F->limbs; i++) {
-        wide step = (wide)r[i] + (F->p[i] & -borrow) + carry;
-        r[i] = (limb)step;
-        carry = (limb)(step >> 64);
+    add_products(sum, a, b, k, start, end, n);
+    if (form == TWO_PRODUCTS)
+        add_products(sum, c, d, k, start, end, n);
+}
+
+/* r = t / R mod p, for t < p R of the given form: add the multiple m p that clears the low half.
+ *
+ * If the low `zeros` limbs of p + 1 vanish, each limb of m is the one that it clears, and
+ * m p = m (p + 1) - m needs no product with those limbs. Column k >= n reads no limb below
+ * k - n + 1, so r may be an argument.
+ */
+INLINE void montgomery(const field *F, limb *r, enum form form, const limb *a, const limb *b,
+                       const limb *c, const limb *d, size_t n, size_t zeros)
+{
+    const limb *modulus = zeros ? F->p_plus_one : F->p;
+    size_t skipped = zeros ? zeros : 1;
+    limb m[FIELD_MAX_LIMBS];
+    column sum = {0, 0};
+    FOR(k, 0, n,
+        add_column(&sum, form, a, b, c, d, k, n);
+        add_products(&sum, m, modulus, k, 0, k < skipped ? 0 : k + 1 - skipped, n);
+        m[k] = (limb)sum.low * (zeros ? 1 : F->p_negated_inverse);
+        if (!zeros)
+            accumulate(&sum, (wide)m[k] * modulus[0]);
+        shift_out(&sum))
+    FOR(k, n, 2 * n - 1,
+        add_column(&sum, form, a, b, c, d, k, n);
+        add_products(&sum, m, modulus, k, k - n + 1, k + 1 - skipped < n ? k + 1 - skipped : n, n);
+        r[k - n] = shift_out(&sum))
+    r[n - 1] = shift_out(&sum);
+    reduce_once(F, r, (limb)sum.low, n);
+}
+
+INLINE void add(const field *F, limb *r, const limb *a, const limb *b, size_t n)
+{
+    reduce_once(F, r, add_limbs(r, a, b, -1, n), n);
+}
+
+INLINE void sub(const field *F, limb *r, const limb *a, const limb *b, size_t n)
+{
+    if (sub_limbs(r, a, b, n))
+        add_limbs(r, r, F->p, -1, n);
+}
+
+/* r = a - b + offset. */
+INLINE void sub_offset(limb *r, const limb *a, const limb *b, const limb *offset, size_t n)
+{
+    sub_limbs(r, a, b, n);
+    add_limbs(r, r, offset, -1, n);
+}
+
+typedef void two_products(const field *F, limb *r, const limb *a, const limb *b, const limb *c,
+                          const limb *d);
+
+/* Each part of a product in F_p(i) is a sum of two products, reduced once: see Longa, "Efficient
+ * algorithms for large prime characteristic fields and their application to bilinear pairings". */
+INLINE void quadratic_mul(const field *F, limb *r, const limb *a, const limb *b, size_t n,
+                          two_products *sum_of)
+{
+    limb real[FIELD_MAX_LIMBS];
+    sub_limbs(real, F->twice_p, b + n, n);
+    sum_of(F, real, a, b, a + n, real);
+    sum_of(F, r + n, a, b + n, a + n, b);
+    memcpy(r, real, n * sizeof(limb));
+}
+
+#define BINARY(name, statement) \
+    static void name(const field *F, limb *r, const limb *a, const limb *b) { statement; }
+
+#define SUMS(tag, n) \
+    BINARY(add_##tag, add(F, r, a, b, n)) \
+    BINARY(sub_##tag, sub(F, r, a, b, n)) \
+    BINARY(add_loose_##tag, add_limbs(r, a, b, -1, n)) \
+    BINARY(sub_loose_##tag, sub_offset(r, a, b, F->p, n)) \
+    BINARY(sub_wide_##tag, sub_offset(r, a, b, F->twice_p, n))
+
+#define PRODUCTS(tag, n, zeros) \
+    BINARY(mul_##tag, montgomery(F, r, PRODUCT, a, b, NULL, NULL, n, zeros)) \
+    static void sqr_##tag(const field *F, limb *r, const limb *a) \
+    { \
+        montgomery(F, r, SQUARE, a, NULL, NULL, NULL, n, zeros); \
     }
+
+#define QUADRATIC(tag, n, zeros) \
+    static __attribute__((noinline)) void two_products_##tag( \
+        const field *F, limb *r, const limb *a, const limb *b, const limb *c, const limb *d) \
+    { \
+        montgomery(F, r, TWO_PRODUCTS, a, b, c, d, n, zeros); \
+    } \
+    BINARY(quadratic_mul_##tag, quadratic_mul(F, r, a, b, n, two_products_##tag))
+
+/* The fixed sizes, and (limbs, zero limbs of p + 1) for their products, best first. The shapes with
+ * zeros are those of SIDH's and SQIsign's primes, which work in F_p(i). */
+#define EACH_SIZE(X) X(4) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(16)
+#define EACH_SHORT_SHAPE(X) X(6, 5) X(7, 3) X(8, 7) X(8, 3) X(9, 4) X(10, 4) X(11, 10) X(12, 5)
+#define EACH_FULL_SHAPE(X) X(4, 0) X(8, 0) X(16, 0)
+
+#define DEFINE_SUMS(n) SUMS(n, n)
+#define DEFINE_PRODUCTS(n, zeros) PRODUCTS(n##_##zeros, n, zeros)
+#define DEFINE_QUADRATIC(n, zeros) QUADRATIC(n##_##zeros, n, zeros)
+EACH_SIZE(DEFINE_SUMS)
+EACH_SHORT_SHAPE(DEFINE_PRODUCTS)
+EACH_SHORT_SHAPE(DEFINE_QUADRATIC)
+EACH_FULL_SHAPE(DEFINE_PRODUCTS)
+SUMS(any, F->limbs)
+PRODUCTS(any, F->limbs, 0)
+
+#define SET_SUMS(tag) \
+    F->add = add_##tag, F->sub = sub_##tag, F->add_loose = add_loose_##tag, \
+    F->sub_loose = sub_loose_##tag, F->sub_wide = sub_wide_##tag
+
+static void set_sums(field *F)
+{
+    SET_SUMS(any);
+#define TRY_SIZE(n) if (F->limbs == n) SET_SUMS(n);
+    EACH_SIZE(TRY_SIZE)
+}
+
+static void set_products(field *F)
+{
+    F->mul = mul_any, F->sqr = sqr_any;
+#define TRY_SHAPE(n, zeros, quadratic) \
+    if (F->limbs == n && field_zero_digits(F) + 1 > zeros) { \
+        F->mul = mul_##n##_##zeros, F->sqr = sqr_##n##_##zeros, F->quadratic_mul = quadratic; \
+        return; \
+    }
+#define TRY_SHORT_SHAPE(n, zeros) TRY_SHAPE(n, zeros, quadratic_mul_##n##_##zeros)
+#define TRY_FULL_SHAPE(n, zeros) TRY_SHAPE(n, zeros, NULL)
+    EACH_SHORT_SHAPE(TRY_SHORT_SHAPE)
+    EACH_FULL_SHAPE(TRY_FULL_SHAPE)
 }
 
 static unsigned zero_lanes(const field *F, const limb *a)
@@ -102,10 +262,12 @@ void field_init_portable(field *F)
 {
     F->words = F->limbs;
     F->lanes = 1;
-    F->mul = mul;
-    F->sqr = sqr;
-    F->add = F->add_loose = add;
-    F->sub = F->sub_loose = sub;
+    set_sums(F);
+    set_products(F);
+    if (!field_has_room_for_loose_sums(F)) {
+        F->add_loose = F->add, F->sub_loose = F->sub;
+        F->sub_wide = F->quadratic_mul = NULL;
+    }
     F->zero_lanes = zero_lanes;
     F->select = select_lane;
     F->load = load;
