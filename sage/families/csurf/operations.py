@@ -1,0 +1,101 @@
+"""CSURF's operations, from the lowest layer up."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from isokat.backends.line import Line, prime_line
+from isokat.backends.roots import field_for_roots
+from isokat.base.errors import InvalidCurveError, RefusedError
+from isokat.curves import radical
+from isokat.fields.encoding import coordinates, require_reduced
+from isokat.fields.ring import Element
+from isokat.kat import layers
+from isokat.kat.table import Operation, Values
+from isokat.kat.wire import BOOLEAN, INTEGER, SMALL_INTEGER, TEXT, list_of
+from isokat.protocols.csurf import CSURF
+
+
+def line_of(csurf: CSURF) -> Line[int]:
+    """Return the field's operations on the scheme's backend."""
+    return prime_line(csurf.parameters.p, csurf.backend)
+
+
+def radical_degrees(csurf: CSURF) -> list[int]:
+    """Return the degrees of the set's radical isogenies."""
+    return [N for N in radical.DEGREES if N in (4, *csurf.parameters.primes)]
+
+
+def _element(csurf: CSURF, degree: int, value: int, name: str) -> Element:
+    if degree not in (degrees := radical_degrees(csurf)):
+        raise RefusedError(f"the degree must be one of {', '.join(map(str, degrees))}")
+    require_reduced(value, csurf.parameters.p, name)
+    return field_for_roots(csurf.parameters.p, csurf.backend)(value)
+
+
+def _root(csurf: CSURF, degree: int, a: int) -> Values:
+    return {"c": coordinates(radical.root(_element(csurf, degree, a, "a"), degree))[0]}
+
+
+def _is_singular(N: int, state: Element) -> bool:
+    if N in (2, 4):
+        return bool((state if N == 2 else state / 4 - 2) ** 2 == 4)
+    if not state:
+        return True
+    E = radical.curve_of(N, state)
+    return not 4 * E.derivative(-E.a2 / 3) ** 3 + 27 * E.y_squared(-E.a2 / 3) ** 2
+
+
+def _radical_step(csurf: CSURF, degree: int, state: int) -> Values:
+    given = _element(csurf, degree, state, "the state")
+    if _is_singular(degree, given):
+        raise InvalidCurveError("singular curve: the state stands for no elliptic curve")
+    return {"state": coordinates(radical.step(degree, given))[0]}
+
+
+def _with(csurf: CSURF, algorithm: str | None) -> CSURF:
+    if algorithm is None:
+        return csurf
+    return CSURF(csurf.parameters, backend=csurf.backend, algorithm=algorithm)
+
+
+def _action(csurf: CSURF, A: int, exponents: list[int], algorithm: str | None = None) -> Values:
+    return {"A": _with(csurf, algorithm).action(A, exponents)}
+
+
+def _trace(
+    csurf: CSURF, A: int, exponents: list[int], algorithm: str | None = None
+) -> Iterator[tuple[str, Any]]:
+    for number, (degree, kernel, a) in enumerate(_with(csurf, algorithm).steps(A, exponents), 1):
+        yield f"step {number}", {"degree": degree, "kernel": hex(kernel), "A": hex(a)}
+
+
+_CURVE = {"A": INTEGER}
+
+OPERATIONS = (
+    # `root` stands in for `field_sqrt`, whose root is the wrong one here half of the time.
+    *(op for op in layers.field_operations(INTEGER, line_of) if op.name != "field_sqrt"),
+    Operation("root", {"degree": SMALL_INTEGER, "a": INTEGER}, {"c": INTEGER}, _root),
+    Operation(
+        "radical_step",
+        {"degree": SMALL_INTEGER, "state": INTEGER},
+        {"state": INTEGER},
+        _radical_step,
+    ),
+    Operation("to_floor", _CURVE, _CURVE, lambda csurf, A: {"A": csurf.floor_coefficient(A)}),
+    Operation("to_surface", _CURVE, _CURVE, lambda csurf, A: {"A": csurf.surface_coefficient(A)}),
+    Operation(
+        "validate",
+        _CURVE,
+        {"valid": BOOLEAN},
+        lambda csurf, A: {"valid": csurf.validate(A)},
+        explain=lambda csurf, A: csurf.require_valid(A),
+    ),
+    Operation(
+        "action",
+        _CURVE | {"exponents": list_of(SMALL_INTEGER)},
+        _CURVE,
+        _action,
+        optional={"algorithm": TEXT},
+        trace=_trace,
+    ),
+)
