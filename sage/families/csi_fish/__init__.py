@@ -1,0 +1,20 @@
+"""The signature CSI-FiSh, simple and Merkle."""
+
+from isokat.checks.steps import Checks
+from isokat.families import Family
+from isokat.families.csi_fish import checks, crosscheck, table
+from isokat.protocols.csi_fish import CSIFiSh
+from isokat.protocols.signatures import Signer
+
+FAMILY = Family(
+    table=table.TABLE,
+    rules=crosscheck.CsiFishRules,
+    checks=Checks(checks.checks, checks.notes),
+    encodings=None,
+    identify=None,
+    search=None,
+    rsp=None,
+    signer=Signer(CSIFiSh),
+    readers=None,
+    contests=None,
+)

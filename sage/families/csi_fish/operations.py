@@ -1,0 +1,122 @@
+"""CSI-FiSh's operations, from the lowest layer up."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from isokat.base.errors import RefusedError
+from isokat.fields.encoding import require_reduced
+from isokat.kat.table import Operation, Values
+from isokat.kat.wire import BOOLEAN, BYTES, INTEGER, SMALL_INTEGER, list_of
+from isokat.protocols.csi_fish import CSIFiSh
+from isokat.protocols.csi_fish_format import DIGEST_BYTES, SEED_BYTES, Challenge, Format, Tree
+from isokat.protocols.inputs import read_bytes
+
+
+def format_of(fish: CSIFiSh) -> Format:
+    """Return the set's encodings."""
+    return Format(fish.parameters, fish.class_number)
+
+
+def _draw(fish: CSIFiSh, seed: bytes) -> Values:
+    return {"n": format_of(fish).draw(read_bytes(seed, "the seed", SEED_BYTES))}
+
+
+def _digest(fish: CSIFiSh, message: bytes, commitments: list[int]) -> Values:
+    if len(commitments) != (t := fish.parameters.t):
+        raise RefusedError(f"wrong length: {len(commitments)} commitments, expected {t}")
+    for B in commitments:
+        require_reduced(B, fish.parameters.p, "a commitment")
+    return {"digest": format_of(fish).digest(message, commitments)}
+
+
+def _challenges(fish: CSIFiSh, digest: bytes) -> Values:
+    found = format_of(fish).challenges(read_bytes(digest, "the digest", DIGEST_BYTES))
+    return {"indices": [c.curve for c in found], "signs": [c.sign for c in found]}
+
+
+def _node(fish: CSIFiSh, position: int, key: bytes, content: bytes) -> Values:
+    if not 0 <= position < (nodes := 2 * fish.parameters.curves - 1):
+        raise RefusedError(f"the position is out of the range [0, {nodes})")
+    tree = Tree(fish.parameters.d, read_bytes(key, "the key", SEED_BYTES))
+    return {"value": tree.node(position, content)}
+
+
+def _opening(fish: CSIFiSh, indices: list[int]) -> Values:
+    if not indices:
+        raise RefusedError("wrong length: there is no index")
+    if not all(0 <= i < fish.parameters.curves for i in indices):
+        raise RefusedError(f"an index is out of the range [0, {fish.parameters.curves})")
+    return {"positions": Tree(fish.parameters.d, b"").opening(indices)}
+
+
+def _actions(fish: CSIFiSh, inputs: Sequence[Values]) -> list[Values]:
+    return [{"A": A} for A in fish.actions((given["A"], given["n"]) for given in inputs)]
+
+
+def _verifications(fish: CSIFiSh, inputs: Sequence[Values]) -> list[Values]:
+    triples = ((given["public"], given["message"], given["signature"]) for given in inputs)
+    return [{"valid": verdict} for verdict in fish.verify_many(triples)]
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, Challenge):
+        return list(value)
+    if isinstance(value, list):
+        return list(map(_as_json, value))
+    return value.hex() if isinstance(value, bytes) else hex(value)
+
+
+def _trace(method: Callable[..., object], fish: CSIFiSh, **given: Any) -> Iterator[tuple[str, Any]]:
+    values: dict[str, Any] = {}
+    with suppress(RefusedError):
+        method(fish, **given, note=values.__setitem__)
+    return ((name, _as_json(value)) for name, value in values.items())
+
+
+_INDICES = list_of(SMALL_INTEGER)
+
+OPERATIONS = (
+    Operation("draw", {"seed": BYTES}, {"n": INTEGER}, _draw),
+    Operation(
+        "digest", {"message": BYTES, "commitments": list_of(INTEGER)}, {"digest": BYTES}, _digest
+    ),
+    Operation(
+        "challenges", {"digest": BYTES}, {"indices": _INDICES, "signs": _INDICES}, _challenges
+    ),
+    Operation(
+        "node", {"position": SMALL_INTEGER, "key": BYTES, "content": BYTES}, {"value": BYTES}, _node
+    ),
+    Operation("opening", {"indices": _INDICES}, {"positions": _INDICES}, _opening),
+    Operation(
+        "class_action",
+        {"A": INTEGER, "n": INTEGER},
+        {"A": INTEGER},
+        lambda fish, **given: _actions(fish, [given])[0],
+        batch=_actions,
+    ),
+    Operation(
+        "keygen",
+        {"seed": BYTES},
+        {"secret": BYTES, "public": BYTES},
+        lambda fish, seed: dict(zip(("secret", "public"), fish.keygen(seed), strict=True)),
+        trace=partial(_trace, CSIFiSh.keygen),
+    ),
+    Operation(
+        "sign",
+        {"secret": BYTES, "message": BYTES, "seed": BYTES},
+        {"signature": BYTES},
+        lambda fish, **given: {"signature": fish.sign(**given)},
+        trace=partial(_trace, CSIFiSh.sign),
+    ),
+    Operation(
+        "verify",
+        {"public": BYTES, "message": BYTES, "signature": BYTES},
+        {"valid": BOOLEAN},
+        lambda fish, **given: {"valid": fish.verify(**given)},
+        batch=_verifications,
+        explain=CSIFiSh.require_valid,
+        trace=partial(_trace, CSIFiSh.require_valid),
+    ),
+)
