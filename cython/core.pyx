@@ -30,6 +30,11 @@ include "sidh/formulas.pxi"
 include "sidh/chain.pxi"
 include "sidh/loops.pxi"
 
+include "theta/formulas.pxi"
+include "theta/gluing.pxi"
+include "theta/chain.pxi"
+include "theta/loops.pxi"
+
 include "compression/inversion.pxi"
 include "compression/pairing.pxi"
 include "compression/loops.pxi"

@@ -54,3 +54,11 @@ crosscheck-sibc: peer-sibc setup
 crosscheck-skeletons: $(PEERS)/c/adapter $(PEERS)/rust/release/isokat-adapter setup
 	$(CROSSCHECK) csidh-toy -- $(word 1,$^)
 	$(CROSSCHECK) csidh-toy -- $(word 2,$^)
+
+$(PEERS)/sqisign/release/isokat-sqisign-adapter: $(wildcard adapters/sqisign/Cargo.toml adapters/sqisign/src/*)
+	cargo build --quiet --release --manifest-path adapters/sqisign/Cargo.toml --target-dir $(PEERS)/sqisign
+
+.PHONY: crosscheck-sqisign
+crosscheck: crosscheck-sqisign
+crosscheck-sqisign: $(PEERS)/sqisign/release/isokat-sqisign-adapter setup
+	for level in 1 3 5; do $(CROSSCHECK) sqisign-$$level -- $< || exit; done

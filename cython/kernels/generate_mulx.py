@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable, Iterator
 # (limbs, low limbs of p + 1 that are zero). A prime takes the first shape that fits it, so
 # each size ends with (limbs, 0).
 SHAPES = [
-    (2, 0), (4, 0), (6, 0), (7, 3), (7, 0), (8, 3), (8, 0), (9, 4), (9, 0), (10, 4), (10, 0),
-    (12, 5), (12, 0), (16, 7), (16, 0), (24, 0), (32, 0),
+    (2, 0), (4, 0), (6, 5), (6, 0), (7, 3), (7, 0), (8, 7), (8, 3), (8, 0), (9, 4), (9, 0),
+    (10, 4), (10, 0), (11, 10), (11, 0), (12, 5), (12, 0), (16, 7), (16, 0), (24, 0), (32, 0),
 ]  # fmt: skip
 MAX_UNROLLED_LIMBS = 16
 

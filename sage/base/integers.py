@@ -14,6 +14,7 @@ from isokat.base.errors import InputError, LimitError, brief
 MAX_DIGITS = 4000
 TRIAL_DIVISION_BOUND = 2**20
 
+_SMALL_PRIMES = gmpy2.primorial(500)
 _INTEGER = re.compile(r"[+-]?(0[xX][0-9a-fA-F]+|[0-9]+)")
 
 
@@ -71,7 +72,14 @@ def is_probable_prime(n: int) -> bool:
     >>> is_probable_prime(419), is_probable_prime(2047)
     (True, False)
     """
-    return n > 1 and bool(gmpy2.is_strong_bpsw_prp(n))
+    is_sieved = n < 2**64 or gmpy2.gcd(n, _SMALL_PRIMES) == 1
+    return n > 1 and is_sieved and bool(gmpy2.is_strong_bpsw_prp(n))
+
+
+@lru_cache(maxsize=16)
+def next_prime(n: int) -> int:
+    """Return the least probable prime above n."""
+    return int(gmpy2.next_prime(n))
 
 
 def odd_primes(limit: int) -> tuple[int, ...]:

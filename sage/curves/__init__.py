@@ -35,4 +35,6 @@ __all__ = [
     "glv",
     "differential_chains",
     "forerunners",
+    # SQIsign
+    "theta",
 ]

@@ -6,7 +6,7 @@ from isokat import _sage
 from isokat.base.errors import InputError, RefusedError, brief
 from isokat.base.integers import as_integer, is_probable_prime
 from isokat.fields.encoding import Value
-from isokat.fields.plain import PlainElement
+from isokat.fields.plain import PlainElement, PlainField
 from isokat.fields.ring import Element
 
 Field = Any
@@ -81,6 +81,11 @@ def square_root(a: Element) -> Element:
     if isinstance(a, PlainElement):
         root = a.sqrt()
         parts = root.coordinates()
+    elif (F := a.parent()).degree() == 2 and F.gen() ** 2 == -1:
+        # PARI's root is slow where a large power of 2 divides p + 1.
+        real, imaginary = map(int, a.polynomial().padded_list(2))
+        parts = PlainField(int(F.characteristic()), 2)((real, imaginary)).sqrt().coordinates()
+        root = F(list(parts))
     else:
         with _sage.without_primality_proofs():
             root = a.sqrt()

@@ -29,6 +29,13 @@ class ParameterSet(Tabular):
         """The characteristic."""
         raise NotImplementedError
 
+    def other_names(self) -> tuple[str, ...]:
+        """Return further names under which a built-in set is found.
+
+        :meta private:
+        """
+        return ()
+
     def summary(self) -> str:
         """Return the set's line in `isokat list`."""
         raise NotImplementedError

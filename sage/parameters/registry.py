@@ -36,9 +36,14 @@ def canonical_name(name: str) -> str:
     return name.strip().lower().replace("-", "").replace("_", "")
 
 
+def names_of(parameters: ParameterSet) -> list[str]:
+    """Return the canonical forms of all of a set's names."""
+    return [canonical_name(name) for name in (parameters.name, *parameters.other_names())]
+
+
 def _built_in(name: str) -> ParameterSet | None:
     wanted = canonical_name(name)
-    return next((s for s in built_in_sets() if canonical_name(s.name) == wanted), None)
+    return next((s for s in built_in_sets() if wanted in names_of(s)), None)
 
 
 @overload

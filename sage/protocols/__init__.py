@@ -12,7 +12,9 @@ from isokat.protocols.csidh_trace import count_action
 from isokat.protocols.esidh import ESIDH
 from isokat.protocols.forerunners import Forerunner
 from isokat.protocols.sidh import SIDH
+from isokat.protocols.sidh_attack import recover_sidh_secret
 from isokat.protocols.sike import SIKE
+from isokat.protocols.sqisign import SQIsign
 from isokat.protocols.xline_dh import XLineDH
 from isokat.protocols.yoo import Identification, InvalidSignatureError, Yoo
 
@@ -26,10 +28,12 @@ __all__ = [
     "Identification",
     "InvalidSignatureError",
     "KeyCompression",
+    "SQIsign",
     "TwoTorsionKey",
     "XLineDH",
     "Yoo",
     "count_action",
     "expected_cost",
+    "recover_sidh_secret",
     "search_schedule",
 ]

@@ -10,7 +10,7 @@ from isokat.kat.encoding import encoding_for, encodings_of
 from isokat.kat.table import Scheme, table_of
 from isokat.kat.wire import Json
 from isokat.parameters import ParameterSet, built_in_sets
-from isokat.parameters.registry import canonical_name
+from isokat.parameters.registry import canonical_name, names_of
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Declarations:
 
     def lists_set(self, parameters: ParameterSet) -> bool:
         """Tell whether `sets` names the set."""
-        return canonical_name(parameters.name) in map(canonical_name, self.sets or ())
+        return any(canonical_name(name) in names_of(parameters) for name in self.sets or ())
 
 
 def _names(hello: Json, key: str) -> list[str] | None:

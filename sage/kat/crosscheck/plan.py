@@ -49,8 +49,11 @@ class Plan:
 
     def wants(self, planned: Planned) -> bool:
         """Tell whether a case is among those asked for."""
-        has_op = self.ops is None or planned.vector.group["op"] in self.ops
-        return has_op and (self.cases is None or planned.name in self.cases)
+        return self.wants_case(planned.vector.group["op"], planned.name)
+
+    def wants_case(self, op: str, name: str) -> bool:
+        """Tell the same by a case's operation and name."""
+        return (self.ops is None or op in self.ops) and (self.cases is None or name in self.cases)
 
     @contextmanager
     def open(self, session: Session) -> Iterator[tuple[int, Iterator[Planned]]]:

@@ -45,6 +45,8 @@ class Rules:
     sent_once: ClassVar[Collection[str]] = ()
     """The flags of invalid cases that no program gets right by chance."""
 
+    signs_in_its_own_way: ClassVar[bool] = False
+    """Whether the bytes of `keygen` and `sign` are each program's own, and can only be verified."""
     acceptances: ClassVar[Mapping[str, Cause]] = ACCEPTANCES
     """The flags of invalid cases, each with the name for accepting them."""
 
@@ -70,6 +72,9 @@ class Rules:
     def has_invalid_public_key(self, trial: Trial) -> bool:
         """Tell whether that is why a case is invalid."""
         return trial.op in self.take_public_keys and "OutOfRange" not in trial.flags
+
+    def require_public_key(self, public: bytes) -> None:
+        """Raise `RefusedError` for what cannot be a key from a program's own `keygen`."""
 
     def lenient_answer(self, trial: Trial) -> Values | None:
         """Return the one output that code without a check may give an invalid case, if any."""

@@ -4,6 +4,7 @@ from isokat.base.errors import brief
 from isokat.base.progress import Progress
 from isokat.kat.crosscheck.claims import unknown_layers
 from isokat.kat.crosscheck.plan import FRESH, Plan, Planned
+from isokat.kat.crosscheck.round_trips import round_trips
 from isokat.kat.crosscheck.session import Session
 from isokat.kat.crosscheck.tally import Patience, Tally
 from isokat.kat.crosscheck.trials import Observation, Outcome, incident_of
@@ -38,7 +39,16 @@ class Run:
                 if self.plan.wants(planned):
                     self._send(planned)
                 progress(done, total)
+        if session.rules.signs_in_its_own_way:
+            self._send_round_trips()
         self._settle()
+
+    def _send_round_trips(self) -> None:
+        for observation in () if self._patience.exhausted else round_trips(self.session, self.plan):
+            self.tally.add(observation)
+            self.sent.add(observation.trial.name)
+            if incident_of(observation.reply):
+                return
 
     def _send(self, planned: Planned) -> None:
         session, tally, patience = self.session, self.tally, self._patience

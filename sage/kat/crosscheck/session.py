@@ -125,8 +125,11 @@ class Session:
             why = self._leniency(trial, reply)
         elif rejects(reply):
             why = self.rules.policy(trial, self._probe)
+        elif self._is_alternative(trial, reply):
+            why = next((flag.may_accept for flag in self.rules.flags_of(trial)), "")
+            return Outcome.POLICY if why else Outcome.PASSED, why
         else:
-            return Outcome.PASSED if self._is_alternative(trial, reply) else Outcome.FAILED, ""
+            return Outcome.FAILED, ""
         return (Outcome.POLICY, why) if why else (Outcome.FAILED, "")
 
     def _leniency(self, trial: Trial, reply: Json) -> str | None:

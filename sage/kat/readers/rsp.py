@@ -10,7 +10,7 @@ from isokat.kat.census import Identity
 from isokat.kat.nist import NIST_COUNT, Record, RspFormat, rsp_format_of
 from isokat.kat.readers import Reading
 from isokat.parameters import ParameterSet, built_in_sets
-from isokat.parameters.registry import canonical_name
+from isokat.parameters.registry import canonical_name, names_of
 from isokat.protocols.drbg import SEED_BYTES
 
 DESCRIPTION = "NIST records (.rsp)"
@@ -100,7 +100,7 @@ def _choose(
 
 def _titled(text: IO[str], sets: Mapping[ParameterSet, object]) -> ParameterSet | None:
     """Return the set whose name is a whole comment before the first record."""
-    by_name = {canonical_name(parameters.name): parameters for parameters in sets}
+    by_name = {name: parameters for parameters in sets for name in names_of(parameters)}
     text.seek(0)
     for _, line in read_lines(text):
         if _FIELD_LINE.match(line):

@@ -1,0 +1,50 @@
+//! Level I of the crate sqisign-rs behind NIST's signature interface, for `crosscheck --library`.
+
+use std::slice;
+
+use rand_core::OsRng;
+use sqisign_rs::{generate, Level1, PublicKey, Signature, SigningKey};
+
+const PUBLIC_BYTES: usize = 83;
+const SECRET_BYTES: usize = 270;
+const SIGNATURE_BYTES: usize = 200;
+
+unsafe fn write(target: *mut u8, data: &[u8]) {
+    target.copy_from(data.as_ptr(), data.len());
+}
+
+#[no_mangle]
+pub unsafe extern "C" fn crypto_sign_keypair(pk: *mut u8, sk: *mut u8) -> i32 {
+    let (public, secret) = generate::<Level1>(&mut OsRng);
+    write(pk, &public.to_bytes());
+    write(sk, &secret.to_bytes());
+    0
+}
+
+#[no_mangle]
+pub unsafe extern "C" fn crypto_sign(
+    sm: *mut u8, smlen: *mut u64, m: *const u8, mlen: u64, sk: *const u8,
+) -> i32 {
+    let message = slice::from_raw_parts(m, mlen as usize);
+    let key = SigningKey::<Level1>::from_bytes(slice::from_raw_parts(sk, SECRET_BYTES));
+    let Ok(signature) = key.and_then(|key| key.sign(message, &mut OsRng)) else { return -1 };
+    write(sm, &[&signature.to_bytes()[..], message].concat());
+    *smlen = SIGNATURE_BYTES as u64 + mlen;
+    0
+}
+
+#[no_mangle]
+pub unsafe extern "C" fn crypto_sign_open(
+    m: *mut u8, mlen: *mut u64, sm: *const u8, smlen: u64, pk: *const u8,
+) -> i32 {
+    let signed = slice::from_raw_parts(sm, smlen as usize);
+    let Some((signature, message)) = signed.split_at_checked(SIGNATURE_BYTES) else { return -1 };
+    let verdict = PublicKey::<Level1>::from_bytes(slice::from_raw_parts(pk, PUBLIC_BYTES))
+        .and_then(|key| key.verify(message, &Signature::from_bytes(signature)?));
+    if verdict.is_err() {
+        return -1;
+    }
+    write(m, message);
+    *mlen = message.len() as u64;
+    0
+}

@@ -1,0 +1,133 @@
+# A chain of (2,2)-isogenies, as in sage/curves/theta/chain.py, in every lane at once.
+
+ctypedef struct theta_chain:
+    const field *F
+    const limb *one
+    limb *dual
+    limb *stack  # pairs of theta points: multiples of T1 and T2
+    limb *heights  # the number of steps that each pair still spans
+    size_t count
+    const limb *splits
+    limb *images
+    size_t pushed
+    unsigned failed[3]  # the lanes that break R8, R9 and R10
+
+
+cdef unsigned kernel_faults(
+    const field *F, limb *G, const limb *K, const limb *curves
+) noexcept nogil:
+    """Write the four `translation`s, and return the lanes in which [4]K1 and [4]K2 are unfit."""
+    cdef size_t i, w = F.words
+    cdef limb *U = scratch(F, 10)
+    cdef limb *t = U + 8 * w
+    cdef const limb *curve
+    cdef unsigned faults = 0
+    for i in range(4):
+        curve = curves + 2 * (i & 1) * w
+        x_double(F, t, K + 2 * i * w, curve)
+        translation(F, G + 5 * i * w, t)
+        x_double(F, U + 2 * i * w, t, curve)
+        x_double(F, t, U + 2 * i * w, curve)
+        faults |= zero_lanes(F, U + (2 * i + 1) * w) | ~zero_lanes(F, t + w)
+    for i in range(2):
+        t = U + 2 * i * w
+        faults |= equal_products(F, t, t + 5 * w, t + w, t + 4 * w)
+    return faults
+
+
+cdef void glue(
+    theta_chain *s, limb *multiples, const limb *T, const limb *curves, const limb *thirds
+) noexcept nogil:
+    """Take the first step, and stack the images of the multiples that the strategy keeps.
+
+    T holds the pairs T1 and T2, and `multiples` has room for four Jacobian points at each level.
+    """
+    cdef const field *F = s.F
+    cdef size_t i, j, level, w = F.words
+    cdef limb *frames = scratch(F, 8)
+    cdef limb *K = scratch(F, 8)
+    cdef limb *G = scratch(F, 20)
+    cdef limb *N = scratch(F, 16)
+    cdef limb *over_J = scratch(F, 8)
+    cdef limb *pairs = scratch(F, 12)
+    cdef limb *top = multiples
+    cdef limb *image
+    for i in range(4):
+        to_jacobian(
+            F, top + 4 * i * w, frames + 2 * i * w, T + 2 * i * w, thirds + (i & 1) * w, s.one
+        )
+    s.count = 1
+    while True:
+        level = s.splits[0] if s.heights[s.count - 1] > 1 else 1
+        copy(F, top + 16 * w, top, 16)
+        top += 16 * w
+        for i in range(4):
+            for j in range(level):
+                jacobian_double(F, top + 4 * i * w)
+        if s.heights[s.count - 1] == 1:
+            break
+        split_top(s)
+    for i in range(4):
+        sqr(F, pairs, top + (4 * i + 2) * w)
+        from_jacobian(F, K + 2 * i * w, top + 4 * i * w, pairs, frames + 2 * i * w)
+    s.failed[0] = kernel_faults(F, G, K, curves)
+    basis_change(F, N, G, s.one)
+    s.failed[1] = glued_surface(F, s.dual, over_J, K, N)
+    for level in range(s.count):
+        for j in range(2):
+            for i in range(2):
+                sum_and_difference(
+                    F, pairs + 2 * i * w, pairs + (4 + 2 * i) * w, top + (8 * j + 4 * i) * w,
+                    multiples + (16 * level + 8 * j + 4 * i) * w, frames + (4 * j + 2 * i) * w,
+                )
+            image = s.stack + (8 * level + 4 * j) * w
+            to_theta(F, image, pairs, N)
+            to_theta(F, pairs + 8 * w, pairs + 4 * w, N)
+            theta_times(F, image, pairs + 8 * w)
+            hadamard(F, image, True)
+            theta_times(F, image, over_J + 4 * j * w)
+            hadamard(F, image, True)
+    for i in range(s.pushed):
+        image = s.images + 4 * i * w
+        glue_axis_point(F, image, image, N, s.dual, s.one)
+
+
+cdef inline void split_top(theta_chain *s) noexcept nogil:
+    s.heights[s.count] = s.heights[s.count - 1] - s.splits[0]
+    s.heights[s.count - 1] = s.splits[0]
+    s.splits += 1
+    s.count += 1
+
+
+cdef void walk_jacobians(theta_chain *s) noexcept nogil:
+    """Take the steps after the gluing, until they end or every lane has failed."""
+    cdef const field *F = s.F
+    cdef size_t i, w = F.words
+    cdef limb *constants = scratch(F, 8)
+    cdef limb *null = scratch(F, 4)
+    cdef limb *top
+    cdef unsigned every = (1 << F.lanes) - 1
+    while s.count and (s.failed[0] | s.failed[1] | s.failed[2]) & every != every:
+        if s.count > 1 or s.heights[0] > 1:
+            copy(F, null, s.dual, 4)
+            hadamard(F, null, False)
+            s.failed[2] |= any_zero(F, null, 4)
+        if s.heights[s.count - 1] > 1:
+            theta_reciprocal(F, constants, null)
+            theta_square(F, null, null)
+            hadamard(F, null, False)
+            s.failed[2] |= any_zero(F, null, 4)
+            theta_reciprocal(F, constants + 4 * w, null)
+        while s.heights[s.count - 1] > 1:
+            top = s.stack + 8 * s.count * w
+            copy(F, top, top - 8 * w, 8)
+            for i in range(s.splits[0]):
+                theta_double(F, top, constants)
+                theta_double(F, top + 4 * w, constants)
+            split_top(s)
+        s.count -= 1
+        s.failed[2] |= theta_step(F, s.dual, constants, s.stack + 8 * s.count * w, s.count == 0)
+        for i in range(2 * s.count):
+            theta_evaluate(F, s.stack + 4 * i * w, constants)
+        for i in range(s.pushed):
+            theta_evaluate(F, s.images + 4 * i * w, constants)

@@ -1,0 +1,40 @@
+"""The intermediate values of a verification. Points are affine x, and elements are their bytes."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from isokat.backends.sqisign import ReadableVerifier
+from isokat.base.errors import RefusedError
+from isokat.curves.theta.structure import normalised
+from isokat.curves.xline import XPoint
+from isokat.fields.encoding import encode
+from isokat.protocols.sqisign import SQIsign, format
+
+_THETA_VECTORS = ("gluing_dual_null", "T1_glued", "T2_glued", "dual_nulls", "product_null")
+
+
+def _written(value: Any, size: int, is_theta: bool) -> Any:
+    if isinstance(value, XPoint):
+        return encode(value.affine(), size).hex() if value.Z else None
+    if isinstance(value, Mapping):
+        return {str(key): _written(item, size, is_theta) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_written(item, size, False) for item in (normalised(value) if is_theta else value)]
+    return encode(value, size).hex()
+
+
+def verification(
+    sqisign: SQIsign, public: bytes, message: bytes, signature: bytes
+) -> Iterator[tuple[str, Any]]:
+    """Yield the decoded input, and each value of the readable code until a rule fails."""
+    parameters, size = sqisign.parameters, sqisign.parameters.field_bytes
+    claim = format.decode(parameters, public, signature)
+    decoded = claim._asdict() | {"M": [*map(hex, claim.M)], "c": hex(claim.c)}
+    decoded |= {name: encode(decoded[name], size).hex() for name in ("A_pk", "A_aux")}
+    yield from decoded.items()
+    values: dict[str, object] = {}
+    with suppress(RefusedError):
+        ReadableVerifier(parameters, sqisign.backend).commitment(claim, values.__setitem__)
+    for name, value in values.items():
+        yield name, _written(value, size, name in _THETA_VECTORS)

@@ -1,0 +1,155 @@
+"""A signer for test vectors. It makes no attempt at the right distribution, so it leaks its key."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from math import gcd
+from typing import NamedTuple
+
+from isokat import _sage
+from isokat.backends.batching import Batch
+from isokat.backends.elements import element_field
+from isokat.backends.line import quadratic_line
+from isokat.backends.sqisign import Claim, Verifier
+from isokat.backends.torsion import Basis
+from isokat.base.errors import RefusedError
+from isokat.base.integers import is_probable_prime, next_prime
+from isokat.base.randomness import Stream
+from isokat.curves.hinted_basis import signers_hint
+from isokat.fields.encoding import Pair
+from isokat.parameters.families.sqisign import SqisignParameters
+from isokat.protocols.sqisign import format
+from isokat.protocols.sqisign.ideal_isogeny import Matrix, StartCurve, inverse, times
+from isokat.protocols.sqisign.quaternions import (
+    Ideal,
+    Quaternion,
+    combination,
+    ideal,
+    ideal_of_norm,
+    order_basis,
+    shortest_vectors,
+)
+from isokat.protocols.torsion import TorsionGroup
+
+_MAX_RESPONSES = 1000
+
+
+class Key(NamedTuple):
+    """The secret ideal, the key's curve with the image of B0, and its hint and bytes."""
+
+    ideal: Ideal
+    image: Basis
+    hint: int
+    public: bytes
+
+
+class Response(NamedTuple):
+    """E_chl and E_aux, each with the image of B0, and the matrix W that links those bases."""
+
+    c: int
+    challenge: Basis
+    auxiliary: Basis
+    W: Matrix
+
+
+class TestSigner:
+    """The steps of signing, which the vectors also use to reach rare cases."""
+
+    __test__ = False
+
+    def __init__(self, parameters: SqisignParameters, backend: str, verifier: Verifier) -> None:
+        self.parameters, self.p, self._verifier = parameters, parameters.p, verifier
+        self.start = StartCurve(parameters, backend)
+        self._line, self._field = quadratic_line(self.p, backend), element_field(self.p, 2, backend)
+        self.key_from = lru_cache(maxsize=16)(self._key_from)
+        self.in_hinted_basis = lru_cache(maxsize=64)(self._in_hinted_basis)
+
+    def hint(self, A: Pair) -> int:
+        """Return the hint that a signer writes for a curve."""
+        return signers_hint(self._field.element(A))
+
+    def fresh(self, stream: Stream) -> tuple[Ideal, Basis]:
+        """Return a random ideal of small odd prime norm, and its isogeny."""
+        while True:
+            large = ideal_of_norm(self.p, next_prime(self.p), stream)
+            small = large.small_equivalent(lambda N: N > 2 and is_probable_prime(N), stream)
+            with suppress(RefusedError):
+                return small, self.start.isogeny(small, stream)
+
+    def key(self, I_sk: Ideal, image: Basis, hint: int | None = None) -> Key:
+        """Return a key on any model of its curve, with any usable hint."""
+        hint = self.hint(image.A) if hint is None else hint
+        return Key(I_sk, image, hint, format.pack_key(self.parameters, image.A, hint))
+
+    def _key_from(self, secret: bytes) -> Key:
+        return self.key(*self.fresh(Stream("sqisign key", self.parameters.name, secret)))
+
+    def _in_hinted_basis(self, image: Basis, n: int, hint: int) -> Matrix:
+        """Return the matrix of the image of B0, scaled to order 2^n, up to sign."""
+        A, scale = image.A, 2 ** (self.parameters.f - 1 - n)
+        scaled = [self._line.ladder(A, scale, x) or (0, 0) for x in image[1:]]
+        basis, torsion = (
+            Basis(A, *self._verifier.basis(A, n, hint)),
+            TorsionGroup(self.p, 2, n, "reference"),
+        )
+        [[(a, c), (b, d)]] = torsion.coordinates([basis], [scaled], Batch(self.p, "reference"))
+        return a, b, c, d
+
+    def _challenge_ideal(self, key: Key, c: int) -> Ideal:
+        """Return the elements of O that kill the challenge's kernel, pulled back to E_0."""
+        lam, pari, basis = self.parameters.challenge_bits, _sage.pari, order_basis(self.p)
+        S = inverse(self.in_hinted_basis(key.image, lam + 2, key.hint), 2**lam)
+        images = [times(self.start.matrix(v), times(S, (1, 0, c, 0)))[::2] for v in basis]
+        system = pari.matrix(2, 4, [image[row] % 2**lam for row in (0, 1) for image in images])
+        kernel = system.matsolvemod(2**lam, pari([0, 0]).Col(), 1)[1]
+        generators = [combination(map(int, column), basis) for column in kernel]
+        return ideal(generators + [2**lam * v for v in basis], 2**lam)
+
+    def _connection(self, I_com: Ideal, J: Ideal, stream: Stream) -> tuple[Quaternion, int]:
+        """Return an alpha in conj(I_com) J, and its degree q."""
+        e, norm = self.parameters.response_bits, I_com.norm * J.norm
+        basis: Sequence[Quaternion] = [u.conjugate() * v for u in I_com.basis for v in J.basis]
+        basis = shortest_vectors(basis)
+        for _ in range(_MAX_RESPONSES):
+            alpha = combination((stream.between(-2, 2) for _ in range(4)), basis)
+            q = alpha.norm() // norm
+            if q % 2 and q < 2**e and gcd(2**e - q, I_com.norm) == 1:
+                return alpha, q
+        raise RefusedError("no response is short enough")
+
+    def respond(self, key: Key, I_com: Ideal, c: int, stream: Stream) -> Response:
+        """Answer any challenge."""
+        to_challenge = key.ideal.intersection(self._challenge_ideal(key, c))
+        J = to_challenge.small_equivalent(lambda N: N % 2 == 1, stream)
+        alpha, q = self._connection(I_com, J, stream)
+        I_aux = ideal_of_norm(self.p, 2**self.parameters.response_bits - q, stream)
+        curves = (self.start.isogeny(each, stream) for each in (J, I_com.intersection(I_aux)))
+        return Response(c, next(curves), next(curves), self.start.matrix(alpha.conjugate(), J.norm))
+
+    def claim(
+        self, key: Key, response: Response, hint_aux: int | None = None, hint_chl: int | None = None
+    ) -> Claim:
+        """Write a response in the bases of any usable hints: M = U W / V."""
+        n, (c, challenge, auxiliary, W) = self.parameters.response_bits + 2, response
+        hint_aux = self.hint(auxiliary.A) if hint_aux is None else hint_aux
+        hint_chl = self.hint(challenge.A) if hint_chl is None else hint_chl
+        U, V = (
+            self.in_hinted_basis(challenge, n, hint_chl),
+            self.in_hinted_basis(auxiliary, n, hint_aux),
+        )
+        M = format.normalised_matrix(self.parameters, times(times(U, W), inverse(V, 2**n)))
+        return Claim(key.image.A, key.hint, auxiliary.A, M, c, hint_aux, hint_chl)
+
+    def answer(self, key: Key, message: bytes, stream: Stream, flipped: int = 0) -> Response:
+        """Commit, and respond to the hash with the bits of `flipped` changed."""
+        while True:
+            I_com, commitment = self.fresh(stream)
+            c = format.challenge(self.parameters, key.public, commitment.A, message) ^ flipped
+            with suppress(RefusedError):
+                response = self.respond(key, I_com, c, stream)
+                if self._verifier.commitments([self.claim(key, response)]) == [commitment.A]:
+                    return response
+
+    def sign(self, key: Key, message: bytes, stream: Stream) -> Claim:
+        """Return the values of a valid signature."""
+        return self.claim(key, self.answer(key, message, stream))

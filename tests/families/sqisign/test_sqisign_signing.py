@@ -1,0 +1,99 @@
+import pickle
+from hashlib import sha256
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from isokat.base.errors import InputError, InvalidKeyError
+from isokat.kat import stored_vectors
+from isokat.kat.crosscheck import crosscheck
+from isokat.protocols import InvalidSignatureError, SQIsign
+from support.faulty import program
+from support.faulty import sqisign as faulty
+
+TOY = SQIsign("sqisign-toy")
+SECRET, PUBLIC = TOY.keygen("alice")
+SIGNATURE = TOY.sign(SECRET, b"hello", "once")
+
+
+def rule(sqisign, *triple):
+    try:
+        sqisign.require_valid(*triple)
+    except InvalidSignatureError as error:
+        return str(error).partition(":")[0]
+    return None
+
+
+def test_the_bytes_are_pinned_and_the_same_on_both_backends():
+    reference = pickle.loads(pickle.dumps(SQIsign("sqisign-toy", backend="reference")))
+    assert reference.keygen("alice") == (SECRET, PUBLIC)
+    assert (
+        reference.sign(SECRET, "hello", "once") == SIGNATURE != TOY.sign(SECRET, "hello", "twice")
+    )
+    assert sha256(SECRET + PUBLIC + SIGNATURE).hexdigest()[:16] == "bf6c342beb09672c"
+
+
+@settings(max_examples=25)
+@given(st.lists(st.tuples(st.integers(0, 999), st.integers(0, 255)), max_size=3))
+def test_the_backends_name_the_same_rule_for_any_damage(changes):
+    data = bytearray(PUBLIC + SIGNATURE)
+    for index, value in changes:
+        data[index % len(data)] = value
+    triple = bytes(data[: len(PUBLIC)]), b"hello", bytes(data[len(PUBLIC) :])
+    assert rule(TOY, *triple) == rule(SQIsign("sqisign-toy", backend="reference"), *triple)
+
+
+def test_bad_arguments_are_named():
+    with pytest.raises(InvalidKeyError, match="official secrets"):
+        TOY.sign(bytes(270), b"")
+    with pytest.raises(InputError, match="each triple"):
+        TOY.verify_many([(PUBLIC, b"")])
+    assert TOY.verify_many([]) == []
+
+
+@pytest.mark.parametrize(
+    "name", ["sqisign-1", *(pytest.param(f"sqisign-{n}", marks=pytest.mark.slow) for n in (3, 5))]
+)
+def test_the_stored_cases_reach_every_rule_but_the_twelfth(name):
+    tests = [test for group, test in stored_vectors(name) if group["op"] == "verify"]
+    rules = {rule(SQIsign(name), *map(bytes.fromhex, test["input"].values())) for test in tests}
+    assert len(tests) >= 95
+    assert rules == {None, *(f"R{n}" for n in range(1, 14) if n != 12)}
+    flags = {flag for test in tests for flag in test["flags"]}
+    assert {"HintFlag", "SplitPosition", "SwappedFactors", "NotSplit"} <= flags
+
+
+@pytest.mark.parametrize("kind", [faulty.RefusesIndexZero, faulty.SearchesFromOne])
+def test_the_search_for_index_0_is_a_policy(kind):
+    report = crosscheck("sqisign-toy", kind("sqisign-toy"))
+    assert report.passed and report.counts["policy"] >= 3
+    assert ["index 0" in why for why in report.policies] == [True]
+
+
+def test_a_programs_own_keys_are_checked_by_verifying():
+    def keygen(seed):
+        secret, public = TOY.keygen(seed)
+        return secret[::-1], public
+
+    def sign(secret, message, seed):
+        return TOY.sign(secret[::-1], message, seed)
+
+    def verdict(**methods):
+        return crosscheck("sqisign-toy", program(**methods), ops=["keygen", "sign"][: len(methods)])
+
+    assert verdict(keygen=keygen, sign=sign).confirmed == {"keygen": 4, "sign": 4}
+    stripping = verdict(keygen=keygen, sign=lambda s, m, seed: sign(s, m.strip(b"\0"), seed))
+    assert stripping.result == "FAIL" and "R13" in str(stripping)
+    assert "the same key" in str(verdict(keygen=lambda seed: keygen(b"")))
+    assert verdict(keygen=lambda seed: (b"", seed[:1] + PUBLIC[1:])).result == "FAIL"
+    assert crosscheck("sqisign-toy", program(sign=sign), ops=["sign"]).result == "INCOMPLETE"
+
+
+@pytest.mark.parametrize(
+    ("kind", "flag"),
+    [(faulty.EndlessSearch, "EndlessSearch"), (faulty.RaisesOnSingular, "Singular")],
+)
+def test_a_hang_or_an_exception_is_a_failure(kind, flag):
+    report = crosscheck("sqisign-toy", kind("sqisign-toy"))
+    assert report.result == "FAIL" and {f.trial.flags[0] for f in report.failures} == {flag}
