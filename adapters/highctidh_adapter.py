@@ -1,6 +1,6 @@
 """An isokat adapter for highctidh.
 
-isokat crosscheck csidh-512 -- python highctidh_adapter.py 512
+isokat crosscheck ctidh-512 -- python highctidh_adapter.py 512
 """
 
 import json
@@ -8,37 +8,18 @@ import sys
 
 import highctidh
 
-# For each of the library's sizes: our set, the sizes of its batches of primes, and their bounds.
-SIZES = {
-    "511": (
-        "csidh-512",
-        "2 3 4 4 5 5 5 5 5 7 7 8 7 6 1",
-        "6 9 11 11 12 12 12 12 12 12 12 12 8 6 1",
-    ),
-    "512": ("csidh-512", "2 3 4 4 5 5 6 7 7 8 8 6 8 1", "10 14 16 17 17 17 18 18 18 18 18 13 13 1"),
-    "1024": (
-        "csidh-1024",
-        "2 3 5 4 6 6 6 6 6 7 7 7 6 7 7 5 6 5 10 3 10 5 1",
-        "2 4 5 5 6 6 6 6 6 6 6 6 6 6 6 5 5 3 6 2 6 2 0",
-    ),
-    "2048": (
-        "ctidh-2048",
-        "9 10 8 8 7 10 12 11 10 15 10 9 8 6 10 13 10 9 12 13 10 10 10 1",
-        "1 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 2 0 2 0",
-    ),
-}
+# The library's sizes, each with the other set that has its prime.
+SAME_PRIME = {"511": ["csidh-512"], "512": ["csidh-512"], "1024": ["csidh-1024"], "2048": []}
 REFUSALS = (highctidh.InvalidPublicKey, highctidh.DecodingError, highctidh.CSIDHError)
 
 
 def hello(size):
-    name, sizes, bounds = SIZES[size]
-    batches = [[int(n), int(bound)] for n, bound in zip(sizes.split(), bounds.split(), strict=True)]
     return {
         "name": f"highctidh {highctidh.__version__}, size {size}",
-        "sets": [name],
+        "sets": [f"ctidh-{size}", *SAME_PRIME[size]],
         "ops": ["validate", "action"],
         "encoding": "highctidh",
-        "key_space": {"batches": batches},
+        "key_space": f"ctidh-{size}",
     }
 
 
@@ -57,8 +38,8 @@ def answer(ctidh, size, request):
             return {"output": hello(size)}
         if request["op"] == "validate":
             return {"output": {"valid": ctidh.validate(ctidh.public_key_from_hex(given["A"]))}}
-        if request["op"] == "action" and "algorithm" not in given:
-            return {"output": action(ctidh, **given)}
+        if request["op"] == "action" and given.get("algorithm", "ctidh") == "ctidh":
+            return {"output": action(ctidh, given["A"], given["exponents"])}
     except REFUSALS as error:
         return {"refused": repr(error)}
     return {"unsupported": True}

@@ -161,6 +161,11 @@ cdef class PackedWalker(Walker):
         return self.multiply_two(r, factors, unused, subspan(factors, 0, 0))
 
     cdef int multiply_two(self, limb *P, prime_span m, limb *Q, prime_span n) except -1:
+        return self.two_ladders(P, m, Q, n, 0)
+
+    cdef int two_ladders(
+        self, limb *P, prime_span m, limb *Q, prime_span n, size_t least_steps
+    ) except -1:
         cdef const field *F = self.K.F
         cdef limb words[2][FIELD_MAX_LIMBS + 1]
         cdef scalar first = product_of(words[0], m), second = product_of(words[1], n)
@@ -173,7 +178,7 @@ cdef class PackedWalker(Walker):
             clear(F, state, 1)
             select(F, state, state, self.K.one.data, 0x11)
             select(F, state, state, points, 0xCC)  # infinity, P, infinity, Q
-            for i in reversed(range(max(first.bits, second.bits))):
+            for i in reversed(range(max(first.bits, second.bits, least_steps))):
                 bits = scalar_bit(first, i) + 2 * scalar_bit(second, i)
                 two_ladder_steps(F, state, bits ^ previous, points, self.constants.data)
                 previous = bits

@@ -1,6 +1,6 @@
 """What a class-group action needs of its arguments. Without it, a walk is wrong or never ends."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError, brief
 from isokat.base.integers import as_scalar, characteristic, is_probable_prime
@@ -29,10 +29,24 @@ def require_action(curve: DoublingConstants[Element], p: int, primes: Collection
 
 def require_within(ell: int, e: int, allowed: range) -> None:
     """Refuse an exponent outside its prime's range."""
-    if e not in allowed:
+    if not allowed[0] <= e <= allowed[-1]:
         raise InvalidKeyError(
             f"key out of bounds: the exponent at the prime {ell} is {brief(e)}, "
             f"and must lie between {allowed[0]} and {allowed[-1]}"
+        )
+    if e not in allowed:
+        raise InvalidKeyError(
+            f"wrong parity: the exponent at the prime {ell} is {e}, "
+            f"and must be {'odd' if allowed[-1] % 2 else 'even'}, as its bound {allowed[-1]} is"
+        )
+
+
+def require_batch_bound(primes: Sequence[int], exponents: Sequence[int], bound: int) -> None:
+    """Refuse the exponents of a batch if they take more steps than its bound."""
+    if (steps := sum(map(abs, exponents))) > bound:
+        raise InvalidKeyError(
+            f"key out of bounds: the sum of |e| at the primes {primes[0]} to {primes[-1]} is "
+            f"{brief(steps)}, and must be at most {bound}"
         )
 
 

@@ -11,7 +11,10 @@ class Observer:
         return nullcontext()
 
     def failed(self, ell: int) -> None:
-        """Note that the kernel point for l came out as infinity."""
+        """Note that the kernel point for l came out as infinity. CTIDH gives a batch's number."""
+
+    def next_round(self) -> None:
+        """Note that a round of CTIDH begins. The other walks begin theirs by sampling."""
 
 
 UNOBSERVED = Observer()

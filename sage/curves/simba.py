@@ -35,8 +35,11 @@ class Batching(NamedTuple):
         batches = self.batches if turn < self.merge_after else 1
         return [self.order[index::batches] for index in range(batches)]
 
-    def rounds(self, left: Mapping[int, int]) -> Iterator[list[int]]:
-        """Yield each round's set S, while the caller counts down the isogenies `left` per prime."""
+    def rounds(self, left: Mapping[int, int], first: int = 0) -> Iterator[list[int]]:
+        """Yield each round's set S, while the caller counts down the isogenies `left` per prime.
+
+        Each turn begins with batch number `first`.
+        """
         ordered = self._replace(order=tuple(self.order or sorted(left, reverse=True)))
         if self.batches < 1:
             raise InputError("a batching needs at least one batch")
@@ -45,6 +48,7 @@ class Batching(NamedTuple):
         for turn in count():
             if not any(left.values()):
                 return
-            for batch in ordered.split(turn):
+            batches = ordered.split(turn)
+            for batch in batches[first:] + batches[:first]:
                 if S := [ell for ell in batch if left.get(ell)]:
                     yield S

@@ -18,7 +18,7 @@ from isokat.curves.morphisms import elliptic_curve
 from isokat.fields.finite import prime_field
 from isokat.parameters.families.csidh import CsidhParameters
 from isokat.parameters.registry import SetLike, lookup
-from isokat.parameters.schedule import Schedule
+from isokat.parameters.schedule import AnySchedule, BatchSchedule
 from isokat.protocols.csidh_algorithms import ALGORITHMS, ConstantTime
 from isokat.protocols.csidh_keys import (
     CurveWithTwoTorsion,
@@ -29,6 +29,7 @@ from isokat.protocols.csidh_keys import (
     read_exponents,
     read_two_torsion,
 )
+from isokat.protocols.ctidh_sampler import ShakeReader, sample_key
 from isokat.protocols.inputs import read_list, read_pairs
 from isokat.protocols.sage_objects import csidh_isogeny
 
@@ -47,9 +48,10 @@ class CSIDH:
     the same curves. A curve or public key may be an integer A, a field element, a Sage curve in
     any Weierstrass form, or one of Heo's forms.
 
-    "mcr" and "onuki" take only keys within their `bounds`: one for each prime, or one for all.
-    `batching` is SIMBA's (batches, merge_after), with the order of the primes as an optional third
-    entry. `schedule` holds the values in use, and is None for the other algorithms.
+    "mcr", "onuki" and "dummy-free" take only keys within their `bounds`: one for each prime, or
+    one for all. `batching` is SIMBA's (batches, merge_after), with the order of the primes as an
+    optional third entry. For "ctidh", `batching` lists the sizes of the batches and `bounds` their
+    bounds. `schedule` holds the values in use, and is None for the other algorithms.
 
     >>> csidh = CSIDH("csidh-toy")
     >>> csidh.action(0, [1, 0, 0])
@@ -77,11 +79,13 @@ class CSIDH:
         self._method = ALGORITHMS[algorithm or "meyer-reith"]
         if self._method.needs_surface:
             self._require_surface(f"the algorithm {algorithm}")
-        self.schedule: Schedule | None = None
+        self.schedule: AnySchedule | None = None
         if algorithm is not None and isinstance(self._method, ConstantTime):
             self.schedule = self._method.schedule(self.parameters, algorithm, bounds, batching)
         elif bounds is not None or batching is not None:
-            raise InputError("bounds and batching belong to the algorithms mcr and onuki")
+            raise InputError(
+                "bounds and batching belong to the algorithms mcr, onuki, dummy-free and ctidh"
+            )
         self._line = prime_line(self.parameters.p, backend)
         self._loops = class_action_for(self.parameters, backend)
 
@@ -97,15 +101,24 @@ class CSIDH:
 
     @property
     def key_space(self) -> tuple[range, ...]:
-        """The exponents that `random_secret` draws at each prime. mcr and onuki take no others."""
+        """The exponents that `random_secret` draws at each prime.
+
+        A constant-time algorithm takes no others, and ctidh also bounds their sum in each batch.
+        """
         if self.schedule is not None:
             return self.schedule.key_space
         return tuple(range(-bound, bound + 1) for bound in self.parameters.bounds)
 
     def random_secret(self, seed: Seed | None = None) -> Secret:
-        """Draw a key uniformly from the key space; the same seed gives the same key."""
+        """Draw a key uniformly from the key space; the same seed gives the same key.
+
+        For ctidh it is the key that the authors' sampler draws from the bytes of SHAKE256(seed).
+        """
+        if isinstance(self.schedule, BatchSchedule):
+            batches = zip(self.schedule.batching, self.schedule.bounds, strict=True)
+            return sample_key(batches, ShakeReader(seed))
         stream = Stream.seeded(seed, "csidh secret")
-        return tuple(stream.between(allowed[0], allowed[-1]) for allowed in self.key_space)
+        return tuple(allowed[stream.below(len(allowed))] for allowed in self.key_space)
 
     def public_key(self, secret: Any, *, form: str | None = None) -> PublicKey:
         """Apply a secret to the start curve.
@@ -128,7 +141,7 @@ class CSIDH:
     def public_keys(self, secrets: Iterable[Any]) -> list[PublicKey]:
         """Return the public key of each secret; a batch can be faster than one at a time."""
         secrets = read_list(secrets, "secrets")
-        if self.algorithm is not None:
+        if self.algorithm == "heo-exchange":
             return [self.public_key(secret) for secret in secrets]
         return list(self.actions((self.parameters.start, secret) for secret in secrets))
 
@@ -143,8 +156,8 @@ class CSIDH:
     def action(self, curve: Any, exponents: Any, *, seed: Seed = "") -> int:
         """Apply any exponents to any valid curve, and return the image's A.
 
-        mcr and onuki refuse exponents outside `key_space`. `seed` chooses the random points of the
-        walk, on which the result does not depend.
+        A constant-time algorithm refuses a key outside its space. `seed` chooses the random points
+        of the walk, on which the result does not depend.
         """
         return self.actions([(curve, exponents)], seed=seed)[0]
 
@@ -156,7 +169,7 @@ class CSIDH:
         for A in dict.fromkeys(curves):
             self.require_valid(A)
         if isinstance(self._method, ConstantTime):
-            schedule = cast(Schedule, self.schedule)
+            schedule = cast(AnySchedule, self.schedule)
             act = constant_time_action_for(
                 self.parameters, schedule, self._method.walk, self.backend
             )
@@ -224,7 +237,7 @@ class CSIDH:
 
     def read_secret(self, secret: Any) -> Secret:
         """Return the exponents of a key that the algorithm takes, or raise with the reason."""
-        return read_exponents(secret, self.parameters, self.key_space if self.schedule else ())
+        return read_exponents(secret, self.parameters, self.schedule)
 
     def curve(self, public: Any) -> Any:
         """Return a valid public key as a Sage `EllipticCurve`."""

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from isokat.curves import constant_time
+from isokat.curves import constant_time, ctidh, dummy_free
 from isokat.parameters.families.csidh import CsidhParameters
-from isokat.parameters.schedule import Schedule, schedule_for
+from isokat.parameters.schedule import AnySchedule, batch_schedule_for, schedule_for
 
 
 class VariableTime(NamedTuple):
@@ -23,7 +23,7 @@ class ConstantTime(NamedTuple):
     """
 
     walk: Callable[..., constant_time.Curve]
-    schedule: Callable[[CsidhParameters, str, Any, Any], Schedule] = schedule_for
+    schedule: Callable[[CsidhParameters, str, Any, Any], AnySchedule] = schedule_for
     needs_surface: bool = False
 
 
@@ -35,5 +35,7 @@ ALGORITHMS: MappingProxyType[str, VariableTime | ConstantTime] = MappingProxyTyp
         "heo-compute": VariableTime("two-torsion", needs_surface=True),
         "mcr": ConstantTime(constant_time.meyer_campos_reith),
         "onuki": ConstantTime(constant_time.onuki),
+        "dummy-free": ConstantTime(dummy_free.dummy_free),
+        "ctidh": ConstantTime(ctidh.ctidh, batch_schedule_for),
     }
 )

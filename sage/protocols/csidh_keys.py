@@ -1,15 +1,13 @@
 """What users may pass as a CSIDH curve or secret, and Heo et al.'s two further public-key forms."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError, LimitError, brief
 from isokat.base.integers import as_integer, as_scalar, characteristic
-from isokat.curves.action_inputs import require_within
 from isokat.curves.weierstrass import WeierstrassCurve
 from isokat.parameters.families.csidh import MAX_WALK_LENGTH, CsidhParameters
-from isokat.parameters.schedule import is_list
+from isokat.parameters.schedule import AnySchedule, is_list
 
 Secret = tuple[int, ...]
 """An exponent for each prime, smallest prime first."""
@@ -99,11 +97,11 @@ def read_two_torsion(curve: Any, p: int) -> tuple[int, int] | None:
 
 
 def read_exponents(
-    secret: Any, parameters: CsidhParameters, key_space: Sequence[range] = ()
+    secret: Any, parameters: CsidhParameters, schedule: AnySchedule | None = None
 ) -> Secret:
     """Return a list, tuple or Sage vector of exponents, refusing a wrong length or a long walk.
 
-    With `key_space`, an exponent outside its prime's range is refused too.
+    With `schedule`, a key that its algorithm does not take is refused too.
     """
     if not is_list(secret):
         raise InputError(f"a secret is a list of exponents, not {brief(secret)}")
@@ -113,8 +111,8 @@ def read_exponents(
             f"but {parameters.name} has {len(parameters.primes)} primes"
         )
     exponents = tuple(as_scalar(e, "each exponent") for e in secret)
-    for ell, e, allowed in zip(parameters.primes, exponents, key_space, strict=False):
-        require_within(ell, e, allowed)
+    if schedule is not None:
+        schedule.require_key(parameters.primes, exponents)
     if (length := sum(map(abs, exponents))) > MAX_WALK_LENGTH:
         raise LimitError(
             f"the walk is too long: {brief(length)} isogenies, and the limit is {MAX_WALK_LENGTH}"

@@ -8,6 +8,7 @@ from functools import lru_cache
 from math import comb, log2
 from typing import Any
 
+from isokat.base.errors import unknown
 from isokat.fields.counting import Cost
 from isokat.parameters.definition import Definition
 from isokat.parameters.families.csidh import CsidhParameters, read_primes
@@ -16,6 +17,7 @@ from isokat.parameters.schedule import Schedule, is_list, schedule_for
 from isokat.protocols.csidh_trace import ActionCost
 
 _NEGLIGIBLE = 1e-7
+_MODELLED = ("mcr", "onuki")
 
 
 def in_products(cost: Cost) -> float:
@@ -85,6 +87,15 @@ def read_model_set(primes: Any) -> CsidhParameters:
     return CsidhParameters("model", listed, (1,) * len(listed), 4, 0, (5,) * len(listed))
 
 
+def modelled_schedule(
+    parameters: CsidhParameters, algorithm: str, bounds: Any, batching: Any
+) -> Schedule:
+    """Return `schedule_for`, if the model prices that algorithm."""
+    if algorithm not in _MODELLED:
+        raise unknown("constant-time algorithm of the cost model", algorithm, _MODELLED)
+    return schedule_for(parameters, algorithm, bounds, batching)
+
+
 def expected_cost(
     primes: Any, algorithm: str, *, bounds: Any = None, batching: Any = None
 ) -> ActionCost:
@@ -97,4 +108,4 @@ def expected_cost(
     160M + 104S + 132a
     """
     parameters = read_model_set(primes)
-    return model_cost(parameters, schedule_for(parameters, algorithm, bounds, batching))
+    return model_cost(parameters, modelled_schedule(parameters, algorithm, bounds, batching))

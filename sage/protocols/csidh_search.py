@@ -11,8 +11,14 @@ from typing import Any, NamedTuple, TypeVar
 from isokat.base.errors import InputError, LimitError, brief
 from isokat.base.progress import Progress, silent
 from isokat.curves.simba import Batching
-from isokat.parameters.schedule import Schedule, schedule_for
-from isokat.protocols.csidh_model import in_products, isogeny_price, model_cost, read_model_set
+from isokat.parameters.schedule import Schedule
+from isokat.protocols.csidh_model import (
+    in_products,
+    isogeny_price,
+    model_cost,
+    modelled_schedule,
+    read_model_set,
+)
 
 MAX_PRIMES = 500
 MAX_KEY_BITS = 1024
@@ -50,7 +56,7 @@ class _Search:
     def __init__(self, primes: Any, algorithm: str, key_bits: float) -> None:
         self.parameters = read_model_set(primes)
         self.primes, self.key_bits = self.parameters.primes, key_bits
-        self.empty = schedule_for(self.parameters, algorithm, 0, (1, 0))
+        self.empty = modelled_schedule(self.parameters, algorithm, 0, (1, 0))
         self.cost: Callable[[Schedule], float] = cache(self._cost)
         self.fill: Callable[[_Outline], Schedule] = cache(self._fill)
 

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from math import prod
 from typing import Any, NamedTuple, cast
 
+from isokat.backends.constant_time import toss
 from isokat.backends.csidh import STEPS
 from isokat.backends.line import prime_line
 from isokat.base.errors import InputError, brief
@@ -21,13 +23,16 @@ from isokat.fields.counting import Cost, Tally, unwrap
 from isokat.fields.finite import prime_field
 from isokat.fields.ring import Element
 from isokat.parameters.families.csidh import CsidhParameters
-from isokat.parameters.schedule import Schedule
+from isokat.parameters.schedule import AnySchedule, BatchSchedule
 from isokat.protocols.csidh import CSIDH, walk_stream
 from isokat.protocols.csidh_algorithms import ALGORITHMS, ConstantTime
 from isokat.protocols.csidh_keys import Secret
 
 Failure = tuple[int, int]
-"""(round, l): in that round, counted from 0, the kernel point for l was infinity."""
+"""(round, l): in that round, counted from 0, the kernel point for l was infinity.
+
+For ctidh it is (round, batch), both counted from 0, and the coin can be the reason.
+"""
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,7 +56,11 @@ class ActionCost(Tabular):
 
 
 class CountedStep(NamedTuple):
-    """An "outer" or "inner" multiplication by `size`, or an "isogeny" of that degree."""
+    """An "outer" or "inner" multiplication by `size`, or an "isogeny" of that degree.
+
+    For ctidh, the size of a multiplication is its chain's padded length, and that of an isogeny
+    the batch's largest prime. A "point" is sampled and multiplied by the cofactor `size`.
+    """
 
     round: int
     kind: str
@@ -104,24 +113,42 @@ class _Recorder(Observer):
     def one_point(self, curve: Curve) -> XPoint[Element]:
         self.round += 1
         if self.imposed is not None:
-            return self._imposed_point(curve, 2 * self.stream.below(2) - 1)
+            return self._imposed_point(curve, 2 * self.stream.below(2) - 1, self._failing())
         return self._point(self.stream.below(self.p))
 
     def two_points(self, curve: Curve) -> tuple[XPoint[Element], XPoint[Element]]:
         self.round += 1
-        points = elligator(curve, self.tally.wrap(self.field(self.stream.between(2, self.p - 2))))
+        points, failing = self._elligator(curve), self._failing()
         if self.imposed is not None:
-            return self._imposed_point(curve, 1), self._imposed_point(curve, -1)
+            return self._imposed_point(curve, 1, failing), self._imposed_point(curve, -1, failing)
         return points
+
+    def next_round(self) -> None:
+        self.round += 1
+
+    def point_of_sign(self, curve: Curve, sign: int) -> XPoint[Element]:
+        """Under imposed failures CTIDH's points lack no torsion, and its coin alone decides."""
+        points = self._elligator(curve)
+        return points[sign < 0] if self.imposed is None else self._imposed_point(curve, sign, ())
+
+    def coin(self, firsts: Sequence[int], ell: int, lo: int) -> bool:
+        if self.imposed is None:
+            return toss(self.stream, ell, lo)
+        return (self.round, firsts.index(lo)) not in self.imposed
+
+    def _elligator(self, curve: Curve) -> tuple[XPoint[Element], XPoint[Element]]:
+        return elligator(curve, self.tally.wrap(self.field(self.stream.between(2, self.p - 2))))
+
+    def _failing(self) -> list[int]:
+        return [ell for ell in self.primes if (self.round, ell) in (self.imposed or ())]
 
     def _point(self, x: int | None) -> XPoint[Element]:
         point: XPoint[Element] = self.tally.wrap(x_point(self.field, x))
         return point
 
-    def _imposed_point(self, curve: Curve, sign: int) -> XPoint[Element]:
+    def _imposed_point(self, curve: Curve, sign: int, failing: Sequence[int]) -> XPoint[Element]:
         """Search, uncounted, for a point that lacks just the torsion that is to fail this round."""
         p, A = self.p, int(unwrap(curve).affine())
-        failing = [ell for ell in self.primes if (self.round, ell) in (self.imposed or ())]
         while True:
             x = self.stream.below(p)
             if self.line.is_square(-sign * y_squared(x, A) % p):  # -1 is a non-square
@@ -153,8 +180,9 @@ def count_action(
 
     The walk starts at `curve`, by default the set's start, and takes the points that
     `csidh.action` takes for that `seed`. With `failures`, such as another run's, the points are
-    replaced by ones that make just those kernel points fail. A scheme without an algorithm is
-    counted as meyer-reith. Validation, Heo's square root and the final inversion are not counted.
+    replaced by ones that make just those kernel points fail; for ctidh they are pairs (round,
+    batch), and replace the coin. A scheme without an algorithm is counted as meyer-reith.
+    Validation, Heo's square root and the final inversion are not counted.
 
     >>> csidh = CSIDH("csidh-toy", algorithm="onuki")
     >>> first = count_action(csidh, [2, -1, 0])
@@ -171,7 +199,8 @@ def count_action(
     image = _walk(csidh, A, key, recorder)
     if imposed and (unmet := imposed.difference(recorder.failures)):
         number, ell = map(brief, min(unmet))
-        raise InputError(f"round {number} does not try the prime {ell}, so it cannot fail there")
+        tried = f"batch {ell}" if csidh.algorithm == "ctidh" else f"the prime {ell}"
+        raise InputError(f"round {number} does not try {tried}, so it cannot fail there")
     return CountedAction(
         int(unwrap(image).affine()),
         recorder.cost(),
@@ -193,12 +222,16 @@ def _walk(csidh: CSIDH, A: int, key: Secret, recorder: _Recorder) -> Curve:
     curve = recorder.tally.wrap(montgomery_curve(recorder.field, A))
     method = ALGORITHMS[csidh.algorithm or "meyer-reith"]
     if isinstance(method, ConstantTime):
+        randomness: dict[str, Any] = {"sample": recorder.two_points}
+        if isinstance(schedule, BatchSchedule):
+            firsts = [batch.primes[0] for batch in schedule.batches(primes)]
+            randomness = {"sample": recorder.point_of_sign, "coin": partial(recorder.coin, firsts)}
         return method.walk(
             curve,
             dict(zip(primes, key, strict=True)),
             p=p,
-            **cast(Schedule, schedule).arguments(primes),
-            sample=recorder.two_points,
+            **cast(AnySchedule, schedule).arguments(primes),
+            **randomness,
             observer=recorder,
         )
     step = method.step

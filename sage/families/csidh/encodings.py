@@ -13,6 +13,7 @@ from isokat.kat.residues import CurveFormat, word_length
 from isokat.kat.table import Values
 from isokat.parameters import lookup
 from isokat.parameters.families.csidh import CsidhParameters
+from isokat.parameters.key_spaces import read_key_space
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,28 @@ class SecretFormat:
 
 
 @dataclass(frozen=True)
+class SizeAndSign(SecretFormat):
+    """A byte 2|e| + 1 for each e >= 0, and 2|e| for each e < 0.
+
+    >>> SizeAndSign(8, (1, 0, 2)).encode([3, -2, 0]).hex()
+    '040701'
+    """
+
+    def encode(self, exponents: Sequence[int]) -> bytes:
+        if len(exponents) != len(self.order):
+            raise InvalidKeyError(f"wrong key length: {len(exponents)} exponents")
+        if max(map(abs, exponents)) > 127:
+            raise InvalidKeyError("the format holds exponents from -127 to 127 only")
+        return bytes(2 * abs(exponents[index]) + (exponents[index] >= 0) for index in self.order)
+
+    def decode(self, data: bytes) -> list[int]:
+        if len(data) != self.length:
+            raise InvalidKeyError(f"wrong key length: {len(data)} bytes, expected {self.length}")
+        stored = [byte // 2 if byte % 2 else -(byte // 2) for byte in data]
+        return [e for _, e in sorted(zip(self.order, stored, strict=True))]
+
+
+@dataclass(frozen=True)
 class CsidhEncoding(Encoding):
     """A secret format and a curve format. `shared` says how a shared secret differs from a key.
 
@@ -107,6 +130,8 @@ class CsidhEncoding(Encoding):
         start = scheme.parameters.start
         step = [1] + [0] * (len(self.secret.order) - 1)
         A, secret = scheme.action(start, step), self.secret.encode(step)
+        if self.name == "dummy-free":  # one step has the wrong parity
+            secret = self.secret.encode(read_key_space(self.name, len(step)).smallest())
         first, public = self.curve.encode(start), self.curve.encode(A)
         little = self.curve.order == "little"
         other_form = replace(self.curve, scaled=not self.curve.scaled)
@@ -176,5 +201,12 @@ def encodings(parameters: CsidhParameters) -> list[CsidhEncoding]:
         found += [
             CsidhEncoding("onuki", "the program of Onuki et al.", onuki, scaled),
             CsidhEncoding("mcr", "the program of Meyer, Campos and Reith", mcr, scaled),
+            CsidhEncoding(
+                "dummy-free",
+                "the program of Cervantes-Vazquez et al.",
+                SizeAndSign(8, orders["mcr"]),
+                scaled,
+                "reversed",
+            ),
         ]
     return found

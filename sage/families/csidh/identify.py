@@ -9,6 +9,7 @@ from typing import Literal
 from isokat.base.errors import InputError, RefusedError
 from isokat.families.csidh.encodings import (
     SecretFormat,
+    SizeAndSign,
     encodings,
     other_coefficient,
     stored_orders,
@@ -55,6 +56,8 @@ def _secrets(parameters: CsidhParameters, secret: Key) -> dict[str, _Secret]:
         f"{packing}, {order}{sign}": SecretFormat(bits, orders[order], signs[sign], first)
         for (packing, (bits, first)), order, sign in product(_PACKINGS.items(), orders, signs)
     }
+    for name, order in orders.items():
+        formats[f"size and sign bit, {name}"] = SizeAndSign(8, order)
     lengths = sorted({form.length for form in formats.values()})
     if len(secret) not in lengths:
         wanted = " or ".join(map(str, lengths))

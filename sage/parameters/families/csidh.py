@@ -100,6 +100,11 @@ SETS = (
     _HEO_511,
     # The start curve follows the rule of heo-511: a = -3 * 2^((p + 1) / 4) / 2, with j = 1728.
     CsidhParameters("heo-toy", (3, 5, 7), (1, 1, 1), 8, start=463, bounds=(2, 2, 2)),
+    # CTIDH's sets, as ctidh-2048 is. Their batches are in `parameters.key_spaces`.
+    _floor_set("ctidh-511", (*odd_primes(373), 587), bound=5),
+    _floor_set("ctidh-512", (*odd_primes(373), 587), bound=5),
+    _floor_set("ctidh-1024", (*odd_primes(733), 983), bound=2),
+    _floor_set("ctidh-toy", odd_primes(19), bound=2),
 )
 
 

@@ -12,10 +12,12 @@ from isokat.checks.results import Check
 from isokat.checks.steps import CheckStep, Options
 from isokat.checks.supersingularity import NEEDS_FACTORS
 from isokat.families.csidh.checks.action import action_steps
+from isokat.families.csidh.checks.batches import batch_steps
 from isokat.families.csidh.checks.curves import curve_steps, is_valid, validation_agrees
 from isokat.families.csidh.checks.group import group_steps
 from isokat.fields.finite import prime_field
 from isokat.parameters.families.csidh import CsidhParameters
+from isokat.parameters.key_spaces import CTIDH_BATCHES
 from isokat.protocols.class_group import ClassGroup
 from isokat.protocols.csidh import CSIDH
 from isokat.protocols.csidh_keys import read_coefficient
@@ -34,13 +36,17 @@ def checks(parameters: CsidhParameters, options: Options) -> list[CheckStep]:
     if not is_valid(parameters, parameters.start):
         return steps
     csidh = CSIDH(parameters, backend=options.backend)
-    return [*steps, formula_proofs, *action_steps(csidh), *group_steps(csidh, options)]
+    steps += [formula_proofs, *action_steps(csidh), *batch_steps(csidh)]
+    return [*steps, *group_steps(csidh, options)]
 
 
 def notes(parameters: CsidhParameters) -> list[str]:
     """Compare the key space with the class number, which is a fact and no verdict."""
     left_out = [] if is_smooth(parameters.cofactor) else [f"Left out: {NEEDS_FACTORS}."]
-    return [*left_out, f"Key space: {ClassGroup(parameters).key_space().summary()}."]
+    found = [*left_out, f"Key space: {ClassGroup(parameters).key_space().summary()}."]
+    if parameters.name in CTIDH_BATCHES:
+        found.append("That is the plain action's key space. The algorithm ctidh has its own.")
+    return found
 
 
 def curve_checks(parameters: CsidhParameters, curve: Any, options: Options) -> list[CheckStep]:

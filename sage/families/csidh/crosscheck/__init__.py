@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from isokat.base.randomness import Stream
+from isokat.families.csidh.crosscheck.bounds import beyond_bounds
 from isokat.families.csidh.crosscheck.models import diagnose
 from isokat.families.csidh.table import zeros
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
@@ -33,6 +34,9 @@ class CsidhRules(Rules):
         **ACCEPTANCES,
         "WrongLevel": Cause("accepts-wrong-level", "Floor and surface are not told apart."),
         "OtherOrbit": Cause("accepts-other-orbit", "Keys with A + 2 a square are accepted."),
+        "OutOfRange": Cause(
+            "accepts-out-of-range", "A key outside the algorithm's space gives a wrong curve."
+        ),
     }
 
     _space: KeySpace | None = None
@@ -58,6 +62,12 @@ class CsidhRules(Rules):
         length = 2 * encoding.secret.length if isinstance(exponents, str) else len(self._step())
         has_sound_secret = exponents is None or len(exponents) == length
         return has_sound_secret and super().has_invalid_public_key(trial)
+
+    def lenient_answer(self, trial: Trial) -> Values | None:
+        if "OutOfRange" not in trial.flags or trial.plain is None:
+            return None
+        right = {"A": self.scheme.action(trial.plain["A"], trial.plain["exponents"])}
+        return self.encoding.encode_output(right) if self.encoding else right
 
     def key_space_cases(self) -> Iterator[tuple[str, str, Values, Sequence[str]]]:
         if self._space is None:
@@ -108,7 +118,9 @@ class CsidhRules(Rules):
         return self._refuses_base_curve
 
     def diagnoses(self, evidence: Sequence[Observation]) -> Iterator[Diagnosis]:
-        yield from diagnose(self.scheme, self.encoding, evidence)
+        known = diagnose(self.scheme, self.encoding, evidence)
+        yield from known
+        yield from beyond_bounds(self.parameters, self._space, evidence, known)
         layers = [o for o in evidence if o.trial.op not in self.protocol]
         yield from fit(self, layers, element_mistakes(self.parameters.p, 1, _ELEMENTS))
 

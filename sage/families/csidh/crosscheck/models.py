@@ -64,7 +64,7 @@ class _Search:
 
     def _answer(self, observation: Observation) -> _Answer | None:
         trial, output = observation.trial, observation.reply.get("output", {})
-        if trial.plain is None or "WrongLength" in trial.flags:
+        if trial.plain is None or "WrongLength" in trial.flags or "OutOfRange" in trial.flags:
             return None
         codec, found = trial.operation.inputs["A"], None
         if trial.op == "action" and not rejects(observation.reply):

@@ -1,21 +1,59 @@
 """CSIDH's table of operations."""
 
-from isokat.families.csidh.table import actions, layers, validation, zeros
+from dataclasses import replace
+from typing import Any
+
+from isokat.families.csidh.table import actions, layers, restricted, validation, zeros
 from isokat.families.csidh.table.flags import FLAGS
 from isokat.families.csidh.table.operations import OPERATIONS
 from isokat.families.csidh.table.samples import is_toy
 from isokat.kat.table import Group, OperationTable, RandomGroup, pinned_to
+from isokat.parameters.key_spaces import KeySpace, read_key_space
 from isokat.protocols.csidh import CSIDH
 
+# A declared space is cut off at this exponent, so that no random key takes long.
+_REACH = 32
 
-def _groups(csidh: CSIDH) -> list[Group | RandomGroup]:
+# These sets have the primes of csidh-512 and csidh-1024, whose files hold the long groups.
+_REPEATED_PRIMES = ("ctidh-511", "ctidh-512", "ctidh-1024")
+_LONG_GROUPS = (
+    "each degree, from the curve and the twist",
+    "one step at each prime, each way",
+    "constant time: mcr",
+    "constant time: onuki",
+)
+
+
+def _groups(csidh: CSIDH, space: KeySpace | None = None) -> list[Group | RandomGroup]:
     groups = [
         *layers.groups(csidh),
         *validation.groups(csidh),
-        *actions.groups(csidh),
+        *actions.groups(csidh, space),
         *zeros.groups(csidh),
+        *actions.flagging_large(csidh, restricted.groups(csidh)),
     ]
+    if csidh.parameters.name in _REPEATED_PRIMES:
+        groups = [
+            replace(g, stored=False) if isinstance(g, Group) and g.comment in _LONG_GROUPS else g
+            for g in groups
+        ]
     return pinned_to("Sage's isogenies", ["action"] if is_toy(csidh) else [], groups)
+
+
+def groups_in(csidh: CSIDH, declared_key_space: Any) -> list[Group | RandomGroup]:
+    """Return the table's groups, with the random actions' keys uniform in a declared key space.
+
+    Exponents beyond 32 are not drawn, unless the space has no smaller ones. None changes nothing.
+    """
+    if declared_key_space is None:
+        return _groups(csidh)
+    space = read_key_space(declared_key_space, len(csidh.parameters.primes))
+    return _groups(csidh, space.within(_REACH))
+
+
+def key_space_of(encoding_name: str) -> str | None:
+    """Return the key space of a program that takes only some of the keys its bytes can state."""
+    return encoding_name if encoding_name in ("mcr", "onuki", "dummy-free") else None
 
 
 TABLE = OperationTable(

@@ -17,18 +17,25 @@ from isokat.families.csidh.table.samples import (
     valid_curves,
 )
 from isokat.kat.table import Case, Group, RandomGroup, Values
-from isokat.parameters.schedule import POINTS_KEPT
+from isokat.parameters.key_spaces import CTIDH_BATCHES, KeySpace
 from isokat.protocols.csidh import CSIDH
 
 # For p = 4 prod(l) - 1 the product of all the ideals has order 3: pairs (exponent, A).
 _CONSTANT_KEYS = ((1, 6), (2, -6), (3, 0))
 
 # The sizes and bounds of highctidh's first batch of primes.
-_FIRST_BATCH = {"csidh-512": (2, 10), "csidh-1024": (2, 2), "ctidh-2048": (9, 1)}
+_FIRST_BATCH = {
+    "csidh-512": CTIDH_BATCHES["ctidh-512"][0],
+    "csidh-1024": CTIDH_BATCHES["ctidh-1024"][0],
+    **{name: batches[0] for name, batches in CTIDH_BATCHES.items()},
+}
+
+_Draw = Callable[[Stream], list[int]]
 
 
-def groups(csidh: CSIDH) -> list[Group | RandomGroup]:
-    """Return the groups, simplest first."""
+def groups(csidh: CSIDH, space: KeySpace | None = None) -> list[Group | RandomGroup]:
+    """Return the groups, simplest first. The random ones draw their keys from `space`, if given."""
+    draw = space.uniform if space else partial(random_key, csidh)
     count = 8 if csidh.parameters.p.bit_length() <= 512 else 2
     found: list[Group | RandomGroup] = [
         Group("action", "one step at each prime, each way", partial(_single_steps, csidh)),
@@ -38,17 +45,24 @@ def groups(csidh: CSIDH) -> list[Group | RandomGroup]:
         Group("action", "each variable-time method", partial(_algorithms, csidh)),
         *(
             Group("action", f"constant time: {name}", partial(constant_time.cases, csidh, name))
-            for name in POINTS_KEPT
+            for name in ("mcr", "onuki")
         ),
         Group("action", "a key exchange", partial(_exchange, csidh)),
-        RandomGroup("action", "random public keys", partial(_public_keys, csidh), count),
-        RandomGroup("action", "random shared secrets", partial(_shared_secrets, csidh), count),
+        RandomGroup("action", "random public keys", partial(_public_keys, csidh, draw), count),
+        RandomGroup(
+            "action", "random shared secrets", partial(_shared_secrets, csidh, draw), count
+        ),
     ]
     if is_toy(csidh):
         found.append(Group("action", "every small key, and cycles", partial(_every_key, csidh)))
     if csidh.parameters.on_surface:
         comment = "the two-torsion point as the key"
         found.append(Group("two_torsion_action", comment, partial(_two_torsion, csidh)))
+    return flagging_large(csidh, found)
+
+
+def flagging_large(csidh: CSIDH, found: Iterable[Group | RandomGroup]) -> list[Group | RandomGroup]:
+    """Add the flag for an exponent beyond the set's bounds to the groups' valid cases."""
     return [replace(group, cases=partial(_flag_large, csidh, group.cases)) for group in found]
 
 
@@ -59,7 +73,11 @@ def _flag_large(
     for case in cases(source):
         pairs = zip(case.inputs["exponents"], csidh.key_space, strict=True)
         inside = all(e in allowed for e, allowed in pairs)
-        yield case if inside else replace(case, flags=[*case.flags, "LargeExponent"])
+        yield (
+            case
+            if inside or not case.valid
+            else replace(case, flags=[*case.flags, "LargeExponent"])
+        )
 
 
 def _walk(A: int, exponents: Sequence[int]) -> Values:
@@ -160,15 +178,15 @@ def _exchange(csidh: CSIDH, stream: Stream) -> Iterator[Case]:
     yield Case("Bob's shared secret", _walk(A, bob), ["Exchange"], pinned=shared)
 
 
-def _public_keys(csidh: CSIDH, streams: Sequence[Stream]) -> Iterator[Case]:
+def _public_keys(csidh: CSIDH, draw: _Draw, streams: Sequence[Stream]) -> Iterator[Case]:
     start = csidh.parameters.start
-    return (Case("a random key", _walk(start, random_key(csidh, stream))) for stream in streams)
+    return (Case("a random key", _walk(start, draw(stream))) for stream in streams)
 
 
-def _shared_secrets(csidh: CSIDH, streams: Sequence[Stream]) -> Iterator[Case]:
+def _shared_secrets(csidh: CSIDH, draw: _Draw, streams: Sequence[Stream]) -> Iterator[Case]:
     peers = csidh.public_keys([random_key(csidh, stream) for stream in streams])
     for stream, peer in zip(streams, peers, strict=True):
-        yield Case("a random key on a random curve", _walk(int(peer), random_key(csidh, stream)))
+        yield Case("a random key on a random curve", _walk(int(peer), draw(stream)))
 
 
 def _every_key(csidh: CSIDH, stream: Stream) -> Iterator[Case]:

@@ -63,6 +63,18 @@ FLAGS = MappingProxyType(
             Bug.EDGE_CASE,
             "Constant-time code fills this key up with dummy steps, which must change nothing.",
         ),
+        "SpareSteps": Flag(
+            Bug.EDGE_CASE, "Dummy-free code fills this key up with real steps, which must cancel."
+        ),
+        "BatchEnd": Flag(
+            Bug.EDGE_CASE,
+            "CTIDH's Matryoshka isogeny at the least or the greatest degree of each batch.",
+        ),
+        "OutOfRange": Flag(
+            Bug.VALIDATION,
+            "The key is outside the named algorithm's space: beyond a bound, or of wrong parity.",
+            cause="key out of bounds|wrong parity",
+        ),
         "WrongLength": Flag(
             Bug.VALIDATION,
             "The key does not have one exponent for each prime.",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from isokat.backends.line import Line, prime_line
+from isokat.families.csidh.table.trace import action_trace
 from isokat.kat import layers
 from isokat.kat.table import Operation, Values
 from isokat.kat.wire import BOOLEAN, INTEGER, SMALL_INTEGER, TEXT, list_of
@@ -19,15 +20,20 @@ def line_of(csidh: CSIDH) -> Line[int]:
 
 
 def _action(csidh: CSIDH, A: int, exponents: list[int], algorithm: str | None = None) -> Values:
-    if algorithm is not None:
-        csidh = CSIDH(csidh.parameters, backend=csidh.backend, algorithm=algorithm)
-    return {"A": csidh.action(A, exponents)}
+    return _actions(csidh, [{"A": A, "exponents": exponents, "algorithm": algorithm}])[0]
 
 
 def _actions(csidh: CSIDH, inputs: Sequence[Values]) -> list[Values]:
-    if any("algorithm" in given for given in inputs):
-        return [_action(csidh, **given) for given in inputs]
-    return [{"A": A} for A in csidh.actions((given["A"], given["exponents"]) for given in inputs)]
+    """Each algorithm takes its cases together, so that they can share the lanes."""
+    outputs: dict[int, Values] = {}
+    for algorithm in dict.fromkeys(given.get("algorithm") for given in inputs):
+        scheme = csidh
+        if algorithm is not None:
+            scheme = CSIDH(csidh.parameters, backend=csidh.backend, algorithm=algorithm)
+        own = {i: given for i, given in enumerate(inputs) if given.get("algorithm") == algorithm}
+        images = scheme.actions((given["A"], given["exponents"]) for given in own.values())
+        outputs |= {i: {"A": A} for i, A in zip(own, images, strict=True)}
+    return [outputs[i] for i in range(len(inputs))]
 
 
 def _two_torsion_action(csidh: CSIDH, alpha: int, exponents: list[int]) -> Values:
@@ -60,6 +66,7 @@ OPERATIONS = (
         _action,
         optional={"algorithm": TEXT},
         batch=_actions,
+        trace=action_trace,
     ),
     Operation(
         "two_torsion_action",

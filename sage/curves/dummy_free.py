@@ -1,0 +1,82 @@
+"""Dummy-free CSIDH: the two-point action of Onuki et al., with every isogeny real.
+
+A prime with bound m takes m isogenies whatever its exponent e. Those beyond |e| go out and back in
+pairs, so a key needs e = m mod 2. The schedule is that of the authors' program, JJChiDguez/csidh at
+3726cff. It multiplies by addition chains on Edwards curves, where this module uses the ladder.
+
+See Cervantes-Vazquez et al., "Stronger and Faster Side-Channel Protections for CSIDH" (DOI
+10.1007/978-3-030-30530-7_9).
+"""
+
+from collections.abc import Mapping, Sequence
+from math import prod
+
+from isokat.curves.action_inputs import read_bounded_key, require_action, require_within
+from isokat.curves.constant_time import Curve, TwoPoints
+from isokat.curves.costello_hisil import evaluate_with_edwards_kernel, kernel_points
+from isokat.curves.edwards import (
+    moody_shumow,
+    to_edwards_curve,
+    to_edwards_point,
+    to_montgomery_curve,
+)
+from isokat.curves.observer import UNOBSERVED, Observer
+from isokat.curves.simba import Batching
+from isokat.curves.xline import XPoint, ladder
+from isokat.fields.ring import Element
+
+FIRST_BATCH = 1
+"""The batches take their turns in the order 1, 2, ..., 0."""
+
+
+def dummy_free(
+    curve: Curve,
+    exponents: Mapping[int, int],
+    *,
+    p: int,
+    bounds: Mapping[int, int],
+    batching: Batching,
+    sample: TwoPoints,
+    observer: Observer = UNOBSERVED,
+) -> Curve:
+    """Apply exponents with |e| <= m and e = m mod 2, each given by its prime."""
+    e, left = read_bounded_key(exponents, bounds, signed=True)
+    for ell, m in left.items():
+        require_within(ell, e[ell], range(-m, m + 1, 2))
+    require_action(curve, p, left)
+    size = {ell: abs(e[ell]) for ell in e}
+    side = {ell: int(e[ell] < 0) for ell in e}  # 0 for the curve, and 1 for its twist
+    for S in batching.rounds(left, first=FIRST_BATCH):
+        k = prod(S)
+        P = list(sample(curve))
+        for s in 0, 1:
+            with observer.step("outer", (p + 1) // k):
+                P[s] = ladder((p + 1) // k, P[s], curve)
+        for ell in S:
+            k //= ell
+            s, is_last = side[ell], k == 1
+            with observer.step("inner", k):
+                K = ladder(k, P[s], curve)
+            if K.is_infinity() or P[1 - s].is_infinity():
+                observer.failed(ell)
+            else:
+                with observer.step("isogeny", ell):
+                    curve, P = _isogeny(curve, K, ell, [] if is_last else P)
+                left[ell] -= 1
+                if size[ell]:
+                    size[ell] -= 1
+                else:  # a spare step, which the next one takes back
+                    size[ell], side[ell] = 1, 1 - s
+                if is_last:
+                    break
+            with observer.step("inner", ell):
+                P[1 - s] = ladder(ell, P[1 - s], curve)
+    return curve
+
+
+def _isogeny(
+    curve: Curve, K: XPoint[Element], ell: int, points: Sequence[XPoint[Element]]
+) -> tuple[Curve, list[XPoint[Element]]]:
+    kernel = [to_edwards_point(multiple) for multiple in kernel_points(K, ell, curve)]
+    images = [evaluate_with_edwards_kernel(P, kernel) for P in points]
+    return to_montgomery_curve(moody_shumow(to_edwards_curve(curve), kernel)), images

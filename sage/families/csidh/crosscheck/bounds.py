@@ -1,0 +1,102 @@
+"""The diagnosis of a program that is right on some keys and wrong on all that lie beyond them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from isokat.families.csidh.encodings import stored_orders
+from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
+from isokat.kat.crosscheck.trials import Observation, Outcome, rejects
+from isokat.parameters.families.csidh import CsidhParameters
+from isokat.parameters.key_spaces import NAMED, KeySpace, primes_of, read_key_space
+
+_NAME = "beyond-bounds"
+# Bounds that are read off the answers fit a few wrong ones by chance.
+_LEAST_WRONG_KEYS = 3
+
+Key = tuple[int, ...]
+
+
+class _Keys(NamedTuple):
+    """The keys that got the right curve, and those that got another one or were refused."""
+
+    right: set[Key]
+    wrong: set[Key]
+
+    def are_parted_by(self, space: KeySpace) -> bool:
+        return all(key in space for key in self.right) and not any(k in space for k in self.wrong)
+
+
+def _key(observation: Observation) -> Key:
+    return tuple((observation.trial.plain or {})["exponents"])
+
+
+def beyond_bounds(
+    parameters: CsidhParameters,
+    declared: KeySpace | None,
+    evidence: Sequence[Observation],
+    known: Sequence[Diagnosis],
+) -> Iterator[Diagnosis]:
+    """Yield a key space that holds every right answer and no wrong one, if there is one.
+
+    Where a `known` cause explains the wrong answers, only misplaced declared bounds are added.
+    """
+    actions = [o for o in evidence if o.trial.op == "action" and o.trial.valid and o.trial.plain]
+    failures = [o for o in actions if o.failed]
+    right = {_key(o) for o in actions if o.outcome is Outcome.PASSED and not rejects(o.reply)}
+    keys = _Keys(right, set(map(_key, failures)))
+    # A program that fails on every long key shows nothing about bounds.
+    if not failures or not any(2 * sum(map(bool, key)) > len(key) for key in right):
+        return
+    texts = list(_in_another_order(parameters, declared, keys)) if declared else []
+    explained = {id(o) for diagnosis in known for o in diagnosis.explained}
+    if any(id(o) not in explained for o in failures):
+        texts += [*_named(parameters, keys), *_observed(parameters, keys)]
+    for text in texts[:1]:
+        yield Diagnosis(Cause(_NAME, f"It is wrong only beyond these bounds: {text}"), failures)
+
+
+def _in_another_order(
+    parameters: CsidhParameters, declared: KeySpace, keys: _Keys
+) -> Iterator[str]:
+    n = len(parameters.primes)
+    orders = {"descending order": tuple(reversed(range(n)))}
+    orders |= {f"{name}'s stored order": order for name, order in stored_orders(parameters).items()}
+    for name, order in () if declared.batches else orders.items():
+        ranges = [declared.ranges[order.index(i)] for i in range(n)]
+        if keys.are_parted_by(KeySpace(ranges, ())):
+            yield (
+                f"the declared ones, read as a list of the primes in {name}. A key_space always "
+                f"runs from the smallest prime up, so declare {_declaration(ranges)}."
+            )
+
+
+def _named(parameters: CsidhParameters, keys: _Keys) -> Iterator[str]:
+    n = len(parameters.primes)
+    for name in NAMED:
+        if primes_of(name) == n and keys.are_parted_by(read_key_space(name, n)):
+            yield f"the key space {name}. Declare it by that name, and refuse other keys."
+
+
+def _observed(parameters: CsidhParameters, keys: _Keys) -> Iterator[str]:
+    """A prime at which no step was right has a fault of its own, which is no bound."""
+    ranges = [range(min(column), max(column) + 1) for column in zip(*keys.right, strict=True)]
+    is_plausible = len(keys.wrong) >= _LEAST_WRONG_KEYS and all(1 in r for r in ranges)
+    signs = {r[0] < 0 for r in ranges}
+    if is_plausible and len(signs) == 1 and keys.are_parted_by(KeySpace(ranges, ())):
+        yield (
+            f"{_declaration(ranges)}, from the prime {parameters.primes[0]} up, which are the "
+            "farthest exponents that it got right. Declare its key_space, and refuse other keys."
+        )
+
+
+def _declaration(ranges: Sequence[range]) -> str:
+    def listed(values: list[int]) -> str:
+        return str(values[0] if len(set(values)) == 1 else values).replace(" ", "")
+
+    lows, highs = [r[0] for r in ranges], [r[-1] for r in ranges]
+    members = [f'"max": {listed(highs)}']
+    if lows != [-high for high in highs]:
+        members.append(f'"min": {listed(lows)}')
+    if ranges[0].step == 2:
+        members.append('"parity": true')
+    return "{" + ", ".join(members) + "}"
