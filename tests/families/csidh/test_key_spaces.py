@@ -108,7 +108,7 @@ def test_bounds_in_a_programs_own_order_are_put_right():
     pasted = {"min": 0, "max": [bound[ell] for ell in csidh.schedule.batching.order]}
     mcr = clamping("csidh-512", [0] * 74, MCR_BOUNDS)
     report = crosscheck("csidh-512", mcr, declare={"key_space": pasted})
-    assert "in mcr's stored order" in " ".join(str(report).split())
+    assert "If your list is in mcr's stored order, declare mcr." in " ".join(str(report).split())
     assert crosscheck("csidh-512", mcr, declare={"key_space": "mcr"}).passed
 
 

@@ -58,8 +58,8 @@ def _coin(batches: list[Batch]) -> Check:
     ]
     evidence = f"wrong for {wrong}" if wrong else f"1 - 1/lo for all {len(chances)} primes"
     name = "a step succeeds equally often at each prime of a batch"
-    method = "exact fractions, if a point lacks the l-torsion with probability 1/l"
-    return Check(name, not wrong, Standing.CONDITIONAL, method, evidence)
+    condition = "uniform points"
+    return Check(name, not wrong, Standing.CONDITIONAL, "exact fractions", evidence, condition)
 
 
 def _action(plain: CSIDH) -> Check:

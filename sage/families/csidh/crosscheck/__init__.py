@@ -77,6 +77,11 @@ class CsidhRules(Rules):
         keys = [("its shortest key", least)]
         keys += [("a key at its bounds", self._space.draw(stream, _REACH, extreme=True))]
         keys += [("a random key", self._space.draw(stream, _REACH)) for _ in range(3)]
+        if len(set(self._space.ranges)) > 1 and not self._space.batches:
+            # This one is right even if the bounds are declared in the wrong order.
+            keys.append(
+                ("a short step at every prime", [r[-1] for r in self._space.within(1).ranges])
+            )
         for comment, key in keys:
             for A in start, other:
                 yield "action", comment, {"A": A, "exponents": key}, ()

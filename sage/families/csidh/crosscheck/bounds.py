@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from isokat.families.csidh.encodings import stored_orders
+from isokat.families.csidh.table.samples import TOY_LIMIT
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
 from isokat.kat.crosscheck.trials import Observation, Outcome, rejects
 from isokat.parameters.families.csidh import CsidhParameters
@@ -50,7 +51,9 @@ def beyond_bounds(
     texts = list(_in_another_order(parameters, declared, keys)) if declared else []
     explained = {id(o) for diagnosis in known for o in diagnosis.explained}
     if any(id(o) not in explained for o in failures):
-        texts += [*_named(parameters, keys), *_observed(parameters, keys)]
+        texts += _named(parameters, keys)
+        if declared or parameters.p >= TOY_LIMIT:  # a toy's long stored keys are right by chance
+            texts += _observed(parameters, keys)
     for text in texts[:1]:
         yield Diagnosis(Cause(_NAME, f"It is wrong only beyond these bounds: {text}"), failures)
 
@@ -61,19 +64,33 @@ def _in_another_order(
     n = len(parameters.primes)
     orders = {"descending order": tuple(reversed(range(n)))}
     orders |= {f"{name}'s stored order": order for name, order in stored_orders(parameters).items()}
-    for name, order in () if declared.batches else orders.items():
-        ranges = [declared.ranges[order.index(i)] for i in range(n)]
-        if keys.are_parted_by(KeySpace(ranges, ())):
-            yield (
-                f"the declared ones, read as a list of the primes in {name}. A key_space always "
-                f"runs from the smallest prime up, so declare {_declaration(ranges)}."
-            )
+    spaces = {
+        name: KeySpace([declared.ranges[order.index(i)] for i in range(n)], ())
+        for name, order in orders.items()
+        if not declared.batches
+    }
+    fitting = {name: space for name, space in spaces.items() if keys.are_parted_by(space)}
+    # Several orders can fit the answers. One that gives a published key space is then the one.
+    readings = [
+        f"in {order}, declare {name}"
+        for order, space in fitting.items()
+        for name, named in _named_spaces(n)
+        if (space.ranges, []) == (named.ranges, named.batches)
+    ] or [f"in {order}, declare {_declaration(space.ranges)}" for order, space in fitting.items()]
+    if readings:
+        yield (
+            "the declared ones, read in another order of the primes. A key_space always runs from "
+            f"the smallest prime up. If your list is {'; if it is '.join(readings)}."
+        )
+
+
+def _named_spaces(primes: int) -> list[tuple[str, KeySpace]]:
+    return [(name, read_key_space(name, primes)) for name in NAMED if primes_of(name) == primes]
 
 
 def _named(parameters: CsidhParameters, keys: _Keys) -> Iterator[str]:
-    n = len(parameters.primes)
-    for name in NAMED:
-        if primes_of(name) == n and keys.are_parted_by(read_key_space(name, n)):
+    for name, space in _named_spaces(len(parameters.primes)):
+        if keys.are_parted_by(space):
             yield f"the key space {name}. Declare it by that name, and refuse other keys."
 
 
