@@ -28,6 +28,7 @@ include "csurf/radical.pxi"
 
 include "sidh/formulas.pxi"
 include "sidh/chain.pxi"
+include "sidh/two_scalars.pxi"
 include "sidh/loops.pxi"
 
 include "theta/formulas.pxi"
@@ -37,6 +38,7 @@ include "theta/loops.pxi"
 
 include "compression/inversion.pxi"
 include "compression/pairing.pxi"
+include "compression/cubical.pxi"
 include "compression/loops.pxi"
 
 include "xline/field.pxi"

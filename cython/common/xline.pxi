@@ -19,6 +19,35 @@ cdef void x_double_from_sums(
     mul(F, r + w, r + w, XZ4)
 
 
+cdef void x_double_affine_curve(
+    const field *F, limb *r, const limb *sums, const limb *a24
+) noexcept nogil:
+    """Double a point that is given as `point_sums`, on the curve (a24 : 1)."""
+    cdef size_t w = F.words
+    cdef limb *minus_squared = scratch(F, 2)
+    cdef limb *XZ4 = minus_squared + w
+    sqr(F, minus_squared, sums)
+    sqr(F, r, sums + w)
+    sub_loose(F, XZ4, r, minus_squared)
+    mul(F, r, r, minus_squared)
+    mul(F, r + w, XZ4, a24)
+    add_loose(F, r + w, r + w, minus_squared)
+    mul(F, r + w, r + w, XZ4)
+
+
+cdef void x_add_unscaled(const field *F, limb *r, const limb *P, const limb *Q) noexcept nogil:
+    """Write (X, Z / x) for the sum (X : Z) of two `point_sums` whose difference is x."""
+    cdef size_t w = F.words
+    cdef limb *U = scratch(F, 2)
+    cdef limb *V = U + w
+    mul(F, U, P, Q + w)
+    mul(F, V, P + w, Q)
+    add_loose(F, r, U, V)
+    sub_loose(F, V, U, V)
+    sqr(F, r, r)
+    sqr(F, r + w, V)
+
+
 cdef void x_add_from_sums(
     const field *F, limb *r, const limb *P, const limb *Q, const limb *difference
 ) noexcept nogil:

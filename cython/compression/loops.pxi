@@ -8,11 +8,11 @@ cdef class Pairings:
     cdef size_t ell, e
     cdef Scalar order, cofactor
 
-    def __cinit__(self, p, size_t ell, size_t e):
+    def __cinit__(self, p, size_t ell, size_t e, *, bint batch=False):
         order = (<object>ell) ** (<object>e)
         if ell not in (2, 3) or e < 1 or (p + 1) % order:
             raise ValueError("the order must be a power of 2 or of 3 that divides p + 1")
-        self.field, self.ell, self.e = Field(p, 2, batch=True), ell, e
+        self.field, self.ell, self.e = Field(p, 2, batch=batch), ell, e
         self.order, self.cofactor = Scalar(order), Scalar((p + 1) // order)
 
     def pairings(self, items):
@@ -20,21 +20,33 @@ cdef class Pairings:
         cdef const field *F = K.F
         cdef size_t k, count = len(items[0][1]) - 2
         cdef Elements given = K.new(5 + 2 * count), values = K.new(1 + 2 * count)
-        cdef Elements fractions = K.new(2 + 4 * count)
+        cdef Elements fractions = K.new(2 + 4 * count), room = K.new(8 * (count + 2))
         cdef limb *A = given.data
         cdef limb *R1 = given.at(1)
         cdef limb *R2 = given.at(3)
-        cdef scalar n = self.order.value
         load_columns(K, A, [[a, *(c for P in points for c in P)] for a, points in items])
         with nogil:
-            miller_loop(K, values.data, n, A, R1, R2, 1 + count)
-            miller_loop(K, values.at(1 + count), n, A, R2, given.at(5), count)
+            self.evaluate(values.data, A, R1, R2, 1 + count, room.data)
+            self.evaluate(values.at(1 + count), A, R2, given.at(5), count, room.data)
             self.finish_pairing(fractions.data, values.data)
             for k in range(count):
                 conjugate(F, values.at(1 + count + k), values.at(1 + count + k))  # (P, R2)
                 self.finish_pairing(fractions.at(2 + 4 * k), values.at(1 + count + k))
                 self.finish_pairing(fractions.at(4 + 4 * k), values.at(1 + k))
         return store_fractions(K, fractions.data, 1 + 2 * count, len(items))
+
+    cdef void evaluate(
+        self, limb *values, const limb *A, const limb *P, const limb *points, size_t count,
+        limb *room,
+    ) noexcept nogil:
+        """Pair P with each point, before the final power. For an odd order, give the squares."""
+        cdef size_t k, w = self.field.F.words
+        if cubical_loop(self.field, values, self.order.value, A, P, points, count, room):
+            return
+        miller_loop(self.field, values, self.order.value, A, P, points, count)
+        if self.ell != 2:
+            for k in range(count):
+                sqr(self.field.F, values + k * w, values + k * w)
 
     cdef void finish_pairing(self, limb *fraction, const limb *f) noexcept nogil:
         """Raise f to the power (p^2 - 1) / n, as the fraction u^p / u for u = f^((p + 1) / n)."""

@@ -140,6 +140,19 @@ cdef void logarithm_fill(Field K, const logarithm_table *table, const limb *g) n
         mul(F, base, base, logarithm_entry(F, table, j, table.ell - 1))
 
 
+cdef void unitary_cube(const field *F, limb *h, const limb *one) noexcept nogil:
+    """(a + bi)^3 = a (4a^2 - 3) + b (4a^2 - 1) i, if the norm is 1."""
+    cdef const field *B = F.base
+    cdef limb *t = scratch(B, 1)
+    add_loose(B, t, h, h)
+    sqr(B, t, t)
+    sub(B, t, t, one)
+    mul(B, h + B.words, h + B.words, t)
+    sub(B, t, t, one)
+    sub_loose(B, t, t, one)
+    mul(B, h, h, t)
+
+
 cdef void logarithm_digits(
     const field *F, unsigned *masks, const logarithm_table *table, const limb *h, size_t count
 ) noexcept nogil:
@@ -150,6 +163,7 @@ cdef void logarithm_digits(
     cdef size_t j, d, ell = table.ell, low = count // 2, first = table.e - count
     cdef limb *rest = scratch(F, 2)
     cdef limb *factor = rest + F.words
+    cdef const limb *one = logarithm_entry(F, table, 0, 0)
     if count == 1:
         conjugate(F, rest, h)
         for d in range(ell):
@@ -158,14 +172,16 @@ cdef void logarithm_digits(
         return
     copy(F, rest, h, 1)
     for j in range(count - low):
-        sqr(F, factor, rest)
-        if ell == 3:
-            mul(F, factor, factor, rest)
-        copy(F, rest, factor, 1)
+        if ell == 2:
+            sqr(F, rest, rest)
+        else:
+            unitary_cube(F, rest, one)
     logarithm_digits(F, masks, table, rest, low)
     copy(F, rest, h, 1)
     for j in range(low):
-        copy(F, factor, logarithm_entry(F, table, 0, 0), 1)
+        if masks[j * ell] == (1u << F.lanes) - 1:
+            continue
+        copy(F, factor, one, 1)
         for d in range(1, ell):
             select(F, factor, factor, logarithm_entry(F, table, first + j, d), masks[j * ell + d])
         mul(F, rest, rest, factor)

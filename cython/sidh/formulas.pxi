@@ -49,6 +49,15 @@ cdef void x_quintuple(const field *F, limb *P, const limb *curve) noexcept nogil
     select(F, P + w, R + w, P + w, fixed)
 
 
+cdef void x_double_repeatedly(
+    const field *F, limb *P, size_t times, const limb *a24
+) noexcept nogil:
+    cdef limb *sums = scratch(F, 2)
+    for _ in range(times):
+        point_sums(F, sums, P)
+        x_double_affine_curve(F, P, sums, a24)
+
+
 cdef void x_multiply_repeatedly(
     const field *F, limb *P, scalar m, size_t times, const limb *curve
 ) noexcept nogil:

@@ -80,11 +80,14 @@ cdef class SidhLoops:
     """Ladders, chains and invariants over F_p(i), in `lanes` lanes."""
 
     cdef Field K
+    cdef Elements one_fourth
     cdef readonly int lanes
 
     def __cinit__(self, p, *, bint batch=False):
         self.K = Field(p, 2, batch=batch)
         self.lanes = self.K.lanes
+        self.one_fourth = self.K.new(1)
+        self.K.load(self.one_fourth.data, (p + 1) // 4)
 
     cdef const limb *pair(self, Elements given) except NULL:
         if given is None or given.words != self.K.F.words:
@@ -108,7 +111,16 @@ cdef class SidhLoops:
     def curves(self, coefficients):
         cdef Elements curve = self.points(coefficients)
         to_doubling_constants(self.K.F, curve.data, curve.data)
+        mul(self.K.F, curve.at(0), curve.at(0), self.one_fourth.data)
+        mul(self.K.F, curve.at(1), curve.at(1), self.one_fourth.data)
         return curve
+
+    cdef bint is_affine(self, const limb *pair) noexcept nogil:
+        """Tell whether the denominator is 1 in every lane, which saves a product a doubling."""
+        cdef const field *F = self.K.F
+        cdef limb *t = scratch(F, 1)
+        sub(F, t, pair + F.words, self.K.one.data)
+        return zero_lanes(F, t) == (1u << F.lanes) - 1
 
     def curve_through(self, P, Q, D):
         cdef Elements curve = self.K.new(2)
@@ -141,8 +153,12 @@ cdef class SidhLoops:
         if m < 1:
             raise ValueError("the multiplier must be positive")
         cdef Scalar multiplier = Scalar(m)
+        cdef bint affine_doublings = m == 2 and self.is_affine(constants)
         with nogil:
-            x_multiply_repeatedly(self.K.F, R.data, multiplier.value, times, constants)
+            if affine_doublings:
+                x_double_repeatedly(self.K.F, R.data, times, constants)
+            else:
+                x_multiply_repeatedly(self.K.F, R.data, multiplier.value, times, constants)
         PyErr_CheckSignals()
         return R
 
@@ -194,6 +210,28 @@ cdef class SidhLoops:
             team_stop(&helpers)
         PyErr_CheckSignals()
         return [owner[0] for owner in owners]
+
+    def span(self, curve, P, Q, D, rows):
+        cdef Field K = self.K
+        cdef const field *F = K.F
+        cdef Elements given = K.new(10), norms = K.new(5), a, b, mixed, R
+        cdef size_t i, bits
+        for i, pair in enumerate((P, Q, D, D, curve)):
+            copy(F, given.at(2 * i), self.pair(pair), 2)
+        x_add(F, given.at(6), given.at(0), given.at(2), given.at(4))
+        divide_together(K, given.data, norms.data, 5)
+        for i in range(5):
+            copy(F, given.at(2 * i + 1), K.one.data, 1)
+        results = []
+        for row in rows:
+            bits = max(map(max, row)).bit_length()
+            a, b = [lane_masks(scalars, bits + 1, self.lanes) for scalars in zip(*row)]
+            mixed, R = Elements.__new__(Elements, 1, bits + 1), K.new(2)
+            with nogil:
+                two_scalar_chain(F, R.data, given.data, a.data, b.data, mixed.data, bits)
+            PyErr_CheckSignals()
+            results.append(R)
+        return results
 
     def chain(self, curve, generator, limb degree, splits, points, unsigned jobs=1):
         cdef Field K = self.K

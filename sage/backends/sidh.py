@@ -71,11 +71,15 @@ class Isogenies:
     def _optimal(self, degree: int, steps: int, pushed: int) -> Strategy:
         return optimal_strategy(steps, *step_prices(degree), self.jobs, pushed)
 
+    def loops_for(self, count: int) -> SidhLoops:
+        """Return the loops that are quicker for that many values."""
+        return self._wide if count >= _LEAST_BATCH else self.single
+
     def batches(self, items: Sequence[T]) -> Iterator[tuple[SidhLoops, Sequence[T]]]:
         """Split items, in order, into batches that fit the lanes of the loops beside them."""
         start = 0
         while start < len(items):
-            loops = self._wide if len(items) - start >= _LEAST_BATCH else self.single
+            loops = self.loops_for(len(items) - start)
             yield loops, items[start : start + loops.lanes]
             start += loops.lanes
 

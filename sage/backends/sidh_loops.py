@@ -6,6 +6,7 @@ from typing import Any, Protocol
 from isokat.backends.line import ReferenceLine
 from isokat.base.errors import RefusedError
 from isokat.curves.basis import j_invariant, three_point_ladder
+from isokat.curves.differential_chains import TotalLine, djb
 from isokat.curves.image_curve import coefficient_from_differential
 from isokat.curves.point_order import require_order
 from isokat.curves.strategy import Strategy
@@ -61,6 +62,19 @@ class SidhLoops(Protocol):
 
     def combine(self, parts: Sequence[Ladder], jobs: int = 1) -> list[Fractions]:
         """Run up to eight three-point ladders, side by side on `jobs` native threads."""
+
+    def span(
+        self,
+        curve: Curves,
+        P: Fractions,
+        Q: Fractions,
+        D: Fractions,
+        rows: Sequence[Sequence[tuple[int, int]]],
+    ) -> list[Fractions]:
+        """Return [a]P + [b]Q for each row, which has a positive (a, b) for each lane.
+
+        None of P, Q, D = P - Q and P + Q may be infinity or (0, 0).
+        """
 
     def chain(
         self,
@@ -126,6 +140,16 @@ class ReferenceSidhLoops:
             repeated_multiple(m, times, three_point_ladder(n, P, Q, D, curve), curve)
             for (curve, P, Q, D), [n], m, times in parts
         ]
+
+    def span(
+        self,
+        curve: Curves,
+        P: Fractions,
+        Q: Fractions,
+        D: Fractions,
+        rows: Sequence[Sequence[tuple[int, int]]],
+    ) -> list[Fractions]:
+        return [djb(TotalLine(curve), a, b, P, Q, D) for [(a, b)] in rows]
 
     def chain(
         self,

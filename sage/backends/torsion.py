@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 from isokat.backends import choose
-from isokat.backends.batching import Fraction, fraction_rows, lane_loops
+from isokat.backends.batching import Fraction, fraction_rows
 from isokat.backends.line import ReferenceLine
-from isokat.backends.sidh import load_columns
-from isokat.curves.pohlig_hellman import logarithm, weil_pairings
+from isokat.backends.sidh import Isogenies, load_columns
+from isokat.curves.pohlig_hellman import logarithm, multiple, weil_pairings
 from isokat.fields.encoding import Pair
 from isokat.native import core
 from isokat.parameters.families.sidh import Powers
@@ -40,13 +40,13 @@ class Multiples:
     """Scalar multiplications on the x-line, by SIDH's loops."""
 
     def __init__(self, p: int, backend: str) -> None:
-        self._loops = lane_loops(p, backend)
+        self._isogenies = Isogenies(p, backend)
 
     def stages(
         self, factors: Sequence[Powers], points: Sequence[tuple[Pair, Pair]]
     ) -> list[Sequence[Fraction]]:
         """Multiply each (A, x) by one product of powers after another; return every stage."""
-        loops, stages = self._loops, []
+        loops, stages = self._isogenies.loops_for(len(points)), []
         curve, P = loops.curves([A for A, _ in points]), loops.points([x for _, x in points])
         for powers in factors:
             for q, e in powers:
@@ -56,13 +56,36 @@ class Multiples:
 
     def combinations(self, items: Sequence[Combination]) -> list[Sequence[Fraction]]:
         """Return the x of each. [k]T is T + [(k - 1) / 2][2]T, so each lane can have its own k."""
-        loops = self._loops
+        loops = self._isogenies.loops_for(len(items))
         curve = loops.curves([item.basis.A for item in items])
         basis = loops.basis(curve, *load_columns(loops, [item.basis[1:] for item in items]))
         [T] = loops.combine([(basis, [item.t for item in items], 1, 0)])
         basis = loops.basis(curve, T, loops.multiply(curve, T, 2), T)
         multiple = loops.combine([(basis, [item.k // 2 for item in items], 1, 0)])
         return fraction_rows(loops, multiple, len(items))
+
+    def spans(
+        self, items: Sequence[tuple[Basis, Sequence[tuple[int, int]]]]
+    ) -> list[Sequence[Fraction]]:
+        """Return, for each basis, x([a]R1 + [b]R2) for each of as many positive pairs (a, b)."""
+        loops = self._isogenies.loops_for(len(items))
+        curve = loops.curves([basis.A for basis, _ in items])
+        R1, R2, D = load_columns(loops, [basis[1:] for basis, _ in items])
+        rows = list(zip(*(pairs for _, pairs in items), strict=True))
+        return fraction_rows(loops, loops.span(curve, R1, R2, D, rows), len(items))
+
+
+class FixedBasis:
+    """A basis whose doublings are computed once, for scalars of at most `bits` bits."""
+
+    def __init__(self, p: int, basis: Basis, bits: int, backend: str) -> None:
+        self._loops = loops = Isogenies(p, backend).single
+        R1, R2, D = load_columns(loops, [basis[1:]])
+        self._prepared = loops.basis(loops.curves([basis.A]), R1, R2, D, bits)
+
+    def x(self, t: int) -> Pair | None:
+        """Return x(R1 + [t]R2)."""
+        return self._loops.affine(self._loops.combine([(self._prepared, [t], 1, 0)]))[0][0]
 
 
 class Pairings(Protocol):
@@ -74,6 +97,7 @@ class Pairings(Protocol):
         """Return, for each A and [R1, R2, P, ...], values such as those of `weil_pairings`.
 
         The native pairing is Tate's, a fixed power of Weil's here, so the logarithms are the same.
+        It sees only the component of P in E[ell^e].
         """
 
     def logarithms(self, items: Sequence[Sequence[Pair]]) -> list[Sequence[int]]:
@@ -85,6 +109,8 @@ class ReferencePairings:
 
     def __init__(self, p: int, ell: int, e: int) -> None:
         self.ell, self.e = ell, e
+        cofactor = (p + 1) // ell**e
+        self._projection = cofactor * pow(cofactor, -1, ell**e)
         self.line: ReferenceLine[Pair] = ReferenceLine(p, 2)
 
     def pairings(
@@ -94,6 +120,7 @@ class ReferencePairings:
         results: list[Sequence[Fraction]] = []
         for A, values in items:
             R1, R2, *points = ((element(x), element(y)) for x, y in values)
+            points = [multiple(element(A), self._projection, P) for P in points]
             powers = weil_pairings(element(A), self.ell**self.e, R1, R2, points)
             results.append([(self.line.value(power), (1, 0)) for power in powers])
         return results
@@ -106,7 +133,22 @@ class ReferencePairings:
         ]
 
 
+class NativePairings:
+    """`Pairings` on the native loops. A single item is quicker outside the lanes."""
+
+    def __init__(self, p: int, ell: int, e: int) -> None:
+        self._single, self._wide = core.Pairings(p, ell, e), core.Pairings(p, ell, e, batch=True)
+
+    def pairings(
+        self, items: Sequence[tuple[Pair, Sequence[AffinePoint]]]
+    ) -> list[Sequence[Fraction]]:
+        return (self._single if len(items) == 1 else self._wide).pairings(items)
+
+    def logarithms(self, items: Sequence[Sequence[Pair]]) -> list[Sequence[int]]:
+        return (self._single if len(items) == 1 else self._wide).logarithms(items)
+
+
 def pairings_for(p: int, ell: int, e: int, backend: str) -> Pairings:
     """Return the pairings on E[ell^e], for ell = 2 or 3."""
-    native: Callable[[int, int, int], Pairings] = core.Pairings
+    native: Callable[[int, int, int], Pairings] = NativePairings
     return choose(backend, native=native, reference=ReferencePairings)(p, ell, e)

@@ -12,6 +12,15 @@ from isokat.fields.ring import Element
 AffinePoint = tuple[Element, Element]
 
 
+def multiple(a: Element, m: int, P: AffinePoint) -> AffinePoint:
+    """Return [m]P on y^2 = x^3 + a x^2 + x, by PARI. It must be finite."""
+    F, pari = a.parent(), _sage.pari
+    R = pari.ellmul(pari.ellinit([0, a, 0, 1, 0], F.gen()), list(P), m)
+    if len(R) == 1:
+        raise RefusedError("the multiple of the point is infinity")
+    return F(R[0]), F(R[1])
+
+
 def weil_pairings(
     a: Element, order: int, R1: AffinePoint, R2: AffinePoint, points: Sequence[AffinePoint]
 ) -> list[Element]:

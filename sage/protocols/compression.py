@@ -6,8 +6,8 @@ See Costello et al., "Efficient compression of SIDH public keys" (IACR ePrint 20
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from isokat.backends.batching import Batch, fraction_rows, lane_loops
-from isokat.backends.sidh import load_columns
+from isokat.backends.batching import Batch, fraction_rows
+from isokat.backends.sidh import Isogenies, load_columns
 from isokat.backends.torsion import Basis
 from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError
 from isokat.base.pickling import rebuilt
@@ -54,11 +54,11 @@ def require_basis(matrix: Matrix, torsion: TorsionGroup) -> Matrix:
     return matrix
 
 
-def curves_of(keys: Sequence[Sequence[Pair]], p: int, backend: str, batch: Batch) -> list[Pair]:
+def curves_of(keys: Sequence[Sequence[Pair]], isogenies: Isogenies, batch: Batch) -> list[Pair]:
     """Return the coefficient A of each valid x(P), x(Q), x(P - Q)."""
-    loops = lane_loops(p, backend)
 
     def coefficients(group: Sequence[Sequence[Pair]]) -> list[Any]:
+        loops = isogenies.loops_for(len(group))
         curve = loops.curve_through(*load_columns(loops, group))
         return fraction_rows(loops, [loops.coefficient(curve)], len(group))
 
@@ -135,7 +135,7 @@ class KeyCompression:
         """Compress many keys, which then share their inversions."""
         torsion, batch = self.torsion(side), self._batch(progress)
         keys = [self._sidh.require_valid(side, public) for public in read_list(publics, "the keys")]
-        bases = self._bases(side, curves_of(keys, torsion.p, self.backend, batch), batch)
+        bases = self._bases(side, curves_of(keys, self._sidh.isogenies, batch), batch)
         packed = []
         for basis, matrix in zip(bases, torsion.coordinates(bases, keys, batch), strict=True):
             flag, ratios = normalise(matrix, torsion)

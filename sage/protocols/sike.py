@@ -107,11 +107,11 @@ class SIKE:
 
     def _decapsulate(self, run: Run, sk: bytes, ct: bytes) -> bytes:
         (s, n, pk), ct = self._read_secret_key(run, sk), self._read(ct, "ct")
-        c0, c1 = ct[: -len(s)], ct[-len(s) :]
-        if j := run(self.steps.receiver_js, (n, c0)):
+        c0, c1 = run(self.steps.receive, ct[: -len(s)]), ct[-len(s) :]
+        if c0 and (j := run(self.steps.receiver_js, (n, c0))):
             m = masked(c1, j)
             r = self.steps.ephemeral_scalar(m + pk)
-            if c0 in self.steps.forms(run(self.steps.ephemeral_keys, r)):  # so c0 is valid
+            if run(self.steps.reencrypts, (r, c0)):  # so c0 is valid
                 return self._hash(m + ct)
         return self._hash(s + ct)
 

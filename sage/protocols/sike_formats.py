@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import count
+from typing import NamedTuple
 
 from isokat.backends.batching import Batch
+from isokat.backends.sidh import Isogenies
 from isokat.backends.torsion import Basis
 from isokat.base.errors import InvalidCurveError, InvalidKeyError
 from isokat.curves.basis_points import entangled_difference
@@ -13,6 +15,7 @@ from isokat.fields.encoding import Pair, encode
 from isokat.fields.ring import Element
 from isokat.parameters.families.sike_compressed import SikeCompressedParameters
 from isokat.protocols.compression import (
+    Matrix,
     curves_of,
     denormalise,
     normalise,
@@ -23,6 +26,14 @@ from isokat.protocols.torsion import MAX_CANDIDATES, Candidate, Found, TorsionGr
 
 Key = Sequence[Pair]
 """x(P), x(Q) and x(P - Q)."""
+
+
+class Received(NamedTuple):
+    """A decompressed c0, its curve, and whether its last two bytes are those that A gives."""
+
+    key: Key
+    A: Pair
+    has_right_hints: bool
 
 
 LAST_IN_TABLE = 16
@@ -37,13 +48,12 @@ class _Format:
     """What the two formats share: some coordinates, then A, then bytes about the basis."""
 
     def __init__(self, parameters: SikeCompressedParameters, torsion: TorsionGroup, backend: str):
-        self.parameters, self.torsion, self.backend = parameters, torsion, backend
+        self.parameters, self.torsion = parameters, torsion
+        self.batch = Batch(parameters.p, backend)
+        self._isogenies = Isogenies(parameters.p, backend)
 
-    def _batch(self) -> Batch:
-        return Batch(self.parameters.p, self.backend)
-
-    def _curves(self, keys: Sequence[Key], batch: Batch) -> list[Pair]:
-        return curves_of(keys, self.parameters.p, self.backend, batch)
+    def _curves(self, keys: Sequence[Key]) -> list[Pair]:
+        return curves_of(keys, self._isogenies, self.batch)
 
     def _join(self, numbers: Sequence[int], size: int, A: Pair, hints: bytes) -> bytes:
         coordinates = b"".join(encode(n, size) for n in numbers)
@@ -81,8 +91,8 @@ class PublicKeyFormat(_Format):
 
     def compress(self, keys: Sequence[Key]) -> list[bytes]:
         """Return the bytes of valid keys of side a."""
-        batch, results = self._batch(), []
-        found = self._bases(self._curves(keys, batch), batch)
+        batch, results = self.batch, []
+        found = self._bases(self._curves(keys), batch)
         matrices = self.torsion.coordinates([each.basis for each in found], keys, batch)
         for each, matrix in zip(found, matrices, strict=True):
             flag, ratios = normalise(matrix, self.torsion)
@@ -90,9 +100,9 @@ class PublicKeyFormat(_Format):
             results.append(self._join(ratios, self.parameters.ratio_bytes, each.basis.A, hints))
         return results
 
-    def decompress(self, publics: Sequence[bytes]) -> list[Key]:
-        """Return a multiple of each basis. The search is repeated, and must end as the key says."""
-        batch = self._batch()
+    def read(self, publics: Sequence[bytes]) -> list[tuple[Basis, Matrix]]:
+        """Return each basis and matrix. The search is repeated, and must end as the key says."""
+        batch = self.batch
         parts = [self._split(pk, 3, self.parameters.ratio_bytes) for pk in publics]
         matrices = [denormalise(hints[0] >> 7, ratios, self.torsion) for ratios, _, hints in parts]
         found = self._bases([A for _, A, _ in parts], batch)
@@ -101,7 +111,7 @@ class PublicKeyFormat(_Format):
                 raise InvalidKeyError(
                     "wrong basis: the last three bytes are not those that A gives"
                 )
-        return [key[1:] for key in self.torsion.triples([f.basis for f in found], matrices, batch)]
+        return [(each.basis, matrix) for each, matrix in zip(found, matrices, strict=True)]
 
 
 class CiphertextFormat(_Format):
@@ -150,22 +160,47 @@ class CiphertextFormat(_Format):
         return bases, [hints for hints, _ in found]
 
     def compress(self, keys: Sequence[Key]) -> list[bytes]:
-        """Return the bytes of valid keys of side b."""
-        batch = self._batch()
-        bases, hints = self._bases(self._curves(keys, batch), batch)
-        matrices = self.torsion.coordinates(bases, keys, batch)
+        """Return the bytes of valid keys of side b.
+
+        Writing the entangled points in the key's basis, and inverting, saves their multiplication
+        by the cofactor: see Zanon et al., "Faster key compression for isogeny-based cryptosystems".
+        """
+        batch, n, results = self.batch, self.torsion.order, []
+        bases = [Basis(A, *key) for A, key in zip(self._curves(keys), keys, strict=True)]
+        found = [self.search(basis.A) for basis in bases]
+        matrices = self.torsion.coordinates(bases, [xs for _, xs in found], batch)
+        for basis, (hints, _), ((a, b), (c, d)) in zip(bases, found, matrices, strict=True):
+            scale = pow((a * d - b * c) * (self.parameters.p + 1) // n, -1, n)
+            P, Q = self.torsion.signed([scale * entry for entry in (d, -b, -c, a)])
+            results.append(self._join([*P, *Q], self.parameters.key_bytes, basis.A, hints))
+        return results
+
+    def read(self, c0s: Sequence[bytes]) -> list[Received]:
+        """Return what each stands for. Only re-encryption tells if c0 is honest."""
+        batch = self.batch
+        parts = [self._split(c0, 4, self.parameters.key_bytes) for c0 in c0s]
+        matrices = [require_basis([(a, b), (c, d)], self.torsion) for (a, b, c, d), _, _ in parts]
+        bases, hints = self._bases([A for _, A, _ in parts], batch)
+        triples = self.torsion.triples(bases, matrices, batch)
         return [
-            self._join([*P, *Q], self.parameters.key_bytes, basis.A, hint)
-            for basis, hint, (P, Q) in zip(bases, hints, matrices, strict=True)
+            Received(triple[1:], A, given == found)
+            for triple, (_, A, given), found in zip(triples, parts, hints, strict=True)
         ]
 
     def decompress(self, c0s: Sequence[bytes]) -> list[Key]:
-        """Return each basis, ignoring the two bytes. Only re-encryption tells if c0 is honest."""
-        batch = self._batch()
-        parts = [self._split(c0, 4, self.parameters.key_bytes) for c0 in c0s]
-        matrices = [require_basis([(a, b), (c, d)], self.torsion) for (a, b, c, d), _, _ in parts]
-        bases, _ = self._bases([A for _, A, _ in parts], batch)
-        return [key[1:] for key in self.torsion.triples(bases, matrices, batch)]
+        """Return each basis, ignoring the two bytes."""
+        return [received.key for received in self.read(c0s)]
+
+    def are_compressions(self, received: Sequence[Received], keys: Sequence[Key]) -> list[bool]:
+        """Tell whether each c0 is what `compress` gives for its key, up to `negate`.
+
+        That needs no pairing, since x(P), x(Q) and x(P - Q) fix the coordinates up to one sign.
+        """
+        curves = self._curves(keys)
+        return [
+            each == Received(tuple(key), A, has_right_hints=True)
+            for each, key, A in zip(received, keys, curves, strict=True)
+        ]
 
     def negate(self, ct: bytes) -> bytes:
         """Return one of our ciphertexts with the other sign."""

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from hashlib import shake_256
-from typing import Any
+from typing import Any, cast
 
-from isokat.backends.batching import Batch
-from isokat.backends.torsion import Basis
+from isokat.backends.torsion import Basis, FixedBasis
 from isokat.base.errors import RefusedError
 from isokat.parameters.families.sike import SikeParameters
 from isokat.parameters.families.sike_compressed import SikeCompressedParameters
 from isokat.protocols.sidh import SIDH
 from isokat.protocols.sidh_keys import decode_public, encode_elements
 from isokat.protocols.sike_formats import CiphertextFormat, PublicKeyFormat
+from isokat.protocols.torsion import finite
 
 
 def _low_bits(data: bytes, bits: int) -> int:
@@ -51,29 +51,30 @@ class PlainSteps:
         """Return the shared j of each ephemeral scalar and pk, refusing an invalid pk."""
         return self.sidh.shared_secrets("a", pairs)
 
-    def receiver_js(self, pairs: Sequence[tuple[int, bytes]]) -> list[bytes | None]:
-        """Return the j, if there is one, of each static scalar and c0, which is not validated."""
-        keys = self._decode_each([c0 for _, c0 in pairs])
-        js = self.sidh.agree(self.static_side, [(pairs[k][0],) for k in keys], [*keys.values()])
-        found = dict(zip(keys, js, strict=True))
-        return [found.get(k) for k in range(len(pairs))]
+    def receive(self, c0s: Sequence[bytes]) -> list[Any]:
+        """Decode each c0 without validating it, or give None if that fails."""
+        with suppress(RefusedError):
+            return list(self._decode(c0s))
+        return [None] if len(c0s) == 1 else [self.receive([c0])[0] for c0 in c0s]
 
-    def forms(self, c0: bytes) -> Sequence[bytes]:
-        """Return the bytes that stand for the same honest c0, itself first."""
-        return [c0]
+    def receiver_js(self, pairs: Sequence[tuple[int, Any]]) -> list[bytes | None]:
+        """Return the j, if there is one, of each static scalar and received c0."""
+        scalars, keys = [(n,) for n, _ in pairs], [self._key(c0) for _, c0 in pairs]
+        return self.sidh.agree(self.static_side, scalars, keys)
+
+    def reencrypts(self, pairs: Sequence[tuple[int, Any]]) -> list[bool]:
+        """Tell whether each ephemeral scalar gives that received c0."""
+        keys = self._bases("a", [r for r, _ in pairs])
+        return [key == c0 for key, (_, c0) in zip(keys, pairs, strict=True)]
+
+    def _key(self, received: Any) -> Any:
+        return received
 
     def _decode(self, c0s: Sequence[bytes]) -> Sequence[Any]:
         return [decode_public(c0, self.parameters) for c0 in c0s]
 
-    def _decode_each(self, c0s: Sequence[bytes]) -> dict[int, Any]:
-        """Return by index the bases of those that can be decoded."""
-        with suppress(RefusedError):
-            return dict(enumerate(self._decode(c0s)))
-        keys = {}
-        for index, c0 in enumerate(c0s):
-            with suppress(RefusedError):
-                [keys[index]] = self._decode([c0])
-        return keys
+    def _bases(self, side: str, scalars: Sequence[int]) -> list[Any]:
+        return [decode_public(key, self.parameters) for key in self.sidh.public_keys(side, scalars)]
 
 
 class CompressedSteps(PlainSteps):
@@ -86,6 +87,8 @@ class CompressedSteps(PlainSteps):
         super().__init__(parameters, sidh)
         self.pk_format = PublicKeyFormat(parameters, sidh.backend)
         self.c0_format = CiphertextFormat(parameters, sidh.backend)
+        basis = Basis(parameters.start_curve, *parameters.basis_a)
+        self._basis_a = FixedBasis(parameters.p, basis, parameters.e2, sidh.backend)
 
     def static_scalar(self, n: int) -> int:
         return super().static_scalar(n - n % 2)
@@ -98,24 +101,33 @@ class CompressedSteps(PlainSteps):
 
     def key_endings(self, scalars: Sequence[int]) -> list[bytes]:
         """Return x(P2 + [scalar]Q2)."""
-        sike = self.parameters
-        bases = [Basis(sike.start_curve, *sike.basis_a)] * len(scalars)
-        batch = Batch(sike.p, self.sidh.backend)
-        xs = self.c0_format.torsion.points(bases, [(1, scalar) for scalar in scalars], batch)
-        return [encode_elements([x], sike) for x in xs]
+        [xs] = finite([[self._basis_a.x(scalar) for scalar in scalars]])
+        return [encode_elements([x], self.parameters) for x in xs]
 
     def ephemeral_keys(self, scalars: Sequence[int]) -> list[bytes]:
         return self.c0_format.compress(self._bases("b", scalars))
 
     def sender_js(self, pairs: Sequence[tuple[int, bytes]]) -> list[bytes]:
-        keys = self.pk_format.decompress([pk for _, pk in pairs])
-        return self.sidh.shared_secrets("b", zip((n for n, _ in pairs), keys, strict=True))
+        """The kernel P + [r]Q is a multiple of R1 + [t]R2, so P and Q are never computed."""
+        torsion, keys = self.pk_format.torsion, self.pk_format.read([pk for _, pk in pairs])
+        kernels = [
+            torsion.combination(basis, (a0 + r * a1, b0 + r * b1))
+            for (r, _), (basis, ((a0, b0), (a1, b1))) in zip(pairs, keys, strict=True)
+        ]
+        bases = [K.basis[1:] for K in kernels]
+        # The search proved a basis of order N, so 4 N^2 divides the curve's order. Above 4p, that
+        # proves it supersingular, as in `backends.sidh_validation`.
+        if torsion.order**2 < self.parameters.p:
+            for basis in bases:
+                self.sidh.require_valid("a", basis)
+        return cast(list[bytes], self.sidh.agree("b", [(K.t,) for K in kernels], bases))
 
-    def forms(self, c0: bytes) -> Sequence[bytes]:
-        return [c0, self.c0_format.negate(c0)]
+    def reencrypts(self, pairs: Sequence[tuple[int, Any]]) -> list[bool]:
+        keys = self._bases("b", [r for r, _ in pairs])
+        return self.c0_format.are_compressions([c0 for _, c0 in pairs], keys)
+
+    def _key(self, received: Any) -> Any:
+        return received.key
 
     def _decode(self, c0s: Sequence[bytes]) -> Sequence[Any]:
-        return self.c0_format.decompress(c0s)
-
-    def _bases(self, side: str, scalars: Sequence[int]) -> list[Any]:
-        return [decode_public(key, self.parameters) for key in self.sidh.public_keys(side, scalars)]
+        return self.c0_format.read(c0s)

@@ -141,9 +141,11 @@ class TorsionGroup:
     def _lift(self, A: Pair, xs: Sequence[Pair]) -> list[AffinePoint]:
         """Return a point for one x, or P and Q for x(P), x(Q), x(P - Q): both up to one sign."""
         a, elements = self.field.element(A), [self.field.element(x) for x in xs]
-        ys = [self._root(y_squared(x, a)) for x in elements[:2]]
-        if len(xs) == 3 and 2 * ys[0] * ys[1] != twice_y_product(a, *elements):
-            ys[1] = -ys[1]
+        ys = [self._root(y_squared(elements[0], a))]
+        if len(xs) == 3 and ys[0]:
+            ys.append(twice_y_product(a, *elements) / (2 * ys[0]))
+        elif len(xs) == 3:
+            ys.append(self._root(y_squared(elements[1], a)))
         return [(x, self.field.value(y)) for x, y in zip(xs, ys, strict=False)]
 
     def coordinates(
@@ -151,6 +153,7 @@ class TorsionGroup:
     ) -> list[list[Coordinates]]:
         """Write points of E[ell^e] in their bases, by pairings and logarithms.
 
+        Any other point of the curve stands for its component in E[ell^e].
         An item of `points` is x(P) alone, or x(P), x(Q), x(P - Q). These fix P, or P and Q, up to
         one sign, which is chosen so that the item's first unit is 1 modulo 3, or 4 if ell = 2.
         """
@@ -159,28 +162,32 @@ class TorsionGroup:
             for basis, xs in zip(bases, points, strict=True)
         ]
         powers = finite(batch.quotients(batch.map(self._pairings.pairings, items)))
-        results = []
-        for logarithms in batch.map(self._pairings.logarithms, powers):
-            sign = 1 if self.has_chosen_sign(logarithms) else -1
-            signed = [sign * n % self.order for n in logarithms]
-            results.append(list(zip(signed[::2], signed[1::2], strict=True)))
-        return results
+        return [self.signed(each) for each in batch.map(self._pairings.logarithms, powers)]
+
+    def signed(self, numbers: Sequence[int]) -> list[Coordinates]:
+        """Pair up the numbers, reduced and with the chosen sign."""
+        sign = 1 if self.has_chosen_sign(numbers) else -1
+        signed = [sign * n % self.order for n in numbers]
+        return list(zip(signed[::2], signed[1::2], strict=True))
 
     def has_chosen_sign(self, numbers: Sequence[int]) -> bool:
         """Tell whether there is a unit, and the first is 1 modulo 3, or 4 if ell = 2."""
         unit = next((n for n in numbers if n % self.ell), 0)
         return unit % (4 if self.ell == 2 else 3) == 1
 
+    def combination(self, basis: Basis, coordinates: Coordinates) -> Combination:
+        """Write [a]R1 + [b]R2, for a unit a or b, as [k](R1 + [t]R2), exchanging them if need be."""
+        n, (A, x1, x2, difference), (a, b) = self.order, basis, coordinates
+        if a % self.ell == 0:
+            x1, x2, a, b = x2, x1, b, a
+        k = a % n if a % n % 2 else -a % n  # x does not see the sign
+        return Combination(Basis(A, x1, x2, difference), b * pow(a, -1, n) % n, k)
+
     def points(
         self, bases: Sequence[Basis], coordinates: Sequence[Coordinates], batch: Batch
     ) -> list[Pair]:
         """Return x([a]R1 + [b]R2) for each basis and pair, of which a or b must be a unit."""
-        n, items = self.order, []
-        for (A, x1, x2, difference), (a, b) in zip(bases, coordinates, strict=True):
-            if a % self.ell == 0:
-                x1, x2, a, b = x2, x1, b, a
-            k = a % n if a % n % 2 else -a % n  # x does not see the sign
-            items.append(Combination(Basis(A, x1, x2, difference), b * pow(a, -1, n) % n, k))
+        items = [self.combination(*each) for each in zip(bases, coordinates, strict=True)]
         fractions = batch.map(self._multiples.combinations, items)
         return [x for (x,) in finite(batch.quotients(fractions))]
 
@@ -188,6 +195,10 @@ class TorsionGroup:
         self, bases: Sequence[Basis], matrices: Sequence[Sequence[Coordinates]], batch: Batch
     ) -> list[Basis]:
         """Return x(P), x(Q), x(P - Q) for each pair of coordinates with a unit determinant."""
-        rows = [row for P, Q in matrices for row in (P, Q, (P[0] - Q[0], P[1] - Q[1]))]
-        xs = self.points([basis for basis in bases for _ in range(3)], rows, batch)
-        return [Basis(basis.A, *xs[3 * k : 3 * k + 3]) for k, basis in enumerate(bases)]
+        n = self.order
+        items = [
+            (basis, [(a % n or n, b % n or n) for a, b in (P, Q, (P[0] - Q[0], P[1] - Q[1]))])
+            for basis, (P, Q) in zip(bases, matrices, strict=True)
+        ]
+        rows = finite(batch.quotients(batch.map(self._multiples.spans, items)))
+        return [Basis(basis.A, *xs) for basis, xs in zip(bases, rows, strict=True)]

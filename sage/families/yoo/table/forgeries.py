@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from isokat.backends.line import quadratic_line
+from isokat.backends.sidh import Isogenies
 from isokat.base.randomness import Stream
 from isokat.families.yoo.table.operations import batch_of
 from isokat.families.yoo.table.samples import MESSAGE, draw_signer, is_small, plus_p, wrong_runs
@@ -117,7 +118,7 @@ def _bindings(forger: Forger) -> Iterator[Case]:
         pass
     yield forger.case("another signer", "OtherKey", plain, public=other)
     p, key = yoo.parameters.p, decode_public(forger.public, yoo.parameters)
-    [A] = curves_of([key], p, yoo.backend, batch_of(yoo))
+    [A] = curves_of([key], Isogenies(p, yoo.backend), batch_of(yoo))
     tripled = [quadratic_line(p, yoo.backend).ladder(A, 3, x) or x for x in key]
     if (scaled := encode_elements(tripled, yoo.parameters)) != forger.public:
         yield forger.case("the key's points tripled", "OtherKey", plain, public=scaled)
