@@ -176,7 +176,7 @@ class TorsionGroup:
         return unit % (4 if self.ell == 2 else 3) == 1
 
     def combination(self, basis: Basis, coordinates: Coordinates) -> Combination:
-        """Write [a]R1 + [b]R2, for a unit a or b, as [k](R1 + [t]R2), exchanging them if need be."""
+        """Write [a]R1 + [b]R2, for a unit a or b, as [k](R1 + [t]R2), or with the two exchanged."""
         n, (A, x1, x2, difference), (a, b) = self.order, basis, coordinates
         if a % self.ell == 0:
             x1, x2, a, b = x2, x1, b, a
