@@ -36,6 +36,8 @@ include "theta/gluing.pxi"
 include "theta/chain.pxi"
 include "theta/loops.pxi"
 
+include "isogenies/maps.pxi"
+
 include "compression/inversion.pxi"
 include "compression/pairing.pxi"
 include "compression/cubical.pxi"

@@ -3,7 +3,8 @@
 Native arithmetic and the stored vectors therefore need neither Sage nor its start-up time.
 """
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from importlib import import_module
 from types import ModuleType
@@ -49,3 +50,10 @@ def without_primality_proofs() -> AbstractContextManager[None]:
     """Stop Sage from proving p prime again inside each curve operation, for one `with` block."""
     scope: AbstractContextManager[None] = __getattr__("WithProof")("arithmetic", False)
     return scope
+
+
+@contextmanager
+def given_prime() -> Iterator[None]:
+    """Do the same for a function that this decorates. Sage is not loaded before the call."""
+    with without_primality_proofs():
+        yield

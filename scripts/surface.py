@@ -20,6 +20,7 @@ from isokat.parameters import built_in_sets
 
 PACKAGES = (
     "isokat.protocols",
+    "isokat.isogenies",
     "isokat.parameters",
     "isokat.fields",
     "isokat.fields.inversion",

@@ -25,6 +25,7 @@ LAYERS = [
     {"parameters"},
     {"class_groups", "native"},
     {"backends"},
+    {"isogenies"},
     {"protocols"},
     {"checks", "kat"},
     {"benchmarks"},

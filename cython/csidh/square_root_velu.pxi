@@ -51,18 +51,22 @@ cdef void squared_sums(const field *F, limb *r, const limb *P) noexcept nogil:
 cdef split_kernel split_the_kernel(
     const field *F, limb *room, const limb *K, limb ell, size_t b, const limb *curve
 ) noexcept nogil:
-    """Prepare the kernel of K in `room`, which holds 4 * ell elements."""
+    """Prepare the kernel of K in `room`, followed by the points of its longest list.
+
+    4 * ell elements are always enough.
+    """
     cdef size_t i, w = F.words, d = ell // 2
     cdef split_kernel S
     cdef limb *twice_K = scratch(F, 7)
     cdef limb *giant = twice_K + 2 * w
     cdef limb *squares = twice_K + 4 * w
-    cdef limb *points = room + 2 * ell * w
+    cdef limb *points
     cdef limb *entry
     S.babies, S.giants, S.others = b, d // (2 * b), d % (2 * b)
     S.baby = room
     S.giant = S.baby + 4 * b * w
     S.other = S.giant + 3 * S.giants * w
+    points = S.other + 2 * S.others * w
     x_double(F, twice_K, K, curve)
     odd_multiples(F, points, K, twice_K, b)
     for i in range(b):

@@ -1,7 +1,6 @@
 """Proofs of primality: from the factors of n + 1 where it is smooth, and else by PARI."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from math import gcd, prod
 from typing import Any
 
@@ -12,6 +11,8 @@ from isokat.base.standing import Standing
 from isokat.checks.results import Check
 
 _ATTEMPTS = 200
+
+given_prime = _sage.given_prime
 
 
 def check_prime(n: int, name: str = "p is prime") -> Check:
@@ -30,13 +31,6 @@ def check_prime(n: int, name: str = "p is prime") -> Check:
         evidence = f"{size}; modulo any prime factor, a unit has an order above sqrt(n) + 1"
         return Check(name, True, Standing.PROVED, "N + 1 test", evidence)
     return Check(name, _sage.pari(n).isprime(), Standing.PROVED, "PARI's isprime", size)
-
-
-@contextmanager
-def given_prime() -> Iterator[None]:
-    """Decorate a check that takes p to be prime, lest Sage prove it again inside a coercion."""
-    with _sage.without_primality_proofs():
-        yield
 
 
 def lucas_witness(n: int) -> int | None:

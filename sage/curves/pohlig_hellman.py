@@ -3,7 +3,8 @@
 See Costello et al., "Efficient compression of SIDH public keys" (IACR ePrint 2016/963).
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from math import isqrt
 
 from isokat import _sage
 from isokat.base.errors import RefusedError
@@ -48,6 +49,14 @@ def logarithm(h: Element, g: Element, ell: int, e: int) -> int:
     >>> logarithm(g**70, g, 3, 4)
     70
     """
+    if e == 1 and ell > 64 and isinstance(g, Hashable):  # Shanks's baby and giant steps
+        m = isqrt(ell) + 1
+        babies, giant = {g**j: j for j in range(m)}, g**-m
+        for i in range(m):
+            if h in babies:
+                return (i * m + babies[h]) % ell
+            h *= giant
+        raise RefusedError("h is no power of g, or g does not have the order ell^e")
     if e <= 1:
         powers = [g**digit for digit in range(ell if e == 1 else 1)]
         if h not in powers:

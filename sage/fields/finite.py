@@ -6,7 +6,8 @@ from isokat import _sage
 from isokat.base.errors import InputError, RefusedError, brief
 from isokat.base.integers import as_integer, is_probable_prime
 from isokat.fields.encoding import Value
-from isokat.fields.plain import PlainElement, PlainField
+from isokat.fields.plain import PlainElement
+from isokat.fields.quadratic import GaussianCoordinates
 from isokat.fields.ring import Element
 
 Field = Any
@@ -81,14 +82,11 @@ def square_root(a: Element) -> Element:
     if isinstance(a, PlainElement):
         root = a.sqrt()
         parts = root.coordinates()
-    elif (F := a.parent()).degree() == 2 and F.gen() ** 2 == -1:
-        # PARI's root is slow where a large power of 2 divides p + 1.
-        real, imaginary = map(int, a.polynomial().padded_list(2))
-        parts = PlainField(int(F.characteristic()), 2)((real, imaginary)).sqrt().coordinates()
-        root = F(list(parts))
     else:
         with _sage.without_primality_proofs():
-            root = a.sqrt()
+            F = a.parent()
+            is_gaussian = F.degree() == 2 and F.characteristic() % 4 == 3
+            root = GaussianCoordinates(F).sqrt(a) if is_gaussian else a.sqrt()
         parts = root.polynomial().list()
     leading = next((int(c) for c in parts if c), 0)
     return -root if leading % 2 else root

@@ -163,7 +163,8 @@ class SIDH:
         """Return the secret's Sage isogeny from the start curve, or from the other side's key."""
         own = self.parameters.side(side)
         basis = own.basis if public is None else self.require_valid(other_side(side), public)
-        return sidh_isogeny(self.parameters.p, basis, own, own.crt_lift(read_secret(secret, own)))
+        n = own.crt_lift(read_secret(secret, own))
+        return sidh_isogeny(self.parameters.p, basis, own, n, self.backend)
 
     def _require_all_valid(self, torsion: Side, keys: Sequence[Basis]) -> None:
         if torsion.order == 4 and any((0, 0) in key for key in keys):  # as any double is

@@ -1,0 +1,126 @@
+"""A user's Sage curve, and the Montgomery x-lines that it shares with its twist."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from isokat import _sage
+from isokat.base.errors import InputError, RefusedError, brief
+from isokat.base.integers import as_integer, characteristic
+from isokat.curves.weierstrass import WeierstrassCurve
+from isokat.fields.finite import Field, square_root
+from isokat.fields.ring import Element
+
+
+def read_curve(E: Any) -> Field:
+    """Return the field of a Sage elliptic curve, which must be finite of odd characteristic."""
+    if not hasattr(E, "a_invariants"):
+        raise InputError(f"E must be a Sage elliptic curve, not {brief(E)}")
+    F = E.base_ring()
+    if not isinstance(F, _sage.load("sage.rings.finite_rings.finite_field_base").FiniteField):
+        raise RefusedError(f"the curve must lie over a finite field GF(q), not over {brief(F)}")
+    if F.characteristic() == 2:
+        raise RefusedError("a curve in characteristic 2 has no Montgomery model")
+    return F
+
+
+def read_x(F: Field, x: Any, name: str) -> Element:
+    """Return an integer, or an element of F or of its prime field, as an element of F."""
+    if not characteristic(x):
+        return F(as_integer(x, f"{name}, if not in the curve's field,"))
+    if x.parent() is not F and not F.has_coerce_map_from(x.parent()):
+        raise InputError(f"{name} lies in {brief(x.parent())}, which is not the curve's field")
+    return F(x)
+
+
+def read_point(E: Any, P: Any, name: str) -> Any:
+    """Return a point of E, given as a Sage point, as its coordinates, or as 0."""
+    if hasattr(P, "curve") and P.curve() == E:
+        return P
+    if hasattr(P, "curve") and P.curve().a_invariants() != E.a_invariants():
+        raise InputError(f"{name} lies on another curve")
+    try:
+        return E(P)
+    except (TypeError, ValueError, ArithmeticError, NotImplementedError):
+        raise InputError(f"{name} is not a point of the curve over its field: {brief(P)}") from None
+
+
+def completed_square(E: Any) -> WeierstrassCurve:
+    """Return E with the same x, and with y + (a1 x + a3) / 2 for y."""
+    a1, a2, a3, a4, a6 = E.a_invariants()
+    if not (a1 or a3):
+        return WeierstrassCurve(a2, a4, a6)
+    return WeierstrassCurve(a2 + a1**2 / 4, a4 + a1 * a3 / 2, a6 + a3**2 / 4)
+
+
+class Model(NamedTuple):
+    """x = s X + r takes the curve to B Y^2 = X^3 + A X^2 + X, where B is s up to a square."""
+
+    A: Element
+    s: Element
+    r: Element
+
+
+def _models(curve: WeierstrassCurve) -> Iterator[Model]:
+    """r is a root of the cubic, and s^2 the derivative there. The root 0 costs no search."""
+    F = curve.a2.parent()
+
+    def roots() -> Iterator[Element]:
+        if not curve.a6:
+            yield curve.a6
+        cubic = _sage.PolynomialRing(F, "x")([curve.a6, curve.a4, curve.a2, 1])
+        yield from sorted(r for r in cubic.roots(multiplicities=False) if r)
+
+    for r in roots():
+        if (slope := curve.derivative(r)).is_square():
+            s = slope if slope == 1 else square_root(slope)
+            yield from (Model((3 * r + curve.a2) / t, t, r) for t in (s, -s))
+
+
+def montgomery_model(curve: WeierstrassCurve) -> Model | None:
+    """Return a model, with B = 1 if there is such a one."""
+    twisted = None
+    for model in _models(curve):
+        if model.s.is_square():
+            return model
+        twisted = twisted or model
+    return twisted
+
+
+def require_model(E: Any) -> Model:
+    """Return a Montgomery model of a Sage curve, or refuse it."""
+    if model := montgomery_model(completed_square(E)):
+        return model
+    raise RefusedError(
+        "the curve has no Montgomery model B y^2 = x^3 + A x^2 + x over its field; "
+        "extend the field, or use Sage's own E.isogeny"
+    )
+
+
+class Landing(NamedTuple):
+    """A Sage curve, the map x -> s x + r onto its x-line, and an isogeny's scaling factor there."""
+
+    curve: Any
+    s: Element
+    r: Element
+    scaling: Element
+
+
+def land(a: Element, b: Element, leading: Element) -> Landing:
+    """Return the right twist of y^2 = x (x^2 + a x + b) for an isogeny x -> leading * x + O(1).
+
+    Velu's map is x + O(1), and its image is the twist by 1 / leading. That is the curve returned,
+    unless it has a model y^2 = x^3 + A x^2 + x.
+    """
+    F = a.parent()
+    if b == 1 and leading.is_square():
+        return Landing(
+            _sage.EllipticCurve(F, [0, a, 0, 1, 0]), F(1), F(0), square_root(1 / leading)
+        )
+    velu = WeierstrassCurve(a / leading, b / leading**2, F(0))
+    model = montgomery_model(velu)
+    if model is None or not model.s.is_square():
+        return Landing(_sage.EllipticCurve(F, [0, velu.a2, 0, velu.a4, 0]), 1 / leading, F(0), F(1))
+    A, s, r = model
+    return Landing(
+        _sage.EllipticCurve(F, [0, A, 0, 1, 0]), 1 / (leading * s), -r / s, square_root(s)
+    )

@@ -1,0 +1,105 @@
+"""`Isogeny` at large degrees and on large fields, its search for the order, and its refusals."""
+
+import pytest
+
+from isokat import _sage
+from isokat.base.errors import InputError, LimitError, RefusedError
+from isokat.fields import Cost, prime_field, quadratic_field
+from isokat.isogenies import Isogeny
+
+N = 2**128 * 3**80
+P = N * 10007 * 154 - 1
+
+
+def curve(F, A):
+    return _sage.EllipticCurve(F, [0, A, 0, 1, 0])
+
+
+def point_of_order(E, n, exponent):
+    primes = _sage.ZZ(n).prime_factors()
+    points = (exponent // n * E.random_point() for _ in range(200))
+    return next(K for K in points if all(n // ell * K for ell in primes))
+
+
+@pytest.fixture(autouse=True)
+def seeded_and_quick():
+    with _sage.seed(18), _sage.without_primality_proofs():
+        yield
+
+
+def test_costellos_tutorial():
+    """The values are those of "Supersingular isogeny key exchange for beginners"."""
+    i = quadratic_field(431).gen()
+    E = curve(i.parent(), 329 * i + 423)
+    P_A, Q_A = E(100 * i + 248, 304 * i + 199), E(426 * i + 394, 51 * i + 79)
+    P_B, Q_B = E(358 * i + 275, 410 * i + 104), E(20 * i + 185, 281 * i + 239)
+    alice, bob = Isogeny(E, P_A + 11 * Q_A), Isogeny(E, P_B + 2 * Q_B)
+    assert (alice.codomain().a2(), bob.codomain().a2()) == (423 * i + 179, 273 * i + 76)
+    shared = Isogeny(bob.codomain(), bob(P_A) + 11 * bob(Q_A)).codomain()
+    assert shared.j_invariant() == 234
+    assert Isogeny(alice.codomain(), alice(P_B + 2 * Q_B)).codomain().j_invariant() == 234
+
+
+@pytest.mark.parametrize("backend", ["native", "reference"])
+@pytest.mark.parametrize("ell", [79, 83, 109, 149, 227])
+def test_baby_and_giant_steps_against_velu(ell, backend):
+    p = next(p for p in range(4 * ell - 1, 10**6, 4 * ell) if _sage.is_prime(p))
+    E = curve(prime_field(p), 0)
+    K, R = point_of_order(E, ell, p + 1), E.random_point()
+    phi = Isogeny(E, K, backend=backend)
+    theirs = E.isogeny(K, codomain=phi.codomain())
+    assert phi(R) in (theirs(R), -theirs(R)) and phi.dual()(phi(R)) == ell * R
+    assert all(phi.x((k * K)[0]) is None for k in range(1, ell // 2 + 1))
+
+
+@pytest.mark.parametrize("modulus", [[1, 0, 1], [13, 4, 1]])
+def test_full_size_with_any_modulus(modulus):
+    F = _sage.GF((P, 2), "z", modulus=modulus)
+    E = curve(F, 6).change_weierstrass_model(F.gen(), 1, 2, 3)
+    K, R, S = point_of_order(E, N * 10007, P + 1), E.random_point(), E.random_point()
+    phi = Isogeny(E, K)
+    assert (phi.degree(), phi.backend) == (N * 10007, "native") and not phi(K)
+    assert phi(R + S) == phi(R) + phi(S) and phi.dual()(phi(R)) == phi.degree() * R
+
+
+def test_the_order_is_found_on_a_large_ordinary_curve():
+    """Every Montgomery curve has x = 1 of order 4, and A is chosen to give x = 5 the order 3."""
+    F = prime_field(2**255 - 19)
+    E = curve(F, F(1 - 6 * 5**2 - 3 * 5**4) / (4 * 5**3))
+    assert [Isogeny(E, x).degree() for x in (1, 5)] == [4, 3] and not hasattr(E, "_order")
+
+
+def test_the_reference_runs_where_the_native_loops_cannot():
+    E = curve(_sage.GF(13**2, "z"), 3)
+    assert Isogeny(E, 1).backend == "reference"
+    with pytest.raises(RefusedError, match="p = 3 mod 4"):
+        Isogeny(E, 1, backend="native")
+
+
+def test_the_cost_is_that_of_the_formulas():
+    phi = Isogeny(curve(prime_field(419), 0), 178)
+    assert phi.steps() == [(3, 0, 178)] and phi.cost() == Cost(M=2, S=3, a=14)
+    assert phi.cost(points=2) - phi.cost() == 2 * Cost(M=4, S=2, a=4)
+
+
+def test_refusals_name_their_cause():
+    F = prime_field(419)
+    E, big = curve(F, 0), curve(prime_field(2**61 - 1), 5)
+    for error, cause, arguments in [
+        (RefusedError, "its order is 3", (E, 178, 6)),
+        (RefusedError, "does not have the order 5", (E, 178, 5)),
+        (InputError, "positive", (E, 178, 0)),
+        (InputError, "another curve", (curve(F, 158), E(178, 52))),
+        (InputError, "not a point", (E, (178, 53))),
+        (InputError, "not the curve's field", (E, prime_field(431)(178))),
+        (InputError, "must be an integer", (E, "178")),
+        (InputError, "Sage elliptic curve", (0, 178)),
+        (RefusedError, "one generator", (E, [E(178, 52), E(0, 0)])),
+        (RefusedError, "finite field", (curve(_sage.QQ, 0), 0)),
+        (RefusedError, "characteristic 2", (_sage.EllipticCurve(_sage.GF(2), [0, 0, 1, 0, 0]), 0)),
+        (LimitError, "not smooth", (big, 3)),
+    ]:
+        with pytest.raises(error, match=cause):
+            Isogeny(*arguments)
+    with pytest.raises(InputError, match="another curve"):
+        Isogeny(E, 178)(curve(F, 158)(0, 0))
