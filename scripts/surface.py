@@ -71,6 +71,8 @@ def _class(name: str, kind: type) -> Iterator[str]:
     for key, member in inspect.getmembers(kind):
         if key[0] == "_" or ":meta private:" in (inspect.getdoc(member) or ""):
             continue
+        if next(b for b in kind.__mro__ if key in vars(b)).__module__.startswith("sage."):
+            continue  # Sage's methods change with its version
         if isinstance(member, property | cached_property):
             yield f"{name}.{key}"
         elif inspect.isroutine(member) and getattr(member, "__module__", None):

@@ -14,11 +14,12 @@ from isokat.backends.maps import maps_for
 from isokat.base.errors import InputError, LimitError, RefusedError, brief
 from isokat.base.integers import Factors, as_scalar
 from isokat.base.randomness import Seed, Stream
+from isokat.curves.montgomery_models import completed_square, montgomery_model
 from isokat.curves.pohlig_hellman import logarithm
 from isokat.fields.finite import square_root
 from isokat.fields.ring import Element
 from isokat.isogenies.links import affine, load_curve, load_point
-from isokat.isogenies.models import completed_square, montgomery_model, read_curve, read_point
+from isokat.isogenies.models import read_curve, read_point
 from isokat.isogenies.orders import MAX_COUNTED_BITS, smooth_part
 
 _TRIES = 256

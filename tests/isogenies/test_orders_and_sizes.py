@@ -84,7 +84,7 @@ def test_the_cost_is_that_of_the_formulas():
 
 def test_refusals_name_their_cause():
     F = prime_field(419)
-    E, big = curve(F, 0), curve(prime_field(2**61 - 1), 5)
+    E, big = curve(F, 0), curve(prime_field(2**61 - 1), 7)
     for error, cause, arguments in [
         (RefusedError, "its order is 3", (E, 178, 6)),
         (RefusedError, "does not have the order 5", (E, 178, 5)),
