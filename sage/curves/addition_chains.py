@@ -32,8 +32,8 @@ def chains_for(ell: int) -> Iterator[AdditionChain]:
     for last in range(ell // 2 + 1, ell):
         r, s, bits, length = ell - last, last, 0, 0
         while 0 < r < s and s > 2:
-            bits, length = 2 * bits + (2 * r < s), length + 1
-            r, s = sorted((r, s - r))
+            r, s, bits = (r, s - r, 2 * bits + 1) if 2 * r < s else (s - r, r, 2 * bits)
+            length += 1
         if (r, s) == (1, 2):
             yield AdditionChain(bits, length)
 
