@@ -15,9 +15,6 @@ from typing import Any, NamedTuple
 
 import gmpy2
 
-from isokat.curves.point_order import order_parts
-from isokat.curves.xline import montgomery_curve, x_point
-from isokat.fields.plain import PlainField
 from isokat.native import core
 
 SIEVED_PRIMES = 16
@@ -62,15 +59,18 @@ class PairingSieve:
     def _torsion_point(self, side: int, primes: Sequence[int]) -> tuple[int, list[int]]:
         """Return x(Q) on a side, and the primes of Q's order. The odd part of a side is cyclic."""
         p, A, N = int(self._p), int(self._A), prod(primes)
-        F, factors = PlainField(p), tuple((ell, 1) for ell in primes)
         for x in range(2, p):
-            if gmpy2.jacobi(self._cubic(x), p) == side:
-                x_Q = self._line.ladder(A, (p + 1) // N, x)
-                parts = set(order_parts(x_point(F, x_Q), factors, montgomery_curve(F, A)))
-                found = [ell for ell in primes if ell in parts]
-                if x_Q is not None and parts >= set(primes[:_WANTED_PRIMES]):
-                    return x_Q, found
+            if gmpy2.jacobi(self._cubic(x), p) != side:
+                continue
+            x_Q = self._line.ladder(A, (p + 1) // N, x)
+            if x_Q and self._has_order(x_Q, primes[:_WANTED_PRIMES], primes):
+                return x_Q, [ell for ell in primes if self._has_order(x_Q, [ell], primes)]
         raise ValueError("the sieve needs a supersingular curve")
+
+    def _has_order(self, x: int, wanted: Sequence[int], primes: Sequence[int]) -> bool:
+        """Tell whether a point that the primes' product kills has the wanted ones in its order."""
+        others = [(ell, 1) for ell in primes if ell not in wanted]
+        return core.SeedTest(int(self._p), wanted, others).have_full_order(int(self._A), x, x)
 
     def _miller_lines(self, x_Q: int, B: _Residue, N: int) -> list[_MillerLine]:
         """Return the lines on the way to [N - 1]Q. Vertical ones lie in F_p, and do not count."""

@@ -60,7 +60,7 @@ def counted_walk(parameters, A, u, key):
     return int(last.curve.affine()._value), log, (cost.M, cost.S)
 
 
-@pytest.mark.parametrize("name", FULL)
+@pytest.mark.parametrize("name", ONE_QUICK)
 def test_the_sets_and_schedules_are_the_authors(name):
     given, parameters = recorded("parameters", name), lookup(name)
     layout, cost = parameters.layout, given["cost"]

@@ -198,11 +198,12 @@ class _Cases(Samples):
     def _zero_byte_keys(self) -> list[tuple[str, tuple[list[Choice], int]]]:
         """Search keys that differ in the signs of their first slots alone, which are cheap."""
         primes = [slot.lo for slot in self.layout.slots]
-        rest = [Choice(ell, 1) for ell in primes[_SEARCHED_SLOTS:]]
+        searched = min(_SEARCHED_SLOTS, len(primes) - 1)
+        rest = [Choice(ell, 1) for ell in primes[searched:]]
         start = self.act(0, rest)
 
         def candidate(stream: Stream) -> tuple[dict[str, bytes], tuple[list[Choice], int]]:
-            first = [Choice(ell, 1 - 2 * stream.below(2)) for ell in primes[:_SEARCHED_SLOTS]]
+            first = [Choice(ell, 1 - 2 * stream.below(2)) for ell in primes[:searched]]
             A = self.act(start, first)
             return {"the curve": encode_curve(A, self.parameters)}, (first + rest, A)
 
@@ -214,9 +215,10 @@ class _Cases(Samples):
         )
 
     def zero_byte_exchanges(self, stream: Stream) -> Iterator[Case]:
-        """The peer has gone on from each curve with a zero, and the secret key leads back to it."""
+        """Reach the same curves by -1 in the last slot, from a peer who took +2 there."""
+        last = Choice(self.layout.slots[-1].lo, 1)
+        public = self.public(self.act(self.act(0, [last]), [last]))
         for comment, (key, A) in self._zero_byte_keys:
-            other = [Choice(ell, -sign) for ell, sign in key]
-            public = self.public(self.act(A, key))
-            cases = self._keyed([(comment, other, [zero_bytes.FLAG])], public=public)
-            yield replace(cases[0], pinned={"shared": encode_curve(A, self.parameters)})
+            other = [*key[:-1], Choice(last.ell, -1)]
+            [case] = self._keyed([(comment, other, [zero_bytes.FLAG])], public=public)
+            yield replace(case, pinned={"shared": encode_curve(A, self.parameters)})

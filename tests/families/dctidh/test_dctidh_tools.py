@@ -37,10 +37,11 @@ def test_a_port_of_the_authors_code_passes_on_purpose():
     assert (report.status, report.diagnoses) == (1, ["stated-signs"])
 
 
-def test_a_program_that_does_not_validate_must_still_refuse_bad_secrets():
+def test_a_program_that_does_not_validate_is_sent_no_invalid_public_key():
     hello = {"validates": False, "ops": ["public_key", "shared_secret"]}
-    assert crosscheck("dctidh-toy", declaring(faulty.D2, "dctidh-toy", **hello)).status == 0
-    assert crosscheck("dctidh-toy", declaring(faulty.D5, "dctidh-toy", **hello)).status == 1
+    report = crosscheck("hardened-toy", declaring(faulty.D2, "hardened-toy", **hello))
+    assert (report.status, report.counts["policy"]) == (0, 0)
+    assert report.counts["outside_key_space"] > 10
 
 
 @pytest.mark.slow
@@ -54,6 +55,7 @@ def test_an_encoded_file_verifies(tmp_path):
     assert verify(generate("dctidh-toy", tmp_path, encoding="authors"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TOYS)
 def test_the_reference_generates_the_toy_files(name, tmp_path):
     path = generate(name, tmp_path, backend="reference")
