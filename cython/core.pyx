@@ -24,7 +24,6 @@ include "ctidh/matryoshka.pxi"
 include "ctidh/ctidh.pxi"
 include "ctidh/dctidh.pxi"
 
-include "csurf/radical.pxi"
 
 include "sidh/formulas.pxi"
 include "sidh/chain.pxi"

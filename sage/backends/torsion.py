@@ -4,6 +4,7 @@ Each takes one item a lane, and leaves its divisions to `Batch.quotients`.
 """
 
 from collections.abc import Callable, Sequence
+from math import gcd
 from typing import NamedTuple, Protocol
 
 from isokat.backends import choose
@@ -109,7 +110,7 @@ class ReferencePairings:
 
     def __init__(self, p: int, ell: int, e: int) -> None:
         self.ell, self.e = ell, e
-        cofactor = (p + 1) // ell**e
+        cofactor = (p + 1) // gcd(p + 1, ell ** p.bit_length())
         self._projection = cofactor * pow(cofactor, -1, ell**e)
         self.line: ReferenceLine[Pair] = ReferenceLine(p, 2)
 

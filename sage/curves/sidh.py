@@ -18,7 +18,8 @@ from isokat.curves.image_curve import coefficient_from_differential
 from isokat.curves.point_order import require_order
 from isokat.curves.strategy import Strategy, optimal_strategy
 from isokat.curves.supersingular import is_supersingular
-from isokat.curves.x_isogenies import repeated_multiple, walk
+from isokat.curves.x_isogenies import Quotient, repeated_multiple, walk
+from isokat.curves.x_isogenies import quotient as one_isogeny
 from isokat.curves.xline import (
     DoublingConstants,
     XPoint,
@@ -68,12 +69,18 @@ def kernel(basis: Points, n: int) -> XPoint[Element]:
 
 
 def quotient(
-    E: Curve, K: XPoint[Element], ell: int, e: int, points: Points = (), plan: Planner = balanced
+    E: Curve,
+    K: XPoint[Element],
+    ell: int,
+    e: int,
+    points: Points = (),
+    plan: Planner = balanced,
+    step: Quotient[Element] = one_isogeny,
 ) -> tuple[Curve, Points]:
     """Return E/<K> and the images of the points, for K of order l^e.
 
     A power of 2 goes by 4-isogenies. If e is odd, one 2-isogeny comes first, or second if K lies
-    over (0, 0).
+    over (0, 0). `step` computes each isogeny.
     """
     require_order(K, ell**e, E)
     chains = [(ell, e)]  # each a degree, and its number of steps
@@ -87,8 +94,10 @@ def quotient(
     order = ell**e
     for first_degree, _ in first_steps:
         order //= first_degree
-        E, (K, *points) = walk(E, multiply(order, K, E), first_degree, Strategy(()), [K, *points])
-    return walk(E, K, degree, plan(degree, steps, len(points)), points)
+        E, (K, *points) = walk(
+            E, multiply(order, K, E), first_degree, Strategy(()), [K, *points], step
+        )
+    return walk(E, K, degree, plan(degree, steps, len(points)), points, step)
 
 
 def public_key(

@@ -77,6 +77,8 @@ def policies(parameters: ParameterSet, operation: Operation, case: Case) -> Json
     """Return the members that say whether a sound program may give the other verdict."""
     table = table_of(parameters)
     flags = [table.flags[name] for name in case.flags]
+    if operation.is_open(case.inputs, case.valid):
+        return {"mayRefuse" if case.valid else "mayAccept": True}
     if not case.valid:
         return {"mayAccept": True} if any(flag.may_accept for flag in flags) else {}
     may_refuse = (

@@ -12,7 +12,7 @@ from isokat.base.errors import InvalidCurveError, LimitError, RefusedError
 from isokat.base.integers import small_factors
 from isokat.base.randomness import Stream
 from isokat.fields.encoding import Value, coordinates, require_reduced
-from isokat.kat.table import Case, Group, Operation, Scheme, Values
+from isokat.kat.table import Case, Group, Operation, Scheme, Values, always
 from isokat.kat.wire import INTEGER, SMALL_INTEGER, Codec, list_of, nullable
 
 MAX_DEGREE = 2**16
@@ -59,6 +59,11 @@ def _require_curve(scheme: Scheme, A: Value) -> None:
         raise InvalidCurveError("singular curve: A^2 = 4")
 
 
+def is_regular_ladder(inputs: Values) -> bool:
+    """Tell whether m and x are neither 0 nor infinity, as the plain ladder needs."""
+    return inputs["m"] != 0 and inputs["x"] not in (None, 0, (0, 0))
+
+
 def ladder_operation(element: Codec, line_of: LineOf) -> Operation:
     """Return `ladder`: x([m]P) on any non-singular curve or its twist."""
 
@@ -68,7 +73,13 @@ def ladder_operation(element: Codec, line_of: LineOf) -> Operation:
         return {"x": line_of(scheme).ladder(A, m, x)}
 
     x = nullable(element)
-    return Operation("ladder", {"A": element, "m": INTEGER, "x": x}, {"x": x}, ladder)
+    return Operation(
+        "ladder",
+        {"A": element, "m": INTEGER, "x": x},
+        {"x": x},
+        ladder,
+        precondition=is_regular_ladder,
+    )
 
 
 def odd_isogeny(
@@ -101,7 +112,9 @@ def isogeny_operation(element: Codec, function: Callable[..., Values]) -> Operat
     """Return `isogeny`, computed by `odd_isogeny` or by a family's extension of it."""
     points = list_of(nullable(element))
     inputs = {"A": element, "degree": SMALL_INTEGER, "kernel": element, "points": points}
-    return Operation("isogeny", inputs, {"A": element, "points": points}, function)
+    return Operation(
+        "isogeny", inputs, {"A": element, "points": points}, function, precondition=always
+    )
 
 
 def _edge_residues(p: int) -> dict[str, int]:

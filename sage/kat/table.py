@@ -39,6 +39,9 @@ class Operation:
     stored; the output's codec must then read the short and the full form as equal. `explain` is for
     an operation that answers a bad input rather than refuse it: it raises the refusal instead.
     `trace(scheme, **inputs)` yields named intermediate values as JSON, until any refusal.
+
+    An inner function has a `precondition(inputs)`. Other code may take it for granted, so any
+    answer is a policy where it fails, and for an invalid case.
     """
 
     name: str
@@ -50,6 +53,11 @@ class Operation:
     abridge: Callable[[Json], Json] | None = None
     explain: Callable[..., object] | None = None
     trace: Callable[..., Iterable[tuple[str, Any]]] | None = None
+    precondition: Callable[[Values], bool] | None = None
+
+    def is_open(self, inputs: Values, is_valid: bool) -> bool:
+        """Tell whether a case is outside an inner function's precondition."""
+        return self.precondition is not None and not (is_valid and self.precondition(inputs))
 
     def schemas(self) -> Json:
         """Return the JSON Schemas of the input and the output, as we write them."""
@@ -57,6 +65,11 @@ class Operation:
             "input": object_schema(self.inputs, self.optional),
             "output": object_schema(self.outputs, {}),
         }
+
+
+def always(inputs: Values) -> bool:
+    """The precondition of an inner function that must answer every valid input."""
+    return True
 
 
 @dataclass(frozen=True)

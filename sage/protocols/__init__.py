@@ -4,11 +4,14 @@ SIDH, SIKE, eSIDH and the signature of Yoo et al. are broken.
 """
 
 from isokat.protocols.compression import KeyCompression
+from isokat.protocols.csi_fish import CSIFiSh
 from isokat.protocols.csidh import CSIDH
 from isokat.protocols.csidh_keys import CurveWithTwoTorsion, TwoTorsionKey
 from isokat.protocols.csidh_model import expected_cost
 from isokat.protocols.csidh_search import search_schedule
 from isokat.protocols.csidh_trace import count_action
+from isokat.protocols.csurf import CSURF
+from isokat.protocols.dctidh import DCTIDH
 from isokat.protocols.esidh import ESIDH
 from isokat.protocols.forerunners import Forerunner
 from isokat.protocols.sidh import SIDH
@@ -20,6 +23,9 @@ from isokat.protocols.yoo import Identification, InvalidSignatureError, Yoo
 
 __all__ = [
     "CSIDH",
+    "CSURF",
+    "CSIFiSh",
+    "DCTIDH",
     "ESIDH",
     "SIDH",
     "SIKE",

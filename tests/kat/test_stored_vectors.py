@@ -18,10 +18,11 @@ NAMES = [parameters.name for parameters in built_in_sets()]
 
 
 def slow_from(bits):
-    return [
-        pytest.param(name, marks=[pytest.mark.slow] * (lookup(name).p.bit_length() >= bits))
-        for name in NAMES
-    ]
+    def is_slow(name):
+        signs_slowly = name.startswith(("csi-fish", "sqisign")) and not name.endswith("toy")
+        return signs_slowly or lookup(name).p.bit_length() >= bits
+
+    return [pytest.param(name, marks=[pytest.mark.slow] * is_slow(name)) for name in NAMES]
 
 
 def stored_path(name):

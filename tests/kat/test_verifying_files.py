@@ -132,7 +132,8 @@ def test_a_users_set_travels_inside_its_file(tmp_path):
 def test_no_file_is_written_against_a_pinned_answer(tmp_path, monkeypatch, claim):
     wrong = Case("wrong", {"A": 0, "exponents": [1, 0, 0]}, **claim)
     groups = [Group("action", "planted", lambda _: [wrong])]
-    monkeypatch.setattr(csidh, "FAMILY", replace(csidh.FAMILY, groups=lambda _: groups))
+    table = replace(csidh.FAMILY.table, groups=lambda _: groups)
+    monkeypatch.setattr(csidh, "FAMILY", replace(csidh.FAMILY, table=table))
     with pytest.raises(RuntimeError, match="contradicts itself"):
         generate("csidh-toy", tmp_path)
     assert not list(tmp_path.iterdir())

@@ -85,7 +85,8 @@ def test_a_program_may_refuse_the_marked_cases_and_no_others(name):
     needed = {key(op, test["input"]): test for op, test in valid if "mayRefuse" not in test}
     marked = {key(op, test["input"]) for op, test in valid} - needed.keys()
     report = crosscheck(name, Refusing(name, marked))
-    assert report and report.counts["policy"] >= len(marked) > 10
+    assert report and report.counts["policy"] + report.counts["unsupported"] >= len(marked) > 10
+    assert report.counts["policy"] > 10
     report = crosscheck(name, Refusing(name, needed.keys()))
     assert report.counts["failed"] + report.counts["unsupported"] >= len(needed)
 

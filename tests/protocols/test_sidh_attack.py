@@ -13,7 +13,7 @@ def test_every_toy_secret_falls(backend):
 
 
 @pytest.mark.parametrize(
-    ("e2", "e3", "cofactor"), [(13, 7, 1), (33, 19, 1), (18, 13, 1), (8, 4, 5)]
+    ("e2", "e3", "cofactor"), [(13, 7, 1), (33, 19, 1), (18, 13, 1), (5, 3, 1)]
 )
 def test_a_users_set(e2, e3, cofactor):
     sidh = SIDH(

@@ -1,17 +1,63 @@
 """SIKE adds the mistakes of decapsulation to those of SIDH."""
 
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache, partial
 from hashlib import shake_256
 
-from isokat.base.errors import InvalidKeyError, RefusedError
+from isokat.base.errors import IsokatError
 from isokat.families.sidh.crosscheck import SidhRules
-from isokat.kat.crosscheck.diagnosis import Cause
-from isokat.kat.crosscheck.mistakes import Mistake, Truth
-from isokat.kat.table import Values
+from isokat.families.sike.trace import Decryption, decrypt
+from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis, Model, first_fit
+from isokat.kat.crosscheck.trials import Observation, rejects
 from isokat.parameters.families.sike import SikeParameters
-from isokat.protocols.sike import SIKE, masked
+from isokat.protocols.sike import SIKE
 
-_UNCHECKED = Cause(
-    "no-reencryption", "A damaged ciphertext is decrypted and used, where H(s || ct) is due."
+Hashed = Callable[[Decryption, bytes], bytes]
+"""What a program hashes for a ciphertext that fails."""
+
+
+def _unchecked(found: Decryption, ct: bytes) -> bytes:
+    return found.m + ct
+
+
+def _recomputed(found: Decryption, ct: bytes) -> bytes:
+    return found.s + found.c0 + ct[len(found.c0) :]
+
+
+def _mask_of_one(found: Decryption, ct: bytes) -> bytes:
+    return bytes(m & 0xFE | s & 1 for m, s in zip(found.m, found.s, strict=True)) + ct
+
+
+_MISTAKES: Sequence[tuple[Cause, Hashed]] = (
+    (
+        Cause(
+            "no-reencryption",
+            "A damaged ciphertext is decrypted and used, where H(s || ct) is due.",
+        ),
+        _unchecked,
+    ),
+    (
+        Cause(
+            "rejection-from-recomputed-c0",
+            "The rejection secret hashes the recomputed c0, not the one received.",
+        ),
+        _recomputed,
+    ),
+    (
+        Cause(
+            "mask-of-one",
+            "The conditional move has a mask of 1, and takes one bit of each byte of s.",
+        ),
+        _mask_of_one,
+    ),
+)
+_PARTIAL = Cause(
+    "partial-comparison", "Some damaged ciphertexts are used: not all of c0 is compared."
+)
+_REJECTIONS = Cause(
+    "rejections-fail",
+    "Honest ciphertexts pass and rejections fail: look at the comparison, and at H(s || ct).",
 )
 
 
@@ -23,18 +69,32 @@ class SikeRules(SidhRules):
 
     protocol = ("keygen", "encapsulate", "decapsulate")
 
-    def mistakes(self) -> list[Mistake]:
-        return [Mistake([_UNCHECKED], self._without_reencryption), *super().mistakes()]
+    def diagnoses(self, evidence: Sequence[Observation]) -> Iterator[Diagnosis]:
+        own = [o for o in evidence if o.trial.op == "decapsulate" and o.trial.valid]
+        rejections = [o for o in own if "Rejection" in o.trial.flags]
+        honest = [o for o in own if "Rejection" not in o.trial.flags]
+        if honest and not any(o.failed for o in honest):
+            yield from self._rejection_diagnoses(rejections)
+            evidence = [o for o in evidence if o.trial.op != "decapsulate"]
+        yield from super().diagnoses(evidence)
 
-    def _without_reencryption(self, truth: Truth, op: str, given: Values) -> Values:
-        if op != "decapsulate":
-            return truth(op, given)
-        sk, ct, size = given["sk"], given["ct"], self.parameters.message_bytes
-        if len(sk) != self.parameters.lengths["sk"]:
-            raise InvalidKeyError("wrong length")
-        scalar = int.from_bytes(sk[size : size + self.parameters.key_bytes], "little")
-        try:
-            j = truth("shared_secret", {"side": "b", "secret": [scalar], "public": ct[:-size]})
-        except RefusedError:
-            return truth(op, given)
-        return {"ss": shake_256(masked(ct[-size:], j["shared"]) + ct).digest(size)}
+    def _rejection_diagnoses(self, rejections: Sequence[Observation]) -> Iterator[Diagnosis]:
+        wrong = [o for o in rejections if o.failed]
+        decrypted = cache(partial(decrypt, self.scheme))
+
+        def agrees(hashed: Hashed, observation: Observation) -> bool | None:
+            if (given := observation.trial.plain) and not rejects(observation.reply):
+                with suppress(IsokatError):
+                    found = decrypted(given["sk"], given["ct"])
+                    ss = shake_256(hashed(found, given["ct"])).hexdigest(len(found.s))
+                    if not observation.trial.differences(observation.reply, {"output": {"ss": ss}}):
+                        return True
+                    return False if found.is_exact else None
+            return None
+
+        models = [Model([cause], partial(agrees, hashed)) for cause, hashed in _MISTAKES]
+        models.append(Model([_PARTIAL], lambda o: agrees(_unchecked, o) if o.failed else None))
+        found = first_fit(models, rejections, self.parameters.p)
+        yield from found
+        if wrong and not found:
+            yield Diagnosis(_REJECTIONS, wrong)

@@ -14,6 +14,7 @@ from isokat.families.sidh.table.operations import OPERATIONS, singly
 from isokat.families.sidh.table.samples import combination
 from isokat.families.sidh.table.validation import spoilt_keys
 from isokat.families.sike import extremes as sike_extremes
+from isokat.families.sike import trace
 from isokat.fields.encoding import Pair
 from isokat.kat.flags import Bug, Flag
 from isokat.kat.table import Case, Group, Operation, OperationTable, RandomGroup, Values
@@ -66,11 +67,13 @@ FLAGS = MappingProxyType(
 
 def _on_sidh(operation: Operation) -> Operation:
     function, batch, explain = operation.function, operation.batch, operation.explain
+    steps = operation.trace
     return replace(
         operation,
         function=lambda sike, **given: function(sike.sidh, **given),
         batch=batch and (lambda sike, inputs: batch(sike.sidh, inputs)),
         explain=explain and (lambda sike, **given: explain(sike.sidh, **given)),
+        trace=steps and (lambda sike, **given: steps(sike.sidh, **given)),
     )
 
 
@@ -249,10 +252,12 @@ TABLE = OperationTable(
             _random_bytes,
         ),
         *(
-            Operation(name, _bytes(inputs), _bytes(outputs), singly(batch), batch=batch)
-            for name, inputs, outputs, batch in (
-                ("keygen", "seed", "pk sk", _keygens),
-                ("encapsulate", "pk m", "ct ss", _encapsulations),
+            Operation(
+                name, _bytes(inputs), _bytes(outputs), singly(batch), batch=batch, trace=steps
+            )
+            for name, inputs, outputs, batch, steps in (
+                ("keygen", "seed", "pk sk", _keygens, trace.keygen_trace),
+                ("encapsulate", "pk m", "ct ss", _encapsulations, trace.encapsulate_trace),
             )
         ),
         Operation(
@@ -261,6 +266,7 @@ TABLE = OperationTable(
             _bytes("ss"),
             singly(_decapsulations),
             batch=_decapsulations,
+            trace=trace.decapsulate_trace,
             explain=partial(why_rejected, lambda sike, c0: sike.sidh.require_valid("a", c0)),
         ),
     ),

@@ -17,5 +17,5 @@ class CompressedSikeRules(SikeRules):
             yield self.scheme.other_sign(ct, trial.plain["m"])._asdict()
 
     def mistakes(self) -> list[Mistake]:
-        """Return none: those of SIKE are about its uncompressed keys."""
+        """Return none: SIDH's are about uncompressed keys. Those of decapsulation apply."""
         return []

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from isokat.base.errors import brief
@@ -49,6 +50,13 @@ class InProcess:
         except (TypeError, ValueError, KeyError):
             wanted = " and ".join(operation.outputs)
             return {Outcome.GARBLED: f"returned {brief(result)}, which is not {wanted}"}
+
+    def ask_for_trace(self, set_name: str, operation: Operation, given: Json) -> Json | None:
+        """Return what a method `trace(op, **inputs)` gives, if there is one that works."""
+        with suppress(Exception):
+            trace = getattr(self._implementation, "trace", None)
+            return trace and dict(trace(operation.name, **read_input(operation, given)))
+        return None
 
     def finish(self) -> Ending:
         """An object has no exit."""

@@ -181,7 +181,8 @@ def parse_reply(line: bytes, request_id: int) -> Json:
         return garbled("a reply needs exactly one of output, refused, unsupported and error")
     if given == ["output"] and not isinstance(reply["output"], dict):
         return garbled("the output must be a JSON object")
-    return {given[0]: reply[given[0]]}
+    trace = {"trace": reply["trace"]} if isinstance(reply.get("trace"), dict) else {}
+    return {given[0]: reply[given[0]]} | trace
 
 
 class Program:
@@ -201,13 +202,17 @@ class Program:
         self._takes_hello = incident_of(reply) is None
         return reply
 
-    def ask(self, set_name: str, operation: Operation, given: Json) -> Json:
+    def ask(self, set_name: str, operation: Operation, given: Json, **more: Any) -> Json:
         """Return the reply to one request, or the incident that took its place."""
         if self._process is None and self._takes_hello and incident_of(reply := self._send(_HELLO)):
             return reply
         self._requests += 1
         request = {"id": self._requests, "set": set_name, "op": operation.name, "input": given}
-        return self._send(request)
+        return self._send(request | more)
+
+    def ask_for_trace(self, set_name: str, operation: Operation, given: Json) -> Json | None:
+        """Send a request again, and return the trace if the program gives one."""
+        return self.ask(set_name, operation, given, trace=True).get("trace")
 
     def _send(self, request: Json) -> Json:
         self._process = self._process or _Process(self._arguments)

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 from isokat.base.tables import Table, Tabular
 from isokat.kat.crosscheck.diagnosis import Diagnosis
+from isokat.kat.crosscheck.traces import Trace
 from isokat.kat.crosscheck.trials import FAULTS, INCIDENTS, Observation, Outcome, incident_of
 from isokat.kat.wire import Json
 
@@ -32,6 +33,7 @@ class Smallest(NamedTuple):
     request: Json
     replay: str
     rerun: str | None
+    trace: Trace | None = None
 
 
 def _failure(observation: Observation) -> Json:
@@ -108,6 +110,12 @@ class Report(Tabular):
         return list(dict.fromkeys(finding.cause.name for finding in self.findings))
 
     @property
+    def unexplained(self) -> int:
+        """How many of the kept wrong answers no cause accounts for."""
+        explained = {id(o) for finding in self.findings for o in finding.explained}
+        return sum(o.failed and id(o) not in explained for o in self.failures)
+
+    @property
     def lowest_failing_layer(self) -> str | None:
         """The lowest operation with a fault. A program that never answers has none."""
         if not self.counts[Outcome.PASSED] + self.counts[Outcome.FAILED]:
@@ -152,6 +160,8 @@ class Report(Tabular):
     def _conclusions(self) -> Iterator[str]:
         for (name, text), explained in self.findings:
             yield f"Likely cause, {name}: {text} Wrong answers explained: {len(explained)}."
+        if self.unexplained:
+            yield f"Wrong answers that no known cause explains: {self.unexplained}."
         if self.exit_incident:
             yield _plain(self.exit_incident)
         if self.status == 2:
@@ -161,6 +171,8 @@ class Report(Tabular):
         if self.smallest:
             yield "The smallest failing input:"
             yield from _lines(self.smallest.observation)
+            if self.smallest.trace:
+                yield from map(_plain, self.smallest.trace.lines())
             yield f"Replay: {self.smallest.replay}"
             if self.smallest.rerun not in (None, self.smallest.replay):
                 yield f"Check again: {self.smallest.rerun}"
@@ -182,11 +194,14 @@ class Report(Tabular):
 
     def to_json(self) -> Json:
         """Return the report that `--json` prints."""
+        trace = self.smallest.trace if self.smallest else None
         smallest = self.smallest and _failure(self.smallest.observation) | {
             "request": self.smallest.request,
             "expected": self.smallest.observation.trial.expected,
             "replay": self.smallest.replay,
             "rerun": self.smallest.rerun,
+            "trace": trace and trace.values,
+            "first_difference": trace and trace.divergence and trace.divergence.name,
         }
         return {
             "version": VERSION,
@@ -209,6 +224,7 @@ class Report(Tabular):
                 {"name": name, "text": text, "wrong_answers": len(explained)}
                 for (name, text), explained in self.findings
             ],
+            "unexplained": self.unexplained,
             "lowest_failing_layer": self.lowest_failing_layer,
             "smallest": smallest,
             "failures": [_failure(failure) for failure in self._varied(_LISTED)],

@@ -24,6 +24,7 @@ from isokat.kat.crosscheck.sending import Run
 from isokat.kat.crosscheck.session import Peer, Session
 from isokat.kat.crosscheck.shrinking import shrink
 from isokat.kat.crosscheck.tally import Tally
+from isokat.kat.crosscheck.traces import trace_of_failure
 from isokat.kat.crosscheck.trials import FAULTS, Observation, Outcome, Trial, incident_of
 from isokat.kat.generation import MAX_COUNT
 from isokat.kat.table import scheme_for, table_of
@@ -143,6 +144,7 @@ def _report(run: Run, rerun: list[str]) -> Report:
         shrunk = shrink(session, first) if first.failed else first
         cases = [first.trial.name, *_control(tally, first.trial)]
         smallest = _replays(session, shrunk, [*rerun, *(f"--case={case}" for case in cases)])
+        smallest = smallest._replace(trace=trace_of_failure(session, shrunk))
     ending = session.peer.finish()
     return Report(
         set=session.scheme.parameters.name,

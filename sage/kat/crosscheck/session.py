@@ -116,6 +116,8 @@ class Session:
             return Outcome.UNSUPPORTED, ""
         if not trial.differences(reply) or (rejects(reply) and not trial.valid):
             return Outcome.PASSED, ""
+        if trial.plain is not None and trial.operation.is_open(trial.plain, trial.valid):
+            return Outcome.POLICY, f"another answer outside the precondition of {trial.op}"
         if self.awaits_options(trial, reply):
             outcome = Outcome.UNSUPPORTED if "error" in reply else Outcome.POLICY
             return outcome, f"refusing the optional input {trial.options[0]}"

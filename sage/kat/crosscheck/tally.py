@@ -31,7 +31,7 @@ class OperationProgress:
     def add(self, observation: Observation) -> None:
         """Take in one outcome. An `error` may mean an unknown operation, so it shows nothing."""
         trial, reply, outcome = observation.trial, observation.reply, observation.outcome
-        self.reply_kinds.update(reply)
+        self.reply_kinds.update(reply.keys() - {"trace"})
         self.valid_sent += trial.valid
         self.answered_rightly |= outcome is Outcome.PASSED and "error" not in reply
         if outcome is Outcome.UNSUPPORTED and not trial.options:

@@ -94,12 +94,17 @@ class Unruh:
             rounds.append(Round(commitment, order, challenge, hashes[1 - challenge], response))
         return rounds
 
-    def opens_as_challenged(self, public: bytes, message: bytes, rounds: Sequence[Round]) -> bool:
-        """Hash the opened responses again, and tell whether the digest picks just those."""
+    def opened_entries(self, rounds: Sequence[Round]) -> list[Entry]:
+        """Hash the opened responses again."""
         entries = []
         for i, (commitment, order, challenge, unopened_hash, response) in enumerate(rounds):
             hashes = [unopened_hash, unopened_hash]
             hashes[challenge] = self.response_hash(i, challenge, response)
             entries.append(Entry(commitment, order, hashes))
+        return entries
+
+    def opens_as_challenged(self, public: bytes, message: bytes, rounds: Sequence[Round]) -> bool:
+        """Tell whether the digest picks just the opened responses."""
+        entries = self.opened_entries(rounds)
         opened = [round.order ^ round.challenge for round in rounds]
         return opened == positions(self.digest(public, message, entries), len(rounds))

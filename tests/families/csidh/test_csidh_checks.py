@@ -117,13 +117,11 @@ def test_an_unreadable_curve_exits_2(curve, capsys):
     assert "decimal or 0x" in capsys.readouterr().err
 
 
-def test_a_family_without_a_hook_says_so(monkeypatch):
-    monkeypatch.delattr(family, "curve_checks")
-    monkeypatch.delattr(family, "certificate")
+def test_a_family_without_a_hook_says_so():
     with pytest.raises(InputError, match="no check of one curve"):
-        check(TOY, curve=0)
+        check("sqisign-toy", curve=0)
     with pytest.raises(InputError, match="no certificate"):
-        certificate(TOY)
+        certificate("sqisign-toy")
 
 
 def test_lenient_validation_fails(monkeypatch, no_proofs):

@@ -148,7 +148,7 @@ def test_unreadable_files_name_their_cause(text, check, damage, cause):
 def test_the_set_must_fit(tmp_path, text, check):
     with pytest.raises(InputError, match="the set given is sike-p503"):
         check(text, "sike-p503")
-    with pytest.raises(InputError, match="no key encapsulation"):
+    with pytest.raises(InputError, match="has no .rsp files"):
         check(text, "sidh-p434")
     with pytest.raises(InputError, match="mixes"):
         check(text + generate("sike-p503", tmp_path, format="rsp", count=1).read_text())

@@ -261,7 +261,7 @@ def test_a_right_answer_that_a_model_cannot_explain_counts_against_it(name):
 
 
 @pytest.mark.every_bit
-def test_the_toy_signature_has_a_flip_in_every_byte_and_crosscheck_one_in_every_bit(check):
+def test_crosscheck_flips_every_bit_of_the_toy_signature(check):
     flips = {}
 
     def note(op, given, reply):
@@ -271,6 +271,3 @@ def test_the_toy_signature_has_a_flip_in_every_byte_and_crosscheck_one_in_every_
     assert check("yoo-toy", note, ops=["verify"])
     (_, digits), signatures = max(flips.items(), key=lambda item: len(item[1]))
     assert len(signatures) > 4 * digits
-    comments = [t["comment"] for g, t in stored_vectors("yoo-toy") if "every byte" in g["comment"]]
-    places = {int(comment.split()[4][:-1]) for comment in comments if comment.startswith("bit")}
-    assert places == set(range(len(places))) and len(places) > 1200

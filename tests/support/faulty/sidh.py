@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 from hashlib import shake_256
+from unittest.mock import patch
 
 from isokat.base.errors import InvalidCurveError
+from isokat.kat.serving import respond
 from isokat.parameters.families.sidh import other_side
 from isokat.protocols.sidh import SIDH
 from isokat.protocols.sidh_keys import decode_public
@@ -100,6 +102,34 @@ class K6b(K6a):
     def accepts(self, pk, m, ct):
         """Compare x(P) and x(Q), and forget x(P - Q)."""
         return ct.startswith(self.ours.encapsulate(pk, m).ct[: 4 * self.parameters.field_bytes])
+
+
+class WrongRejection(OnOurs):
+    def decapsulate(self, sk, ct):
+        ss = self.ours.decapsulate(sk, ct)
+        if ss != self.ours.rejection_secret(sk, ct):
+            return ss
+        given = {"sk": sk.hex(), "ct": ct.hex()}
+        request = {"set": self.parameters.name, "op": "decapsulate", "input": given, "trace": True}
+        with patch("isokat.families.sike.trace.walk_trace", lambda *_: ()):
+            trace = respond(request)["trace"]
+        m, c0 = (bytes.fromhex(trace.get(name, "")) for name in ("m", "c0"))
+        return shake_256(self.hashed(sk[: len(ss)], m, c0, ct)).digest(len(ss))
+
+
+class K6c(WrongRejection):
+    def hashed(self, s, m, c0, ct):
+        return s + c0 + ct[-len(s) :]
+
+
+class K10a(WrongRejection):
+    def hashed(self, s, m, c0, ct):
+        return bytes(a ^ 1 & (a ^ b) for a, b in zip(m, s, strict=False)) + ct
+
+
+class K10b(OnOurs):
+    def decapsulate(self, sk, ct):
+        return self.ours.decapsulate(sk[1:17] + sk[16:], ct)
 
 
 class K7a(OnOurs):

@@ -11,10 +11,11 @@ from isokat.backends.sidh_loops import Curves, Fractions
 from isokat.base.errors import InvalidCurveError, LimitError, RefusedError
 from isokat.curves.x_isogenies import leading_coefficient
 from isokat.curves.xline import montgomery_curve, x_point
+from isokat.families.sidh.table import trace
 from isokat.fields.encoding import Pair, require_reduced
 from isokat.fields.finite import from_value
 from isokat.kat import layers
-from isokat.kat.table import Operation, Values
+from isokat.kat.table import Operation, Values, always
 from isokat.kat.wire import BOOLEAN, BYTES, INTEGER, PAIR, TEXT, list_of, nullable
 from isokat.protocols.sidh import SIDH
 
@@ -122,8 +123,14 @@ def singly(batch: Callable[..., Sequence[Values]]) -> Callable[..., Values]:
 OPERATIONS = (
     *layers.field_operations(PAIR, line_of),
     layers.ladder_operation(PAIR, line_of),
-    Operation("j_invariant", {"A": PAIR}, {"j": PAIR}, j_invariant),
-    Operation("curve_from_basis", {"basis": list_of(PAIR)}, {"A": PAIR}, curve_from_basis),
+    Operation("j_invariant", {"A": PAIR}, {"j": PAIR}, j_invariant, precondition=always),
+    Operation(
+        "curve_from_basis",
+        {"basis": list_of(PAIR)},
+        {"A": PAIR},
+        curve_from_basis,
+        precondition=always,
+    ),
     Operation(
         "three_point_ladder",
         {"basis": list_of(PAIR), "n": INTEGER},
@@ -137,6 +144,7 @@ OPERATIONS = (
         {"public": BYTES},
         singly(_public_keys),
         batch=_public_keys,
+        trace=trace.public_key_trace,
     ),
     Operation(
         "validate",
@@ -152,5 +160,6 @@ OPERATIONS = (
         singly(_shared_secrets),
         optional={"algorithm": TEXT},
         batch=_shared_secrets,
+        trace=trace.shared_secret_trace,
     ),
 )

@@ -1,5 +1,6 @@
 """The x-line's operations, from the lowest layer up."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -17,6 +18,7 @@ from isokat.protocols.xline_dh import XLineDH
 MERSENNE_127 = 2**127 - 1
 SEMI_REDUCED = ("semi_add", "semi_sub", "semi_mul")
 
+Trace = Iterator[tuple[str, Any]]
 _X = nullable(PAIR)
 _SUBSCALARS = {"a": INTEGER, "b": INTEGER}
 _POINT = {"x": PAIR, "y": PAIR}
@@ -70,6 +72,18 @@ def _shared_secret(
     return {"shared": dh.shared_secret(secret, public)}
 
 
+def _endo_trace(dh: XLineDH, m: int, x: Any, algorithm: str | None = None) -> Trace:
+    yield from zip("ab", map(hex, dh.decompose(m)), strict=True)
+    yield from zip(("psi", "psi_minus", "psi_plus"), map(_X.write, dh.psi_x(x)), strict=True)
+    yield "result", _X.write(dh.endo(m, x))
+
+
+def _exchange_trace(dh: XLineDH, secret: bytes, public: bytes | None = None, **_: str) -> Trace:
+    x = dh.parameters.base if public is None else dh.require_valid(public)
+    yield from (("m", hex(m := int.from_bytes(secret, "little"))), ("x", _X.write(x)))
+    yield from _endo_trace(dh, m, x)
+
+
 OPERATIONS = (
     *(
         Operation(name, _SUBSCALARS, {"c": INTEGER}, partial(_semi_reduced, name))
@@ -77,7 +91,11 @@ OPERATIONS = (
     ),
     *layers.field_operations(PAIR, line_of),
     Operation(
-        "ladder", {"m": INTEGER, "x": _X}, {"x": _X}, lambda dh, m, x: {"x": dh.ladder(m, x)}
+        "ladder",
+        {"m": INTEGER, "x": _X},
+        {"x": _X},
+        lambda dh, m, x: {"x": dh.ladder(m, x)},
+        precondition=layers.is_regular_ladder,
     ),
     Operation("psi", {"x": _X}, {"x": _X}, lambda dh, x: {"x": dh.psi_x(x)[0]}),
     Operation(
@@ -114,6 +132,7 @@ OPERATIONS = (
         {"m": INTEGER, "x": _X},
         {"x": _X},
         lambda dh, **given: {"x": dh.endo(**given)},
+        trace=_endo_trace,
         optional=_ALGORITHM,
     ),
     Operation(
@@ -122,12 +141,14 @@ OPERATIONS = (
         {"public": BYTES},
         lambda dh, **given: {"public": dh.public_key(**given)},
         optional={"method": TEXT},
+        trace=_exchange_trace,
     ),
     Operation(
         "shared_secret",
         {"secret": BYTES, "public": BYTES},
         {"shared": BYTES},
         _shared_secret,
+        trace=_exchange_trace,
         optional=_ALGORITHM,
     ),
     Operation(

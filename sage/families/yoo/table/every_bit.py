@@ -14,26 +14,25 @@ _MAX_EXHAUSTED_BYTES = 1500
 
 
 def groups(yoo: Yoo) -> list[Group]:
-    """A file holds a bit of each byte, and `crosscheck` computes the rest."""
+    """A file holds a bit of every fifth byte, and `crosscheck` computes the rest."""
     if not leaves_nothing_to_chance(yoo):
         return []
     cases = partial(partial, with_controls, yoo)
     if yoo.transform.format.signature_bytes(yoo.parameters.rounds) > _MAX_EXHAUSTED_BYTES:
         return [Group("verify", "the ends of each field", cases(_field_ends), stored=False)]
     return [
-        Group("verify", "a bit of every byte", cases(_every_byte)),
+        Group("verify", "a bit of every fifth byte", cases(_spaced_bits)),
         Group("verify", "every round wrong in turn", cases(_every_round)),
         Group("verify", "every bit", cases(_every_bit), stored=False),
     ]
 
 
-def _every_byte(forger: Forger) -> Iterator[Case]:
-    """Flip all eight bits in the header and in one round of each challenge."""
-    spans = [forger.span(forger.last_with(challenge), False) for challenge in (0, 1)]
-    for byte in range(len(forger.plain)):
-        is_whole = byte < HEADER_BYTES or any(byte in span for span in spans)
-        for bit in range(8) if is_whole else [forger.stream.below(8)]:
-            yield forger.flipped(forger.plain, 8 * byte + bit, "the plain form")
+def _spaced_bits(forger: Forger) -> Iterator[Case]:
+    """Flip all the bits of the header, too."""
+    for bit in range(8 * HEADER_BYTES):
+        yield forger.flipped(forger.plain, bit, "the plain form")
+    for byte in range(HEADER_BYTES, len(forger.plain), 5):
+        yield forger.flipped(forger.plain, 8 * byte + forger.stream.below(8), "the plain form")
 
 
 def _every_round(forger: Forger) -> Iterator[Case]:

@@ -10,6 +10,7 @@ from isokat.backends.batching import Batch
 from isokat.backends.torsion import Basis
 from isokat.base.errors import InputError, LimitError, RefusedError, brief
 from isokat.families.sidh.table.operations import singly
+from isokat.families.yoo.table import trace
 from isokat.fields.encoding import Pair, encode, require_reduced
 from isokat.kat.table import Operation, Values
 from isokat.kat.wire import (
@@ -188,8 +189,15 @@ OPERATIONS = (
         {"seed": BYTES},
         {"secret": BYTES, "public": BYTES},
         lambda yoo, seed: dict(zip(("secret", "public"), yoo.keygen(seed), strict=True)),
+        trace=trace.keygen_trace,
     ),
-    Operation("commit", {"secret": BYTES, "r": INTEGER}, _COMMITMENT | {"psi_S": PAIR}, _commit),
+    Operation(
+        "commit",
+        {"secret": BYTES, "r": INTEGER},
+        _COMMITMENT | {"psi_S": PAIR},
+        _commit,
+        trace=trace.commit_trace,
+    ),
     Operation(
         "check_round",
         {"public": BYTES, **_COMMITMENT, "challenge": SMALL_INTEGER, "response": BYTES},
@@ -218,5 +226,6 @@ OPERATIONS = (
         {"valid": BOOLEAN},
         lambda yoo, **inputs: {"valid": yoo.verify(**inputs)},
         explain=Yoo.require_valid,
+        trace=trace.verify_trace,
     ),
 )
