@@ -23,13 +23,29 @@ def action(secret: bytes) -> bytes:
     return public.raw
 
 
+def small_action(secret: bytes) -> bytes:
+    public = ctypes.create_string_buffer(64)
+    library_512.highctidh_512_action(public, bytes(64), secret)
+    return public.raw
+
+
+def exchange(secret: bytes) -> bytes:
+    """Validate a curve other than A = 0, and act on it."""
+    shared = ctypes.create_string_buffer(large.pk_size)
+    library_2048.highctidh_2048_csidh(shared, OTHER_KEY, secret)
+    return shared.raw
+
+
 def secret_key(_: bytes) -> bytes:
     return bytes(large.generate_secret_key())
 
 
+OTHER_KEY = action(secret_key(b""))
+WORKS = {work.__name__: work for work in (validate, action, small_action, exchange, secret_key)}
+
 for line in sys.stdin:
     request = json.loads(line)
-    work = {"validate": validate, "action": action, "secret_key": secret_key}[request["work"]]
+    work = WORKS[request["work"]]
     inputs, start = list(map(b64decode, request["inputs"])), time.process_time()
     outputs = list(map(work, inputs))
     seconds = time.process_time() - start

@@ -77,7 +77,11 @@ def race(work: Work, timers: dict[str, Timer], rounds: int, kinds: list[int]) ->
     for number in trange(rounds + 1, desc=work.title, leave=False, disable=None):
         trial = work.trial(Stream("bench", number), keys_from(timers["highctidh"]))
         early = timed(trial.ours) if number % 2 else None
-        peer_seconds, outputs = timers[work.peer](work.request, trial.inputs)
+        peer_seconds, outputs = (
+            timed(trial.baseline)
+            if trial.baseline
+            else timers[work.peer](work.request, trial.inputs)
+        )
         seconds, result = early or timed(trial.ours)
         if trial.as_outputs and trial.as_outputs(result) != outputs:
             sys.exit(f"{work.title}: our answers differ from {work.peer}'s")
@@ -90,11 +94,11 @@ def keys_from(highctidh: Timer) -> Callable[[int], list[bytes]]:
     return lambda count: highctidh("secret_key", [b""] * count)[1]
 
 
-def count_products(highctidh: Timer) -> list[list[float]]:
+def count_products(chosen: Sequence[Work], highctidh: Timer) -> list[list[float]]:
     """In the counting build: each work's products an item, with one lane and with eight."""
     counters = (ctypes.c_size_t * 2).in_dll(ctypes.CDLL(core.__file__), "isokat_products")
     counts = []
-    for work in works():
+    for work in chosen:
         for number in range(5):
             trial = work.trial(Stream("bench", number), keys_from(highctidh))
             before = list(counters)
@@ -141,15 +145,17 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--count", action="store_true", help="print product counts, as JSON")
+    parser.add_argument("--only", default="", help="run the rows whose title has this text")
     arguments = parser.parse_args()
     os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])  # the peers inherit the one core
     highctidh = process_timer(PEERS / "highctidh/bin/python", ROOT / "bench/highctidh_timer.py")
+    chosen = [work for work in works() if arguments.only in work.title]
     if arguments.count:
-        print(json.dumps(count_products(highctidh)))
+        print(json.dumps(count_products(chosen, highctidh)))
         return
     counting = os.environ | {"PYTHONPATH": str(ROOT / "build" / "counting" / "lib")}
     counts = json.loads(
-        subprocess.check_output([sys.executable, __file__, "--count"], env=counting)
+        subprocess.check_output([sys.executable, *sys.argv, "--count"], env=counting)
     )
     circl = process_timer(PEERS / "circl/timer")
     timers = {"CIRCL": circl, "highctidh": highctidh, "X25519": x25519_timer}
@@ -158,7 +164,7 @@ def main() -> None:
     print(f"highctidh {build} its assembly; X25519 from {openssl.openssl_version_text()}.\n")
     print("| Work | Peer | Ours, ms | Peer, ms | Ratio | At most | Floor | Ours / floor |")
     print("|---" * 8 + "|")
-    for work, products in zip(works(), counts, strict=True):
+    for work, products in zip(chosen, counts, strict=True):
         kinds = [kind for kind, count in enumerate(products) if count]
         cells = row(work, race(work, timers, arguments.rounds, kinds), products)
         print(f"| {' | '.join(cells)} |", flush=True)

@@ -5,15 +5,19 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from isokat.base.randomness import Stream
-from isokat.protocols import CSIDH, SIDH, XLineDH, Yoo
+from isokat.protocols import CSIDH, DCTIDH, SIDH, SIKE, CSIFiSh, XLineDH, Yoo
 
 
 class Trial(NamedTuple):
-    """One round: our call, the peer's inputs, and how our result looks as the peer's outputs."""
+    """One round: our call, the peer's inputs, and how our result looks as the peer's outputs.
+
+    Where the peer is "isokat", `baseline` is the other call of ours.
+    """
 
     ours: Callable[[], Any]
     inputs: Sequence[bytes]
     as_outputs: Callable[[Any], list[bytes]] | None
+    baseline: Callable[[], Any] | None = None
 
 
 class Work(NamedTuple):
@@ -57,6 +61,38 @@ def _large_action(csidh: CSIDH, size: int, _: Stream, keys: Callable[[int], list
     return Trial(_each(csidh.public_key, exponents), inputs, partial(_scaled, csidh.parameters.p))
 
 
+def _ctidh_action(ctidh: CSIDH, size: int, stream: Stream, _: Any) -> Trial:
+    keys = [ctidh.random_secret(stream.take(16)) for _ in range(size)]
+    inputs = [bytes(e % 256 for e in key) for key in keys]
+    return Trial(_each(ctidh.public_key, keys), inputs, partial(_scaled, ctidh.parameters.p))
+
+
+def _dctidh_secret(dctidh: DCTIDH, stream: Stream, keys: Callable[[int], list[bytes]]) -> Trial:
+    secret, other = (dctidh.random_secret(stream.take(16)) for _ in range(2))
+    return Trial(partial(dctidh.shared_secret, secret, dctidh.public_key(other)), keys(1), None)
+
+
+def _batch_gain(csidh: CSIDH, size: int, stream: Stream, _: Any) -> Trial:
+    keys = [csidh.random_secret(stream.take(16)) for _ in range(size)]
+    return Trial(partial(csidh.public_keys, keys), [], None, _each(csidh.public_key, keys))
+
+
+def _fish_signing(fish: CSIFiSh, stream: Stream, _: Any) -> Trial:
+    inputs = _csidh_keys(CSIDH("csidh-512"), 13, False, stream, None).inputs
+    secret = stream.take(16)
+    return Trial(partial(fish.sign, secret, b"message", stream.take(8).hex()), inputs, None)
+
+
+def _kem_exchanges(compressed: SIKE, plain: SIKE, size: int, stream: Stream, _: Any) -> Trial:
+    def exchange(sike: SIKE, seed: bytes) -> bytes:
+        pk, sk = sike.keygen(seed)
+        return sike.decapsulate(sk, sike.encapsulate(pk).ct)
+
+    seeds = [stream.take(48) for _ in range(size)]
+    ours, baseline = (_each(partial(exchange, sike), seeds) for sike in (compressed, plain))
+    return Trial(ours, [], None, baseline)
+
+
 def _sidh_keys(sidh: SIDH, size: int, batch: bool, stream: Stream, _: Any) -> Trial:
     secrets = [[stream.below(2**217)] for _ in range(size)]
     one_by_one = _each(partial(sidh.public_key, "b"), secrets)
@@ -84,6 +120,8 @@ def works() -> list[Work]:
     """Return the rows."""
     csidh, large, sidh = CSIDH("csidh-512"), CSIDH("ctidh-2048"), SIDH("sidh-p434")
     yoo, dh = Yoo("yoo-p751"), XLineDH("chs-127", algorithm="djb")
+    ctidh, dctidh = CSIDH("ctidh-512", algorithm="ctidh"), DCTIDH("dctidh-2048-205")
+    fish, kems = CSIFiSh("csi-fish-simple-256"), (SIKE("sike-p434-compressed"), SIKE("sike-p434"))
     return [
         Work("CSIDH-512 action, one key", "CIRCL", "csidh-512", 0.5, 8,
              partial(_csidh_keys, csidh, 8, False), csidh.parameters.p),
@@ -93,6 +131,17 @@ def works() -> list[Work]:
              partial(_validation, csidh, 32), csidh.parameters.p),
         Work("2,048-bit action, on highctidh's keys", "highctidh", "action", 0.5, 4,
              partial(_large_action, large, 4), large.parameters.p),
+        Work("CTIDH-512 action, by its algorithm", "highctidh", "small_action", 1.1, 4,
+             partial(_ctidh_action, ctidh, 4), ctidh.parameters.p),
+        Work("dCTIDH-2048 shared secret, against a validated action", "highctidh", "exchange", 1.15,
+             1, partial(_dctidh_secret, dctidh), dctidh.parameters.p),
+        *(Work(f"`{name}` per key in a batch of 64, against one key", "isokat", "", 0.3, 64,
+               partial(_batch_gain, CSIDH("csidh-512", algorithm=name), 64), csidh.parameters.p,
+               needs_ifma=True) for name in ("onuki", "mcr")),
+        Work("CSI-FiSh signing, 256 curves, against 13 actions", "CIRCL", "csidh-512", 0.5, 1,
+             partial(_fish_signing, fish), csidh.parameters.p),
+        Work("Compressed SIKE p434 exchange, against a plain one", "isokat", "", 2.0, 8,
+             partial(_kem_exchanges, *kems, 8), sidh.parameters.p),
         Work("SIDH p434 public key, side b", "CIRCL", "sidh-p434", 1.0, 32,
              partial(_sidh_keys, sidh, 32, False), sidh.parameters.p),
         Work("the same per key, a batch of 256", "CIRCL", "sidh-p434", 0.3, 256,

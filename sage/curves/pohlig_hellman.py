@@ -3,7 +3,7 @@
 See Costello et al., "Efficient compression of SIDH public keys" (IACR ePrint 2016/963).
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from math import isqrt
 
 from isokat import _sage
@@ -49,7 +49,7 @@ def logarithm(h: Element, g: Element, ell: int, e: int) -> int:
     >>> logarithm(g**70, g, 3, 4)
     70
     """
-    if e == 1 and ell > 64 and isinstance(g, Hashable):  # Shanks's baby and giant steps
+    if e == 1 and ell > 64 and g.__hash__ is not None:  # Shanks's baby and giant steps
         m = isqrt(ell) + 1
         babies, giant = {g**j: j for j in range(m)}, g**-m
         for i in range(m):
