@@ -1,8 +1,8 @@
 """Map the three source folders to their installed names, and declare the one extension."""
 
-import subprocess
 import sys
 from pathlib import Path
+from subprocess import check_output
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
@@ -24,8 +24,8 @@ def generated_kernels() -> str:
     """Write the MULX kernels, and return the folder that holds them."""
     header = Path("build/generated/mulx_generated.h")
     header.parent.mkdir(parents=True, exist_ok=True)
-    generator = [sys.executable, "-I", "cython/kernels/generate_mulx.py"]
-    header.write_bytes(subprocess.check_output(generator))
+    generators = native_files("generate_*.py")
+    header.write_bytes(b"".join(check_output([sys.executable, "-EB", g]) for g in generators))
     return str(header.parent)
 
 

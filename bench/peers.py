@@ -147,7 +147,8 @@ def main() -> None:
     parser.add_argument("--count", action="store_true", help="print product counts, as JSON")
     parser.add_argument("--only", default="", help="run the rows whose title has this text")
     arguments = parser.parse_args()
-    os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])  # the peers inherit the one core
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])  # the peers inherit the one core
     highctidh = process_timer(PEERS / "highctidh/bin/python", ROOT / "bench/highctidh_timer.py")
     chosen = [work for work in works() if arguments.only in work.title]
     if arguments.count:

@@ -26,6 +26,12 @@ typedef void field_binary(const field *F, limb *r, const limb *a, const limb *b)
  * 'h' to 'o' in the second. The low four bits of each are its index. */
 typedef const char *lane_map;
 
+/* Whole operations in F_p(i), which take the table of F_p(i). Any may be NULL. */
+typedef struct {
+    field_binary *mul, *add, *sub, *add_loose, *sub_loose;
+    field_unary *sqr;
+} field_fused;
+
 struct field {
     /* The kernel's constants, in its own radix, for Montgomery's R = radix^digits. The generated
      * assembly knows where the first four lie. */
@@ -59,10 +65,12 @@ struct field {
                     lane_map second, unsigned plus, unsigned minus);
 
     /* What F_p may offer to F_p(i). With `sub_wide`, which is `sub_loose` for loose arguments,
-     * `add_loose` takes them too. `quadratic_mul` is a whole product in F_p(i). */
-    field_binary *sub_wide, *quadratic_mul;
+     * `add_loose` takes them too. */
+    field_binary *sub_wide;
+    field_fused fused;
 
-    /* F_p(i) only: an element is its real part and then its imaginary part, each over `base`. */
+    /* F_p(i) only: an element is its real part and then its imaginary part, each over `base`,
+     * of whose constants the table has a copy. */
     const field *base;
 };
 

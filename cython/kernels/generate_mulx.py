@@ -14,6 +14,7 @@ SHAPES = [
     (10, 4), (10, 0), (11, 10), (11, 0), (12, 5), (12, 0), (16, 7), (16, 0), (24, 0), (32, 0),
 ]  # fmt: skip
 MAX_UNROLLED_LIMBS = 16
+MAX_FUSED_LIMBS = 12  # generate_mulx_quadratic.py has the products in F_p(i) up to this size
 
 Code = Iterator[str]
 Number = Callable[[int], str]
@@ -282,7 +283,7 @@ def function(name: str, body: Callable[[Frame], Code], frame: Frame) -> str:
         *(f"pop {register}" for register in reversed(saved)),
         *("ret", f".size {name}, . - {name}", ".popsection"),
     ]
-    kind = "field_unary" if body is sqr else "field_binary"
+    kind = "field_unary" if body.__name__ == "sqr" else "field_binary"
     assembly = "".join(f'    "{line}\\n"\n' for line in lines)
     return f'__attribute__((visibility("hidden"))) {kind} {name};\n__asm__(\n{assembly});\n'
 
@@ -292,7 +293,7 @@ def header() -> Iterator[str]:
     for n, zeros in SHAPES:
         bodies = [mul, sqr, add, sub, add_loose, sub_loose, sub_wide]
         names = {body: f"isokat_mulx_{body.__name__}_{n}_{zeros}" for body in bodies}
-        if zeros:
+        if zeros and n > MAX_FUSED_LIMBS:
             names[quadratic_mul] = f"isokat_mulx_quadratic_mul_{n}_{zeros}"
         frame = LoopedFrame if n > MAX_UNROLLED_LIMBS else Frame
         yield from (function(name, body, frame(n, zeros)) for body, name in names.items())

@@ -11,6 +11,11 @@ struct shape {
     field_binary *mul, *add, *sub, *add_loose, *sub_loose, *sub_wide, *quadratic_mul;
 };
 
+struct quadratic_shape {
+    size_t limbs, zeros;
+    field_fused fused;
+};
+
 #include "mulx_generated.h"
 
 _Static_assert(offsetof(field, p) == 0 && offsetof(field, p_plus_one) == 8 * 80
@@ -43,7 +48,10 @@ void field_init_mulx(field *F)
         F->add_loose = shape->add_loose;
         F->sub_loose = shape->sub_loose;
         F->sub_wide = shape->sub_wide;
-        F->quadratic_mul = shape->quadratic_mul;
+        F->fused = (field_fused){.mul = shape->quadratic_mul};
+        for (size_t i = 0; i < sizeof QUADRATIC_SHAPES / sizeof *QUADRATIC_SHAPES; i++)
+            if (QUADRATIC_SHAPES[i].limbs == shape->limbs && QUADRATIC_SHAPES[i].zeros == shape->zeros)
+                F->fused = QUADRATIC_SHAPES[i].fused;
     }
 }
 

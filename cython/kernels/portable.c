@@ -228,7 +228,7 @@ static void set_products(field *F)
     F->mul = mul_any, F->sqr = sqr_any;
 #define TRY_SHAPE(n, zeros, quadratic) \
     if (F->limbs == n && field_zero_digits(F) + 1 > zeros) { \
-        F->mul = mul_##n##_##zeros, F->sqr = sqr_##n##_##zeros, F->quadratic_mul = quadratic; \
+        F->mul = mul_##n##_##zeros, F->sqr = sqr_##n##_##zeros, F->fused.mul = quadratic; \
         return; \
     }
 #define TRY_SHORT_SHAPE(n, zeros) TRY_SHAPE(n, zeros, quadratic_mul_##n##_##zeros)
@@ -266,7 +266,7 @@ void field_init_portable(field *F)
     set_products(F);
     if (!field_has_room_for_loose_sums(F)) {
         F->add_loose = F->add, F->sub_loose = F->sub;
-        F->sub_wide = F->quadratic_mul = NULL;
+        F->sub_wide = F->fused.mul = NULL;
     }
     F->zero_lanes = zero_lanes;
     F->select = select_lane;

@@ -17,10 +17,16 @@ static void mul(const field *F, limb *r, const limb *a, const limb *b)
     field_sub(B, IMAGINARY(r), cross, imaginary);
 }
 
-static void kernel_mul(const field *F, limb *r, const limb *a, const limb *b)
+static void fused_mul(const field *F, limb *r, const limb *a, const limb *b)
 {
     COUNT_PRODUCTS(F->lanes, 3);
-    F->base->quadratic_mul(F->base, r, a, b);
+    F->fused.mul(F, r, a, b);
+}
+
+static void fused_sqr(const field *F, limb *r, const limb *a)
+{
+    COUNT_PRODUCTS(F->lanes, 2);
+    F->fused.sqr(F, r, a);
 }
 
 static void sqr(const field *F, limb *r, const limb *a)
@@ -61,14 +67,17 @@ static void select_lanes(const field *F, limb *r, const limb *a, const limb *b, 
 
 void field_init_quadratic(field *F, const field *base)
 {
+    const field_fused fused = base->fused;
+    memcpy(F, base, offsetof(field, words));
     F->words = 2 * base->words;
     F->lanes = base->lanes;
-    F->mul = base->quadratic_mul ? kernel_mul : mul;
-    F->sqr = sqr;
-    F->add = add;
-    F->sub = sub;
-    F->add_loose = base->sub_wide ? add_loose : add;
-    F->sub_loose = base->sub_wide ? sub_loose : sub;
+    F->fused = fused;
+    F->mul = fused.mul ? fused_mul : mul;
+    F->sqr = fused.sqr ? fused_sqr : sqr;
+    F->add = fused.add ? fused.add : add;
+    F->sub = fused.sub ? fused.sub : sub;
+    F->add_loose = fused.add_loose ? fused.add_loose : base->sub_wide ? add_loose : add;
+    F->sub_loose = fused.sub_loose ? fused.sub_loose : base->sub_wide ? sub_loose : sub;
     F->zero_lanes = zero_lanes;
     F->select = select_lanes;
     F->base = base;
