@@ -7,7 +7,22 @@ is below p R. A product is reduced row by row, and never leaves the registers.
 import sys
 from collections.abc import Iterator
 
-from generate_mulx import MAX_FUSED_LIMBS, CALLEE_SAVED, REGISTERS, SHAPES, TWICE_P, A, B, Code, Number, P, at, chain, function, shifted
+from generate_mulx import (
+    CALLEE_SAVED,
+    MAX_FUSED_LIMBS,
+    REGISTERS,
+    SHAPES,
+    TWICE_P,
+    A,
+    B,
+    Code,
+    Number,
+    P,
+    at,
+    chain,
+    function,
+    shifted,
+)
 from generate_mulx import Frame as BaseFrame
 
 # All but rdx and rsp. The first three hold F, a and b until the products begin.
@@ -177,7 +192,11 @@ def header() -> Iterator[str]:
     table = []
     for n, zeros in SHAPES:
         if zeros and n <= MAX_FUSED_LIMBS:
-            bodies = [mul, sqr, *([add, sub, add_loose, sub_loose] * ("%rax" not in SUM_REGISTERS[:n]))]
+            bodies = [
+                mul,
+                sqr,
+                *([add, sub, add_loose, sub_loose] * ("%rax" not in SUM_REGISTERS[:n])),
+            ]
             names = {body: f"isokat_mulx_fused_{body.__name__}_{n}_{zeros}" for body in bodies}
             yield from (function(name, body, Frame(n, zeros)) for body, name in names.items())
             entries = ", ".join(f".{body.__name__} = {name}" for body, name in names.items())

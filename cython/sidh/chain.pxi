@@ -23,6 +23,7 @@ ctypedef struct chain_state:
     limb *sums
     limb *constants  # degree 4: (a, d) of the domain, and 4 Z^2
     unsigned over_origin, negative  # degree 4: the lanes whose kernel has x = 1 or -1, and -1
+    bint avoids_origin  # whether such a kernel is refused
 
 
 cdef void evaluate_share(void *context, unsigned share, unsigned shares) noexcept nogil:
@@ -86,6 +87,7 @@ cdef unsigned inspect_first_kernel(chain_state *s, const limb *K) noexcept nogil
     if s.degree == 4:
         x_double(F, T, T, s.curve)
         s.over_origin = zero_lanes(F, T)
+        refused |= s.over_origin if s.avoids_origin else 0
         swap(F, s.constants, s.constants + w, 1, s.negative)
     else:
         refused |= zero_lanes(F, T)

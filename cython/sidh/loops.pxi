@@ -233,7 +233,11 @@ cdef class SidhLoops:
             results.append(R)
         return results
 
-    def chain(self, curve, generator, limb degree, splits, points, unsigned jobs=1):
+    def chain(
+        self, curve, generator, limb degree, splits, points, unsigned jobs=1, *,
+        bint avoids_origin=False,
+    ):
+        """With `avoids_origin`, a kernel that contains (0, 0) is refused in degree 4 as well."""
         cdef Field K = self.K
         cdef Elements words
         cdef size_t i, depth, pushed = len(points)
@@ -248,7 +252,7 @@ cdef class SidhLoops:
         heights.data[pushed] = len(splits) + 1
         cdef chain_state state = chain_state(
             K.F, degree, image.data, stack.data, pushed + 1, heights.data, words.data,
-            kernel.data, sums.data, constants.data, 0, 0,
+            kernel.data, sums.data, constants.data, 0, 0, avoids_origin,
         )
         refused = walk_chain(&state, len(splits) + 1, jobs)
         return image, [self.copied(stack.at(2 * i)) for i in range(pushed)], refused

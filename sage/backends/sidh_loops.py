@@ -71,9 +71,10 @@ class SidhLoops(Protocol):
         D: Fractions,
         rows: Sequence[Sequence[tuple[int, int]]],
     ) -> list[Fractions]:
-        """Return [a]P + [b]Q for each row, which has a positive (a, b) for each lane.
+        """Return [a]P + [b]Q for each row, which has an (a, b) for each lane.
 
-        None of P, Q, D = P - Q and P + Q may be infinity or (0, 0).
+        The reference needs a, b >= 1, and the native loops a, b >= 0. None of P, Q, D = P - Q and
+        P + Q may be infinity or (0, 0).
         """
 
     def chain(

@@ -75,10 +75,8 @@ class _Lanes:
         curve = loops.curves(As)
         [K] = loops.combine([(loops.basis(curve, *self.basis(As, lam + 2, hints)), cs, 1, 0)])
         splits = optimal_strategy(lam // 2, *step_prices(4)).splits
-        self.refuse(
-            loops.zero_masks(loops.multiply(curve, K, 2, lam + 1))[0], WRONG_CHALLENGE_KERNEL
-        )
-        _, [K], refused = loops.chain(curve, loops.multiply(curve, K, 4), 4, splits, [K])
+        generator = loops.multiply(curve, K, 2, 2)
+        _, [K], refused = loops.chain(curve, generator, 4, splits, [K], avoids_origin=True)
         self.refuse(refused, WRONG_CHALLENGE_KERNEL)
         nulls = ([*map(field.element, point)] for point in loops.projective(K)[: len(As)])
         found = (outcome(canonical_coefficient, null) for null in nulls)
@@ -86,18 +84,15 @@ class _Lanes:
             field.value(self.kept(k, A, field.element(_PLACEHOLDER))) for k, A in enumerate(found)
         ]
 
-    def combination(
-        self, curve: Any, basis: Sequence[Any], columns: Sequence[Sequence[int]]
-    ) -> Any:
-        """Return [r]P + [s]Q for each column (r, s). [r]T is T + [(r - 1) / 2][2]T."""
-        loops, (P, Q, D), order = self.loops, basis, 4 << self.parameters.response_bits
-        exchanged = _mask([r % 2 == 0 for r, _ in columns])
-        self.refuse(_mask([r % 2 == s % 2 == 0 for r, s in columns]), EVEN_COLUMN)
-        pairs = [(r, s) if r % 2 else (s | 1, r) for r, s in columns]
-        ladder = loops.basis(curve, loops.choose(P, Q, exchanged), loops.choose(Q, P, exchanged), D)
-        [T] = loops.combine([(ladder, [s * pow(r, -1, order) % order for r, s in pairs], 1, 0)])
-        ladder = loops.basis(curve, T, loops.multiply(curve, T, 2), T)
-        return loops.combine([(ladder, [r // 2 for r, _ in pairs], 1, 0)])[0]
+    def combinations(
+        self, curve: Any, basis: Sequence[Any], matrices: Sequence[Sequence[int]]
+    ) -> list[Any]:
+        """Return [r]P + [s]Q for both columns (r, s) of each matrix."""
+        P, Q, D = basis
+        columns = [[(M[k], M[k + 2]) for M in matrices] for k in (0, 1)]
+        for column in columns:
+            self.refuse(_mask([r % 2 == s % 2 == 0 for r, s in column]), EVEN_COLUMN)
+        return self.loops.span(curve, P, Q, D, columns)
 
     def commitments(self, claims: Sequence[Claim]) -> list[Pair | RefusedError]:
         A_pk, hint_pk, A_aux, M, c, hint_aux, hint_chl = zip(*claims, strict=True)
@@ -107,7 +102,7 @@ class _Lanes:
             self.basis(A_aux, e + 2, hint_aux),
         )
         curve = self.loops.curves(A_chl)
-        T1, T2 = (self.combination(curve, basis, [m[k::2] for m in M]) for k in (0, 1))
+        T1, T2 = self.combinations(curve, basis, M)
         products = self.chains.in_lanes(self.loops, (A_chl, A_aux), (T1, P_aux, T2, Q_aux), e)
         return [
             fault or outcome(lambda x: self.chains.field.value(unrefused(x).first), product)
