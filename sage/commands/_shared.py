@@ -28,6 +28,16 @@ def add_backend(parser: ArgumentParser) -> None:
     )
 
 
+def add_key_space(parser: ArgumentParser) -> None:
+    """Add `--key-space`."""
+    parser.add_argument(
+        "--key-space",
+        metavar="NAME_OR_JSON",
+        help="the secrets that the program takes: a name such as mcr, or bounds as JSON, listed "
+        "from the smallest prime up, whatever the program's own order",
+    )
+
+
 def add_workers(parser: ArgumentParser) -> None:
     """Add the options that `workers` reads."""
     parser.add_argument(

@@ -1,6 +1,9 @@
 """`isokat generate` as a function."""
 
+import json
+import re
 from pathlib import Path
+from typing import Any
 
 from isokat.base.errors import InputError, LimitError, brief
 from isokat.base.files import PathLike, require_own_paths
@@ -15,6 +18,16 @@ from isokat.parameters.registry import SetLike
 MAX_COUNT = 10**7
 
 WRITERS = "isokat.kat.writers"
+
+
+def typed_key_space(given: Any) -> Any:
+    """Return the value of `--key-space`: a name stays as it is, and other text is JSON."""
+    if not isinstance(given, str) or re.fullmatch(r"[A-Za-z][\w-]*", given):
+        return given
+    try:
+        return json.loads(given)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"--key-space is not valid JSON, nor a name: {error}") from None
 
 
 def sets_for(format: str) -> list[ParameterSet]:

@@ -9,6 +9,7 @@ from isokat.base.errors import InputError, IsokatError, brief, unknown
 from isokat.base.files import MAX_LINE_LENGTH
 from isokat.base.integers import MAX_DIGITS
 from isokat.kat.answers import answer, trace_of
+from isokat.kat.encoding import encoding_for
 from isokat.kat.table import scheme_for, table_of
 from isokat.kat.wire import BOOLEAN, Json
 from isokat.parameters import built_in_sets, lookup
@@ -44,6 +45,8 @@ def _answer(request: Json, default_backend: str) -> Json:
         raise unknown("backend", backend, BACKENDS)
     parameters = lookup(request["set"])
     operation = table_of(parameters).operation(request["op"])
+    if request.get("encoding") is not None:
+        operation = encoding_for(parameters, request["encoding"]).operation(operation)
     scheme = scheme_for(parameters, backend)
     reply = answer(scheme, operation, request["input"])
     if request.get("trace") is not None and BOOLEAN.read(request["trace"], "trace"):

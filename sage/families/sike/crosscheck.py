@@ -7,10 +7,13 @@ from hashlib import shake_256
 
 from isokat.base.errors import IsokatError
 from isokat.families.sidh.crosscheck import SidhRules
+from isokat.families.sike.library import KemBinding
 from isokat.families.sike.trace import Decryption, decrypt
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis, Model, first_fit
-from isokat.kat.crosscheck.trials import Observation, rejects
+from isokat.kat.crosscheck.trials import Observation, Trial, rejects
+from isokat.kat.wire import Json
 from isokat.parameters.families.sike import SikeParameters
+from isokat.protocols.drbg import NistGenerator
 from isokat.protocols.sike import SIKE
 
 Hashed = Callable[[Decryption, bytes], bytes]
@@ -68,6 +71,15 @@ class SikeRules(SidhRules):
     parameters: SikeParameters
 
     protocol = ("keygen", "encapsulate", "decapsulate")
+    library = KemBinding
+
+    def request_members(self, trial: Trial) -> Json:
+        """`drawn` has s and the scalar's bytes, so that no adapter needs NIST's generator."""
+        if trial.op != "keygen" or not trial.valid:
+            return {}
+        generator = NistGenerator(bytes.fromhex(trial.input["seed"]))
+        lengths = self.parameters.message_bytes, self.parameters.key_bytes
+        return {"drawn": [generator.take(length).hex() for length in lengths]}
 
     def diagnoses(self, evidence: Sequence[Observation]) -> Iterator[Diagnosis]:
         own = [o for o in evidence if o.trial.op == "decapsulate" and o.trial.valid]

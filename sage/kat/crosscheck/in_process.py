@@ -30,7 +30,7 @@ class InProcess:
         hello = getattr(self._implementation, "hello", dict)
         return {"output": dict(hello())}
 
-    def ask(self, set_name: str, operation: Operation, given: Json) -> Json:
+    def ask(self, set_name: str, operation: Operation, given: Json, **members: Any) -> Json:
         """Return the object's answer as a program would write it."""
         method = getattr(self._implementation, operation.name, None)
         options = dict(read_input(operation, given))

@@ -55,10 +55,15 @@ class Plan:
         """Tell the same by a case's operation and name."""
         return (self.ops is None or op in self.ops) and (self.cases is None or name in self.cases)
 
+    def waives(self, planned: Planned) -> bool:
+        """Tell whether a case has a waived flag."""
+        return any(flag in self.waived for flag in planned.vector.test["flags"])
+
     @contextmanager
     def open(self, session: Session) -> Iterator[tuple[int, Iterator[Planned]]]:
         """Give the number of cases, and the cases. A user's set has its "stored" ones computed."""
         parameters, own = session.scheme.parameters, [*_own(session), *self._unstored(session)]
+        own += [Planned(*named) for named in session.own_vectors(self.seed, self.count)]
         with ExitStack() as stack:
             vectors: Iterable[Vector]
             if parameters in built_in_sets():

@@ -24,6 +24,8 @@ START_UP_SECONDS = 5.0
 LAST_EXIT_SECONDS = 10.0
 """The longest wait for a program to exit once its input is closed; a leak check takes a while."""
 
+REPLY_KINDS = ("output", "refused", "unsupported", "error")
+
 _EXIT_SECONDS = 1.0
 _POLL_SECONDS = 0.1
 _ERROR_BYTES = 400
@@ -154,7 +156,7 @@ class _Process:
             resource.close()
 
 
-def parse_reply(line: bytes, request_id: int) -> Json:
+def parse_reply(line: bytes, request_id: int | None) -> Json:
     """Return a reply's one answer, or a `garbled` one that says what is wrong with the line.
 
     Members that are null or false count as absent, as a struct's unused fields are written.
@@ -172,10 +174,9 @@ def parse_reply(line: bytes, request_id: int) -> Json:
         return garbled("printed a line that is not JSON (logs belong on standard error)")
     if not isinstance(reply, dict):
         return garbled("printed JSON that is not an object")
-    if reply.get("id") not in (None, request_id, str(request_id)):
+    if request_id is not None and reply.get("id") not in (None, request_id, str(request_id)):
         return garbled(f"answered request {request_id} with another id")
-    kinds = ("output", "refused", "unsupported", "error")
-    given = [kind for kind in kinds if reply.get(kind) is not None and reply[kind] is not False]
+    given = [k for k in REPLY_KINDS if reply.get(k) is not None and reply[k] is not False]
     given = [kind for kind in given if reply[kind]] or given
     if len(given) != 1:
         return garbled("a reply needs exactly one of output, refused, unsupported and error")
@@ -202,17 +203,20 @@ class Program:
         self._takes_hello = incident_of(reply) is None
         return reply
 
-    def ask(self, set_name: str, operation: Operation, given: Json, **more: Any) -> Json:
+    def ask(self, set_name: str, operation: Operation, given: Json, **members: Any) -> Json:
         """Return the reply to one request, or the incident that took its place."""
-        if self._process is None and self._takes_hello and incident_of(reply := self._send(_HELLO)):
-            return reply
-        self._requests += 1
-        request = {"id": self._requests, "set": set_name, "op": operation.name, "input": given}
-        return self._send(request | more)
+        return self.request({"set": set_name, "op": operation.name, "input": given, **members})
 
     def ask_for_trace(self, set_name: str, operation: Operation, given: Json) -> Json | None:
         """Send a request again, and return the trace if the program gives one."""
         return self.ask(set_name, operation, given, trace=True).get("trace")
+
+    def request(self, members: Json) -> Json:
+        """Send these members under the next id."""
+        if self._process is None and self._takes_hello and incident_of(reply := self._send(_HELLO)):
+            return reply
+        self._requests += 1
+        return self._send({"id": self._requests, **members})
 
     def _send(self, request: Json) -> Json:
         self._process = self._process or _Process(self._arguments)

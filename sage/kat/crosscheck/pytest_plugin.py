@@ -6,15 +6,59 @@ from typing import Any
 import pytest
 
 
+def _crosscheck(
+    parameters: Any,
+    implementation: Any = None,
+    *,
+    library: Any = None,
+    symbols: str | None = None,
+    op: Any = None,
+    case: Any = None,
+    encoding: str | None = None,
+    key_space: Any = None,
+    validates: bool | str | None = None,
+    junit: Any = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    resume: bool = False,
+    **options: Any,
+) -> Any:
+    from isokat.base.errors import InputError
+    from isokat.base.files import require_own_paths, write_atomically
+    from isokat.kat.crosscheck.options import implementation_of, overrides
+    from isokat.kat.crosscheck.running import crosscheck
+    from isokat.kat.journal import Journal, default_folder
+    from isokat.kat.workers import Workers
+
+    __tracebackhide__ = True
+    workers = None
+    if jobs is not None or scheduler or resume:
+        workers = Workers(1 if jobs is None else jobs, scheduler, Journal(default_folder(), resume))
+    for name, keyword, value in (
+        ("op", "ops", op),
+        ("case", "cases", case),
+        ("jobs, scheduler or resume", "workers", workers),
+    ):
+        if value is not None and options.setdefault(keyword, value) is not value:
+            raise InputError(f"give {name}, or {keyword}, and not both")
+    declare = {**(options.pop("declare", None) or {}), **overrides(encoding, key_space, validates)}
+    if junit:
+        words = implementation if isinstance(implementation, list | tuple) else [implementation]
+        require_own_paths([junit], [parameters, library, *words])
+    checked = implementation_of(implementation, library, symbols)
+    report = crosscheck(parameters, checked, declare=declare, **options)
+    if junit:
+        with write_atomically(junit) as file:
+            file.write(report.to_junit())
+    if not report:
+        pytest.fail(str(report), pytrace=False)
+    return report
+
+
 @pytest.fixture
 def isokat_crosscheck() -> Callable[..., Any]:
-    """Return `isokat.kat.crosscheck.crosscheck`, failing the test with any report but a pass."""
-    from isokat.kat.crosscheck.running import crosscheck
+    """Return `crosscheck`, failing the test with any report but a pass.
 
-    def run(*arguments: Any, **options: Any) -> Any:
-        report = crosscheck(*arguments, **options)
-        if not report:
-            pytest.fail(str(report), pytrace=False)
-        return report
-
-    return run
+    It also takes the command's options by their names, such as `op`, `key_space` and `junit`.
+    """
+    return _crosscheck

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from isokat.base.errors import InputError
 from isokat.base.plugins import family_part
@@ -11,7 +11,11 @@ from isokat.kat.crosscheck.trials import Observation, Trial
 from isokat.kat.encoding import Encoding
 from isokat.kat.flags import Flag
 from isokat.kat.table import Scheme, Values, table_of
+from isokat.kat.wire import Json
 from isokat.parameters import ParameterSet
+
+if TYPE_CHECKING:
+    from isokat.kat.crosscheck.library.binding import Binding
 
 Probe = Callable[[str, Values], bool]
 """Sends an op and its inputs to the program, and tells whether it gave an output."""
@@ -50,6 +54,9 @@ class Rules:
     acceptances: ClassVar[Mapping[str, Cause]] = ACCEPTANCES
     """The flags of invalid cases, each with the name for accepting them."""
 
+    library: ClassVar["type[Binding] | None"] = None
+    """The C interface that `--library` calls, if the family has one."""
+
     def __init__(self, scheme: Scheme, encoding: Encoding | None, key_space: Any) -> None:
         self.scheme, self.encoding, self.key_space = scheme, encoding, key_space
         self.parameters = scheme.parameters
@@ -83,6 +90,14 @@ class Rules:
     def policy(self, trial: Trial, probe: Probe) -> str | None:
         """Return why a valid case may be refused, if it may."""
         return next(filter(None, (flag.may_refuse for flag in self.flags_of(trial))), None)
+
+    def probes(self) -> Iterator[tuple[str, Values]]:
+        """Yield all that `policy` may ask, so that a file of requests can hold it."""
+        return iter(())
+
+    def request_members(self, trial: Trial) -> Json:
+        """Return what a request carries beside its input."""
+        return {}
 
     def flags_of(self, trial: Trial) -> list[Flag]:
         """Return the flags of a case."""

@@ -2,41 +2,43 @@
 
 import json
 import os
-import secrets
 import shlex
 from collections import Counter
 from collections.abc import Collection, Mapping
 from contextlib import closing
-from pathlib import Path
 from typing import Any
 
-from isokat.base.errors import InputError, brief, unknown
-from isokat.base.integers import as_integer
+from isokat.base.errors import InputError, brief
 from isokat.base.progress import Progress, silent
 from isokat.kat.crosscheck.claims import unshown
 from isokat.kat.crosscheck.declarations import read_declarations
 from isokat.kat.crosscheck.diagnosis import symptoms
 from isokat.kat.crosscheck.in_process import InProcess
-from isokat.kat.crosscheck.plan import Plan
+from isokat.kat.crosscheck.library.binding import Binding
+from isokat.kat.crosscheck.library.host import Host, Library
+from isokat.kat.crosscheck.options import (
+    DEFAULT_REPEATS,
+    DEFAULT_TIMEOUT,
+    as_arguments,
+    name_in_requests,
+    read_plan,
+    read_repeats,
+)
 from isokat.kat.crosscheck.program import Program
 from isokat.kat.crosscheck.report import Report, Smallest
+from isokat.kat.crosscheck.rules import rules_class
 from isokat.kat.crosscheck.sending import Run
 from isokat.kat.crosscheck.session import Peer, Session
 from isokat.kat.crosscheck.shrinking import shrink
 from isokat.kat.crosscheck.tally import Tally
 from isokat.kat.crosscheck.traces import trace_of_failure
 from isokat.kat.crosscheck.trials import FAULTS, Observation, Outcome, Trial, incident_of
-from isokat.kat.generation import MAX_COUNT
-from isokat.kat.table import scheme_for, table_of
+from isokat.kat.table import scheme_for
 from isokat.kat.workers import Workers
-from isokat.parameters import built_in_sets, lookup
+from isokat.parameters import ParameterSet, lookup
 from isokat.parameters.registry import SetLike
 
-__all__ = ["Report", "crosscheck"]
-
-DEFAULT_TIMEOUT = 60.0
-DEFAULT_REPEATS = 20
-MAX_REPEATS = 10**4
+__all__ = ["Library", "Report", "crosscheck"]
 
 _MAX_REPLAY_LENGTH = 4000
 
@@ -58,7 +60,7 @@ def crosscheck(
     workers: Workers | None = None,
     progress: Progress = silent,
 ) -> Report:
-    """Check a command (a list of arguments, or a string to split) or an object.
+    """Check a command (a list of arguments, or a string to split), a `Library` or an object.
 
     It is sent the stored vectors and, given a `count` for each random group or a `seed`, fresh
     ones too. `ops` and `cases` narrow that down. `require` names operations that it must have, and
@@ -73,46 +75,45 @@ def crosscheck(
     >>> report.passed, report.diagnoses
     (False, ['inverse-action'])
     """
-    found = lookup(parameters)
-    if count is not None and not 0 <= (count := as_integer(count, "count")) <= MAX_COUNT:
-        raise InputError(f"count must lie between 0 and {MAX_COUNT}, not {brief(count)}")
-    if not 1 <= (repeats := as_integer(repeats, "repeats")) <= MAX_REPEATS:
-        raise InputError(f"repeats must lie between 1 and {MAX_REPEATS}, not {brief(repeats)}")
+    found, declare = lookup(parameters), declare or {}
+    plan = read_plan(
+        found,
+        count=count,
+        seed=seed,
+        ops=ops,
+        cases=cases,
+        require=require,
+        waive=waive,
+        backend=backend,
+        workers=workers,
+    )
+    repeats, set_name = read_repeats(repeats), name_in_requests(parameters)
     if not timeout > 0:
         raise InputError(f"the time-out must be a positive number of seconds, not {brief(timeout)}")
-    if seed is None and count:
-        seed = secrets.token_hex(4)
-    family = table_of(found)
-    for flag in _listed(waive):
-        if flag not in tuple(family.flags):
-            raise unknown(f"{found.name} flag", flag, family.flags)
-    plan = Plan(
-        None if seed is None else str(seed),
-        count,
-        None if ops is None else [family.operation(op).name for op in _listed(ops)],
-        None if cases is None else [str(case) for case in _listed(cases)],
-        backend,
-        workers or Workers(),
-        [family.operation(op).name for op in _listed(require)],
-        _listed(waive),
-    )
-    is_file = found not in built_in_sets() and isinstance(parameters, str | os.PathLike)
-    set_name = str(Path(str(parameters)).resolve()) if is_file else found.name
     scheme, peer = scheme_for(found, backend), _peer(implementation, float(timeout))
     with closing(peer):
         greeting = peer.hello()
-        declared = read_declarations(scheme, greeting.get("output", {}), declare or {})
-        run = Run(Session(peer, declared, set_name, repeats), plan)
+        if isinstance(peer, Host):
+            session: Session = _binding(found)(peer, scheme, declare, set_name, repeats)
+        else:
+            declared = read_declarations(scheme, greeting.get("output", {}), declare)
+            session = Session(peer, declared, set_name, repeats)
+        run = Run(session, plan)
         run.send_all(greeting, progress)
-        rerun = ["isokat", "crosscheck", set_name, *_options(plan, declare or {}, timeout)]
-        return _report(run, rerun)
+        rerun = ["isokat", "crosscheck", set_name, *as_arguments(plan, declare, timeout)]
+        return report_of(run, rerun)
 
 
-def _listed(names: Any) -> list[Any]:
-    return [names] if isinstance(names, str | int) else list(names)
+def _binding(parameters: ParameterSet) -> type[Binding]:
+    if (binding := rules_class(parameters).library) is None:
+        kinds = "a KEM, a signature or CSIDH"
+        raise InputError(f"{parameters.name} has no C interface; --library is for {kinds}")
+    return binding
 
 
 def _peer(implementation: Any, timeout: float) -> Peer:
+    if isinstance(implementation, Library):
+        return Host(implementation, timeout)
     if isinstance(implementation, os.PathLike):
         implementation = [implementation]
     if isinstance(implementation, str):
@@ -127,7 +128,8 @@ def _peer(implementation: Any, timeout: float) -> Peer:
     return Program([str(argument) for argument in implementation], timeout)
 
 
-def _report(run: Run, rerun: list[str]) -> Report:
+def report_of(run: Run, rerun: list[str]) -> Report:
+    """Diagnose a finished run. `rerun` is the start of the command line that repeats it."""
     session, tally, rules = run.session, run.tally, run.session.rules
     layers = [operation.name for operation in rules.table.operations]
     faults = [observation for observation in tally.kept if observation.outcome in FAULTS]
@@ -141,7 +143,7 @@ def _report(run: Run, rerun: list[str]) -> Report:
             faults,
             key=lambda o: (id(o) in explained, layers.index(o.trial.op), rules.size(o.trial)),
         )
-        shrunk = shrink(session, first) if first.failed else first
+        shrunk = shrink(session, first) if first.failed and session.can_shrink else first
         cases = [first.trial.name, *_control(tally, first.trial)]
         smallest = _replays(session, shrunk, [*rerun, *(f"--case={case}" for case in cases)])
         smallest = smallest._replace(trace=trace_of_failure(session, shrunk))
@@ -158,8 +160,8 @@ def _report(run: Run, rerun: list[str]) -> Report:
         failures=faults,
         findings=diagnoses,
         smallest=smallest,
-        notes=[*run.notes, *filter(None, [ending.note])],
-        unshown=list(unshown(session, run.plan, tally, run.sent)),
+        notes=[*run.notes, *session.notes(), *filter(None, [ending.note])],
+        unshown=[*session.unshown(), *unshown(session, run.plan, tally, run.sent)],
         exit_incident=ending.incident,
     )
 
@@ -172,22 +174,12 @@ def _control(tally: Tally, failed: Trial) -> list[str]:
     return [trial.name for trial in passed if trial.variant == failed.variant and trial.valid][:1]
 
 
-def _options(plan: Plan, declare: Mapping[str, Any], timeout: float) -> list[str]:
-    """Return the options of the command line that give the same cases."""
-    key_space = declare.get("key_space")
-    options = {
-        "seed": plan.seed,
-        "count": plan.count,
-        "encoding": declare.get("encoding"),
-        "key-space": None if key_space is None else json.dumps(key_space, default=int),
-        "timeout": None if timeout == DEFAULT_TIMEOUT else timeout,
-    }
-    return [f"--{name}={value}" for name, value in options.items() if value is not None]
-
-
 def _replays(session: Session, observation: Observation, rerun: list[str]) -> Smallest:
     trial, command = observation.trial, session.peer.command
     request = {"id": 1, "set": session.set_name, "op": trial.op, "input": trial.input}
+    request |= session.rules.request_members(trial)
+    if own := session.replay(observation, rerun):
+        return Smallest(observation, request, own, None)
     if command is None:
         arguments = trial.operation.inputs.items()
         listed = ", ".join(repr(codec.read(trial.input[name], name)) for name, codec in arguments)

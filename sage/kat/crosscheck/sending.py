@@ -56,10 +56,13 @@ class Run:
         if not session.offers(op):
             tally.count(op, group, Outcome.UNSUPPORTED)
             return
-        if any(flag in self.plan.waived for flag in planned.vector.test["flags"]):
+        if self.plan.waives(planned):
             tally.count(op, group, Outcome.WAIVED)
         elif (trial := session.trial(*planned)) is None or not session.admits(trial):
             tally.count(op, group, Outcome.OUTSIDE)
+            return
+        elif obstacle := session.obstacle(trial):
+            tally.count(op, group, obstacle)
             return
         elif patience.exhausted or not patience.allows(trial):
             tally.count(op, group, Outcome.NOT_RUN)

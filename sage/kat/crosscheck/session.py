@@ -1,8 +1,8 @@
 """One implementation under test, and the outcome of each of its answers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Protocol
+from typing import Any, Protocol
 
 from isokat.base.errors import RefusedError
 from isokat.kat.answers import answer
@@ -24,7 +24,7 @@ class Peer(Protocol):
     command: Sequence[str] | None
 
     def hello(self) -> Json: ...
-    def ask(self, set_name: str, operation: Operation, given: Json) -> Json: ...
+    def ask(self, set_name: str, operation: Operation, given: Json, **members: Any) -> Json: ...
     def finish(self) -> Ending: ...
     def close(self) -> None: ...
 
@@ -34,6 +34,9 @@ class Session:
 
     `set_name` is what the requests call the set: its name, or the path of its TOML file.
     """
+
+    can_shrink = True
+    """Whether the program can be asked what no plan holds."""
 
     def __init__(self, peer: Peer, declared: Declarations, set_name: str, repeats: int) -> None:
         self.peer, self.declared, self._repeats = peer, declared, repeats
@@ -84,15 +87,27 @@ class Session:
             return not any(flag in self.rules.dishonest for flag in trial.flags)
         return not self.rules.has_invalid_public_key(trial)
 
-    def observe(self, trial: Trial) -> Observation:
-        """Send a case, and repeat it if it could pass by chance. Stop at the first failure."""
-        attempts = min(self._repeats, _REPEATS_OF_ANY_INVALID_CASE)
+    def obstacle(self, trial: Trial) -> Outcome | None:
+        """Return the outcome of a case that cannot reach the program."""
+        return None
+
+    def attempts(self, trial: Trial) -> int:
+        """Return how often to send a case: more than once if it could pass by chance."""
         if any(flag in self.rules.repeated for flag in trial.flags):
-            attempts = self._repeats
-        elif trial.valid or any(flag in self.rules.sent_once for flag in trial.flags):
-            attempts = 1
-        for attempt in range(1, attempts + 1):
-            reply = self.peer.ask(self.set_name, trial.operation, trial.input)
+            return self._repeats
+        if trial.valid or any(flag in self.rules.sent_once for flag in trial.flags):
+            return 1
+        return min(self._repeats, _REPEATS_OF_ANY_INVALID_CASE)
+
+    def ask(self, trial: Trial) -> Json:
+        """Send a case once, and return the reply."""
+        members = self.rules.request_members(trial)
+        return self.peer.ask(self.set_name, trial.operation, trial.input, **members)
+
+    def observe(self, trial: Trial) -> Observation:
+        """Send a case until its first failure, or its last attempt."""
+        for attempt in range(1, self.attempts(trial) + 1):
+            reply = self.ask(trial)
             outcome, remark = self.judge(trial, reply)
             if attempt > 1 and outcome is not Outcome.PASSED:
                 outcome = incident_of(reply) or Outcome.FAILED
@@ -156,11 +171,29 @@ class Session:
         required = {name: trial.input[name] for name in trial.operation.inputs}
         return not trial.differences(reply, answer(self.scheme, trial.operation, required))
 
+    def probe_trial(self, op: str, given: Values) -> Trial | None:
+        """Return a request that is no case: its reply decides a policy."""
+        return self.computed("probe", "for a policy", op, "a probe", given)
+
     def _probe(self, op: str, given: Values) -> bool:
-        trial = self.computed("probe", "", op, "", given)
-        if trial is None:
-            return False
-        return "output" in self.peer.ask(self.set_name, trial.operation, trial.input)
+        trial = self.probe_trial(op, given)
+        return trial is not None and "output" in self.ask(trial)
+
+    def own_vectors(self, seed: str | None, count: int | None) -> Iterator[tuple[str, Vector]]:
+        """Yield further cases, with their names, that this way of reaching a program needs."""
+        return iter(())
+
+    def replay(self, observation: Observation, rerun: Sequence[str]) -> str | None:
+        """Return how to send a case again, if it is neither by a pipe nor by a call."""
+        return None
+
+    def notes(self) -> Iterator[str]:
+        """Yield further lines for the report."""
+        return iter(())
+
+    def unshown(self) -> Iterator[str]:
+        """Yield further reasons for which the run is incomplete."""
+        return iter(())
 
 
 def _tests_validity(trial: Trial) -> bool:

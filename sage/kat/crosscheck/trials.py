@@ -21,6 +21,7 @@ class Outcome(StrEnum):
     POLICY = "policy"
     UNSUPPORTED = "unsupported"
     OUTSIDE = "outside_key_space"
+    INEXPRESSIBLE = "inexpressible"
     WAIVED = "waived"
     CRASHED = "crashed"
     TIMED_OUT = "timed_out"

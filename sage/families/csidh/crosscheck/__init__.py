@@ -6,6 +6,7 @@ from typing import Any
 from isokat.base.randomness import Stream
 from isokat.families.csidh.crosscheck.bounds import beyond_bounds
 from isokat.families.csidh.crosscheck.models import diagnose
+from isokat.families.csidh.library import CsidhBinding
 from isokat.families.csidh.table import zeros
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
 from isokat.kat.crosscheck.mistakes import element_mistakes, fit
@@ -28,6 +29,7 @@ class CsidhRules(Rules):
     parameters: CsidhParameters
 
     protocol = ("validate", "action")
+    library = CsidhBinding
     repeated = ("Singular", "MissingTorsion")
     take_public_keys = ("two_torsion", "action", "two_torsion_action")
     acceptances = {
@@ -112,13 +114,14 @@ class CsidhRules(Rules):
             return "refusing an exponent beyond the set's usual bound"
         return super().policy(trial, probe) if self._space is None else None
 
+    def probes(self) -> Iterator[tuple[str, Values]]:
+        key = self._space.smallest() if self._space else self._step()
+        return (("action", {"A": A, "exponents": key}) for A in (0, self._other_curve()))
+
     def _has_base_curve_policy(self, probe: Probe) -> bool:
         """Tell whether it is the curve that is refused: the same key must work on another."""
         if self._refuses_base_curve is None:
-            key = self._space.smallest() if self._space else self._step()
-            on_zero, on_other = (
-                probe("action", {"A": A, "exponents": key}) for A in (0, self._other_curve())
-            )
+            on_zero, on_other = (probe(op, given) for op, given in self.probes())
             self._refuses_base_curve = on_other and not on_zero
         return self._refuses_base_curve
 

@@ -1,0 +1,189 @@
+"""NIST's KEM interface, for `crosscheck --library`."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from isokat.base.randomness import Stream
+from isokat.kat.crosscheck.library.binding import Binding, inexpressible
+from isokat.kat.crosscheck.library.host import CallError, Returned, given, output
+from isokat.kat.crosscheck.library.symbols import Suite, suites_by_stem
+from isokat.kat.crosscheck.trials import Observation, Outcome, Trial
+from isokat.kat.format import Vector
+from isokat.kat.table import Values
+from isokat.kat.transcoding import computed_test
+from isokat.kat.wire import Json
+from isokat.parameters.families.sike_compressed import SikeCompressedParameters
+from isokat.protocols.drbg import SEED_BYTES
+from isokat.protocols.sike import SIKE, masked
+
+ROUND_TRIPS = 16
+
+_GROUP = "round trips"
+_PATTERNS = {
+    "keygen": "keypair|keygen",
+    "encapsulate": "encapsulate|encaps?|enc",
+    "decapsulate": "decapsulate|decaps?|dec",
+}
+_OUTPUTS = {"keygen": ("pk", "sk"), "encapsulate": ("ct", "ss"), "decapsulate": ("ss",)}
+_INPUTS = {"keygen": (), "encapsulate": ("pk",), "decapsulate": ("ct", "sk")}
+# Below this, two honest draws may be equal.
+_UNIQUE_BYTES = 10
+
+
+class KemBinding(Binding):
+    """Compares exact bytes where the library draws from us, and else recovers what it drew."""
+
+    scheme: SIKE
+
+    interface = "crypto_kem_keypair, crypto_kem_enc or crypto_kem_dec"
+    roles = {op: op for op in _PATTERNS}
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._our_keys: dict[bytes, bytes] = {}
+
+    def find(self, symbols: Sequence[str]) -> Mapping[str, Suite]:
+        """Short names such as aes_enc count only beside the word kem, or as all three."""
+        return {
+            stem: suite
+            for stem, suite in suites_by_stem(symbols, _PATTERNS).items()
+            if len(suite) == 3 or re.search("(?i)kem|sike|caps", " ".join(suite.values()))
+            if not re.search("(?i)cpa|pke|aes", stem)
+        }
+
+    def is_for_set(self, stem: str) -> bool | None:
+        sizes = re.findall(r"(?<!\d)(?:434|503|610|751|964)(?!\d)", stem)
+        says_compressed = "comp" in stem.lower()
+        if not sizes and not says_compressed:
+            return None
+        has_size = not sizes or str(self.scheme.parameters.p.bit_length()) in sizes
+        return has_size and says_compressed == self._is_compressed
+
+    @property
+    def _is_compressed(self) -> bool:
+        return isinstance(self.scheme.parameters, SikeCompressedParameters)
+
+    def hello(self, declare: Mapping[str, Any]) -> Json:
+        """The specification's encapsulation takes the public key on trust."""
+        return {"validates": False}
+
+    def own_vectors(self, seed: str | None, count: int | None) -> Iterator[tuple[str, Vector]]:
+        """Yield cases whose secret key we know, so that a ciphertext can be opened."""
+        sike, stream = self.scheme, Stream(_GROUP, seed or "")
+        for number in range(1, ROUND_TRIPS + (count or 0) + 1):
+            key_seed, m = stream.take(SEED_BYTES), stream.take(sike.parameters.message_bytes)
+            pk, sk = sike.keygen(key_seed)
+            self._our_keys[pk] = sk
+            for op, inputs in (
+                ("keygen", {"seed": key_seed}),
+                ("encapsulate", {"pk": pk, "m": m}),
+                ("decapsulate", {"sk": sk, "ct": sike.encapsulate(pk, m).ct}),
+            ):
+                test = computed_test(sike, self.rules.table.operation(op), "random keys", inputs)
+                yield f"{op}-trip-{number}", Vector({"op": op, "comment": _GROUP}, test)
+
+    def obstacle(self, trial: Trial) -> Outcome | None:
+        lengths = self.scheme.parameters.lengths
+        sizes = lengths | {"m": lengths["ss"], "seed": SEED_BYTES}
+        fits = all(len(value) == sizes[name] for name, value in (trial.plain or {}).items())
+        fixes_randomness = trial.valid and trial.op != "decapsulate" and trial.group != _GROUP
+        if not fits or (fixes_randomness and not self.host.supplies_randomness):
+            return Outcome.INEXPRESSIBLE
+        return None
+
+    def _run(self, op: str, inputs: Values, chosen: Sequence[bytes] = ()) -> Returned:
+        outputs = (output(name, self.scheme.parameters.lengths[name]) for name in _OUTPUTS[op])
+        constants = (given(name, inputs[name]) for name in _INPUTS[op])
+        returned = self.succeed(op, *outputs, *constants, chosen=b"".join(chosen))
+        due = [len(data) for data in chosen]
+        if due and returned.draws and returned.draws[: len(due) + 1] != due:
+            self.remark(
+                f"{self.suite[op]} draws {returned.draws} bytes, where the specification draws "
+                f"{due}. It got those bytes in order, but will not reproduce NIST's files."
+            )
+        return returned
+
+    def _run_case(self, trial: Trial) -> Returned:
+        inputs, drawn = trial.plain or {}, self.rules.request_members(trial).get("drawn", ())
+        chosen = [inputs["m"]] if "m" in inputs else [bytes.fromhex(data) for data in drawn]
+        return self._run(trial.op, inputs, chosen)
+
+    def answer(self, trial: Trial) -> Json:
+        return _reply(self._run_case(trial))
+
+    def examine(self, trial: Trial) -> Observation:
+        if trial.op == "decapsulate" and trial.group == _GROUP and "keygen" in self.suite:
+            trial = self._with_its_own_key(trial)
+        if trial.op == "decapsulate" or not trial.valid:
+            return super().examine(trial)
+        returned = self._run_case(trial)
+        if returned.draws:
+            return Observation(trial, _reply(returned), *self.judge(trial, _reply(returned)))
+        if trial.group != _GROUP:
+            return inexpressible(trial)
+        self.remark("It has its own randomness, so what it draws is recovered from its outputs.")
+        if trial.op == "keygen":
+            return self._examine_keys(trial, returned)
+        return self._examine_ciphertext(trial, returned)
+
+    def _with_its_own_key(self, trial: Trial) -> Trial:
+        """Encapsulate to a key of the library's, unless `keygen` is at fault."""
+        if self.host.supplies_randomness:
+            return trial
+        try:
+            keys = self._run("keygen", {}).outputs
+            if keys != self._key_pair(keys["sk"]):
+                return trial
+        except CallError:
+            return trial
+        m = Stream(_GROUP, trial.name).take(self.scheme.parameters.message_bytes)
+        ct, ss = self.scheme.encapsulate(keys["pk"], m)
+        inputs = {"sk": keys["sk"], "ct": ct}
+        written = {name: data.hex() for name, data in inputs.items()}
+        return replace(trial, input=written, expected={"output": {"ss": ss.hex()}}, plain=inputs)
+
+    def _secret_parts(self, sk: bytes) -> tuple[bytes, bytes]:
+        sike = self.scheme.parameters
+        return sk[: sike.message_bytes], sk[sike.message_bytes :][: sike.key_bytes]
+
+    def _key_pair(self, sk: bytes) -> Mapping[str, bytes]:
+        """Return the keys that begin as sk does. A scalar beyond the mask still names a kernel."""
+        (s, scalar), steps = self._secret_parts(sk), self.scheme.steps
+        order = self.scheme.parameters.side("a" if self._is_compressed else "b").order
+        n = steps.static_scalar(int.from_bytes(scalar, "little") % order)
+        [pk], [ending] = steps.static_keys([n]), steps.key_endings([n])
+        return {"pk": pk, "sk": s + scalar + pk + ending}
+
+    def _examine_keys(self, trial: Trial, returned: Returned) -> Observation:
+        sk = returned.outputs["sk"]
+        expected = {"output": {name: data.hex() for name, data in self._key_pair(sk).items()}}
+        drawn = dict(zip(("s", "scalar"), self._secret_parts(sk), strict=True))
+        due = replace(trial, expected=expected, plain=None)
+        return self._verdict(due, returned, drawn, "compared with the keys of the scalar in its sk")
+
+    def _examine_ciphertext(self, trial: Trial, returned: Returned) -> Observation:
+        pk, ct = bytes.fromhex(trial.input["pk"]), returned.outputs["ct"]
+        s, scalar = self._secret_parts(self._our_keys[pk])
+        [j] = self.scheme.steps.receiver_js([(int.from_bytes(scalar, "little"), ct[: -len(s)])])
+        if not j:
+            return Observation(trial, _reply(returned), Outcome.FAILED, "its ct does not decrypt")
+        inputs = {"pk": pk, "m": masked(ct[-len(s) :], j)}
+        due = self.computed(trial.name, trial.group, trial.op, trial.comment, inputs) or trial
+        return self._verdict(due, returned, {"m": inputs["m"]}, "m is what its ct decrypts to")
+
+    def _verdict(
+        self, trial: Trial, returned: Returned, drawn: Mapping[str, bytes], how: str
+    ) -> Observation:
+        reply = _reply(returned)
+        if self.judge(trial, reply)[0] is not Outcome.PASSED:
+            return Observation(trial, reply, Outcome.FAILED, how)
+        for name, value in drawn.items():
+            if len(value) >= _UNIQUE_BYTES and self.is_repeated(name, value):
+                return Observation(trial, reply, Outcome.FAILED, f"it used the same {name} before")
+        return Observation(trial, reply, Outcome.PASSED)
+
+
+def _reply(returned: Returned) -> Json:
+    return {"output": {name: data.hex() for name, data in returned.outputs.items()}}

@@ -1,0 +1,90 @@
+"""`isokat requests` as a function: the requests of a run, for a program that has no pipe."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from isokat.base.errors import InputError, LimitError
+from isokat.base.files import MAX_FILE_BYTES, PathLike, require_own_paths, write_atomically
+from isokat.base.progress import Progress, silent
+from isokat.kat.crosscheck.declarations import read_declarations
+from isokat.kat.crosscheck.in_process import InProcess
+from isokat.kat.crosscheck.options import DEFAULT_REPEATS, name_in_requests, read_plan, read_repeats
+from isokat.kat.crosscheck.plan import Plan
+from isokat.kat.crosscheck.session import Session
+from isokat.kat.crosscheck.trials import Trial
+from isokat.kat.table import scheme_for
+from isokat.kat.wire import Json
+from isokat.parameters import lookup
+from isokat.parameters.registry import SetLike
+
+FORMAT = "isokat-requests"
+VERSION = 1
+
+MAX_REQUESTS = 10**6
+
+
+def write_requests(
+    parameters: SetLike,
+    path: PathLike,
+    *,
+    declare: Mapping[str, Any] | None = None,
+    repeats: int = DEFAULT_REPEATS,
+    progress: Progress = silent,
+    **options: Any,
+) -> int:
+    """Write what `crosscheck` sends under the same options, and return the number of requests.
+
+    The first has a member `run`, from which `grade` finds the cases and their answers again.
+    """
+    found, declare = lookup(parameters), dict(declare or {})
+    require_own_paths([path], [parameters])
+    plan, repeats = read_plan(found, **options), read_repeats(repeats)
+    if (plan.count or 0) > MAX_REQUESTS:
+        raise LimitError(f"a file holds at most {MAX_REQUESTS} requests")
+    declared = read_declarations(scheme_for(found, plan.backend), {}, declare)
+    session = Session(InProcess(None), declared, name_in_requests(parameters), repeats)
+    run = {
+        "format": FORMAT,
+        "version": VERSION,
+        "seed": plan.seed,
+        "count": plan.count,
+        "ops": plan.ops,
+        "cases": plan.cases,
+        "require": plan.required,
+        "waive": plan.waived,
+        "repeats": repeats,
+        "declare": declare,
+    }
+    number = size = 0
+    with write_atomically(path) as file:
+        for number, trial in enumerate(_trials(session, plan, progress), start=1):
+            request = _request(session, number, trial) | ({"run": run} if number == 1 else {})
+            size += file.write(json.dumps(request, default=int) + "\n")
+            if number > MAX_REQUESTS or size > MAX_FILE_BYTES:
+                raise LimitError(f"a file holds at most {MAX_REQUESTS} requests, in 1 GiB")
+        if not number:
+            raise InputError("these options leave no case to request")
+    return number
+
+
+def _request(session: Session, number: int, trial: Trial) -> Json:
+    request = {"id": number, "set": session.set_name, "op": trial.op, "input": trial.input}
+    if session.encoding and trial.op in session.encoding.ops:
+        request["encoding"] = session.encoding.name
+    return request | session.rules.request_members(trial) | {"case": trial.name}
+
+
+def _trials(session: Session, plan: Plan, progress: Progress) -> Iterator[Trial]:
+    """Yield each case as often as it is sent, and then what a policy may have to ask."""
+    ops = set()
+    with plan.open(session) as (total, cases):
+        for done, planned in enumerate(cases, start=1):
+            is_wanted = plan.wants(planned) and not plan.waives(planned)
+            if is_wanted and (trial := session.trial(*planned)) and session.admits(trial):
+                ops.add(trial.op)
+                yield from [trial] * session.attempts(trial)
+            progress(done, total)
+    for op, given in session.rules.probes():
+        if op in ops and (trial := session.probe_trial(op, given)):
+            yield trial
