@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from isokat.base.randomness import Stream
-from isokat.kat.crosscheck.library.binding import Binding, inexpressible
+from isokat.kat.crosscheck.library.binding import Binding
 from isokat.kat.crosscheck.library.host import CallError, Returned, given, output
 from isokat.kat.crosscheck.library.symbols import Suite, suites_by_stem
 from isokat.kat.crosscheck.trials import Observation, Outcome, Trial
@@ -122,7 +122,7 @@ class KemBinding(Binding):
         if returned.draws:
             return Observation(trial, _reply(returned), *self.judge(trial, _reply(returned)))
         if trial.group != _GROUP:
-            return inexpressible(trial)
+            raise CallError(Outcome.INEXPRESSIBLE, "it did not draw the bytes of the case")
         self.remark("It has its own randomness, so what it draws is recovered from its outputs.")
         if trial.op == "keygen":
             return self._examine_keys(trial, returned)

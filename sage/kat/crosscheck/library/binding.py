@@ -40,11 +40,11 @@ class Binding(Session):
             self.remark(f"Taken for other sets: {', '.join(others[:8])}, with their like.")
         elif len(found) == 1 and self.is_for_set(next(iter(found))) is False:
             self.remark(f"Its functions seem to be named for another set than {parameters.name}.")
-        self._targets = [(s, role) for s in self.suites for role in s if self.can_check(s, role)]
+        self.targets = [(s, role) for s in self.suites for role in s if self.can_check(s, role)]
         self.suite, self.role = self.suites[0], ""
         self._seed, self._calls = "", 0
         self._secrets: dict[tuple[str, str], set[bytes]] = {}
-        hello = {"ops": [self.roles[role] for _, role in self._targets], **self.hello(declare)}
+        hello = {"ops": [self.roles[role] for _, role in self.targets], **self.hello(declare)}
         super().__init__(host, read_declarations(scheme, hello, declare), set_name, repeats)
 
     def find(self, symbols: Sequence[str]) -> Mapping[str, Suite]:
@@ -71,8 +71,13 @@ class Binding(Session):
         """Judge the function under test on a case. It may raise `CallError`."""
         return super().observe(trial)
 
+    def start(self, trial: Trial) -> None:
+        """Make our `randombytes` follow from the case, so that `--case` repeats it."""
+        self._seed = sha256(json.dumps([trial.name, trial.input]).encode()).hexdigest()
+        self._calls = 0
+
     def call(self, role: str, *arguments: Argument, **options: Any) -> Returned:
-        """Call a function of the suite. Our `randombytes` depends on the case and the attempt."""
+        """Call a function of the suite. Each call draws other bytes from us."""
         self._calls += 1
         return self.host.call(self.suite[role], arguments, f"{self._seed} {self._calls}", **options)
 
@@ -100,14 +105,18 @@ class Binding(Session):
         except CallError as error:
             return error.reply
 
+    def judge(self, trial: Trial, reply: Json) -> tuple[Outcome, str]:
+        if Outcome.INEXPRESSIBLE in reply:
+            return Outcome.INEXPRESSIBLE, ""
+        return super().judge(trial, reply)
+
     def observe(self, trial: Trial) -> Observation:
         """Return the first fault of any function that answers the operation."""
-        self._seed = sha256(json.dumps([trial.name, trial.input]).encode()).hexdigest()
         observations = []
-        for self.suite, self.role in self._targets:  # noqa: B020
+        for self.suite, self.role in self.targets:  # noqa: B020
             if self.roles[self.role] != trial.op:
                 continue
-            self._calls = 0
+            self.start(trial)
             try:
                 observation = self.examine(trial)
             except CallError as error:
@@ -126,11 +135,6 @@ class Binding(Session):
         return shlex.join([*rerun, f"--library={library.path}", *symbols])
 
     def notes(self) -> Iterator[str]:
-        names = [source_name(suite[role]) for suite, role in self._targets]
+        names = [source_name(suite[role]) for suite, role in self.targets]
         yield f"Functions: {', '.join(names) or 'none'}."
         yield from self.remarks
-
-
-def inexpressible(trial: Trial) -> Observation:
-    """Return the outcome of a case that turns out to be beyond a function."""
-    return Observation(trial, {"unsupported": True}, Outcome.INEXPRESSIBLE)
