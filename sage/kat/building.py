@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import count as numbers
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from isokat.base.progress import Progress, silent
 from isokat.base.randomness import Stream
@@ -27,8 +27,13 @@ class _Task(NamedTuple):
     is_default: bool = True
 
 
-def _groups(parameters: ParameterSet, backend: str) -> Sequence[Group | RandomGroup]:
-    return table_of(parameters).groups(scheme_for(parameters, backend))
+def _groups(
+    parameters: ParameterSet, backend: str, key_space: Any = None
+) -> Sequence[Group | RandomGroup]:
+    table, scheme = table_of(parameters), scheme_for(parameters, backend)
+    if key_space is None or table.groups_in is None:
+        return table.groups(scheme)
+    return table.groups_in(scheme, key_space)
 
 
 def _tasks(
@@ -45,8 +50,10 @@ def _tasks(
             yield _Task(number)
 
 
-def _run(parameters: ParameterSet, seed: str, backend: str, task: _Task) -> list[Vector]:
-    group = _groups(parameters, backend)[task.group]
+def _run(
+    parameters: ParameterSet, seed: str, backend: str, task: _Task, key_space: Any = None
+) -> list[Vector]:
+    group = _groups(parameters, backend, key_space)[task.group]
     labels = (seed, parameters.name, group.op, group.comment)
     if isinstance(group, RandomGroup):
         cases = list(group.cases([Stream(*labels, index) for index in task.indices]))
@@ -56,7 +63,7 @@ def _run(parameters: ParameterSet, seed: str, backend: str, task: _Task) -> list
     inputs = [write_fields(c.inputs, {**operation.inputs, **operation.optional}) for c in cases]
     replies = answer_all(scheme_for(parameters, backend), operation, inputs)
     is_stored = seed == DEFAULT_SEED and parameters in built_in_sets() and task.is_default
-    source = group.source if is_stored else OUR_SOURCE
+    source = group.source if is_stored and key_space is None else OUR_SOURCE
     heading = {"op": group.op, "comment": group.comment, "source": source}
     vectors = []
     for case, given, reply in zip(cases, inputs, replies, strict=True):
@@ -114,17 +121,20 @@ def build_vectors(
     seed: str = DEFAULT_SEED,
     count: int | None = None,
     random_only: bool = False,
+    key_space: Any = None,
     backend: str = "native",
     workers: Workers | None = None,
     progress: Progress = silent,
 ) -> Generator[Vector]:
     """Yield a set's vectors, numbered from 1, with `count` cases in each random group.
 
-    They depend on the set, the seed and the count, and not on the backend or the workers.
+    They depend on the set, the seed, the count and the key space from which random keys are
+    drawn, and not on the backend or the workers.
     """
-    tasks = partial(_tasks, _groups(parameters, backend), count, random_only)
+    tasks = partial(_tasks, _groups(parameters, backend, key_space), count, random_only)
     total = sum(1 for _ in tasks())
-    results = (workers or Workers()).map(partial(_run, parameters, seed, backend), tasks())
+    run = partial(_run, parameters, seed, backend, key_space=key_space)
+    results = (workers or Workers()).map(run, tasks())
     case_numbers = numbers(1)
     with closing(results):
         for done, vectors in enumerate(results, start=1):

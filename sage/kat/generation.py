@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,9 @@ from isokat.base.files import PathLike, require_own_paths
 from isokat.base.integers import as_integer
 from isokat.base.plugins import plugin
 from isokat.base.progress import Progress, silent
+from isokat.kat.crosscheck.rules import rules_for
+from isokat.kat.encoding import encoding_for
+from isokat.kat.table import scheme_for, table_of
 from isokat.kat.workers import Workers
 from isokat.kat.writers import Order
 from isokat.parameters import ParameterSet, built_in_sets, lookup
@@ -55,6 +59,9 @@ def generate(
     count: int | None = None,
     format: str = "json",
     encoding: str | None = None,
+    key_space: Any = None,
+    ops: Collection[str] | None = None,
+    smoke: bool = False,
     backend: str = "native",
     workers: Workers | None = None,
     progress: Progress = silent,
@@ -62,7 +69,9 @@ def generate(
     """Write one set's vectors into a folder, and return the file's path.
 
     `count` is the number of cases in each random group. Without a seed and a count, the file is
-    the stored one. An earlier file is replaced only once the new one is whole.
+    the stored one. `key_space` keeps to those secrets, by default those of the encoding's program.
+    `ops` keeps those operations, and `smoke` a few cases of each kind. An earlier file is replaced
+    only once the new one is whole.
     """
     found = lookup(parameters)
     path = output_path(found, folder, format, encoding)
@@ -74,6 +83,17 @@ def generate(
     seed = None if seed is None else str(seed)
     workers = workers or Workers()
     workers.require_backend(backend)
-    order = Order(found, path, seed, count, encoding, backend, workers, progress)
+    table, key_space = table_of(found), typed_key_space(key_space)
+    if key_space is None and encoding is not None:
+        key_space = table.key_space_of(encoding_for(found, encoding).name)
+    if key_space is not None:
+        rules_for(scheme_for(found, backend), None, key_space)  # refuses one that does not fit
+    if ops is not None:
+        ops = [table.operation(op).name for op in ([ops] if isinstance(ops, str) else ops)]
+    if smoke and count is not None:
+        raise InputError("a smoke test has as few cases as will do, so it takes no count")
+    order = Order(
+        found, path, seed, count, encoding, backend, workers, progress, key_space, ops, smoke
+    )
     plugin(WRITERS, format, "format").write(order)
     return path

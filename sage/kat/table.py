@@ -130,6 +130,8 @@ class OperationTable:
 
     `scheme(parameters, backend)` makes the object that the rest receive. `may_refuse(op, inputs)`
     tells whether a sound program may refuse a valid case for a reason that no flag states.
+    A family with key spaces has `groups_in(scheme, key_space)`, whose random keys lie in a declared
+    space, and `key_space_of(encoding)`, which names the space of that encoding's program or is None.
     """
 
     scheme: Callable[[Any, str], Scheme]
@@ -137,6 +139,8 @@ class OperationTable:
     groups: Callable[[Any], Sequence[Group | RandomGroup]]
     flags: Mapping[str, Flag]
     may_refuse: Callable[[str, Values], bool] | None = None
+    groups_in: Callable[[Any, Any], Sequence[Group | RandomGroup]] | None = None
+    key_space_of: Callable[[str], str | None] = lambda encoding: None
 
     def operation(self, name: object) -> Operation:
         """Return the operation of that name."""

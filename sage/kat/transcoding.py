@@ -1,6 +1,6 @@
 """Vectors in another project's encoding."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 
 from isokat.base.errors import RefusedError
 from isokat.kat import zero_bytes
@@ -60,6 +60,17 @@ def byte_vectors(encoding: Encoding, scheme: Scheme) -> Iterator[Vector]:
         yield Vector(group, computed_test(scheme, operation, comment, given, flags))
 
 
+def key_space_vectors(
+    scheme: Scheme, cases: Iterable[tuple[str, str, Values, Sequence[str]]]
+) -> Iterator[Vector]:
+    """Yield a key space's own cases, without numbers."""
+    for op, comment, given, flags in cases:
+        test = computed_test(
+            scheme, table_of(scheme.parameters).operation(op), comment, given, flags
+        )
+        yield Vector({"op": op, "comment": "keys from the declared space"}, test)
+
+
 def seed_of(order: Order) -> str:
     """Return the seed that an order asks for."""
     return DEFAULT_SEED if order.seed is None else order.seed
@@ -75,17 +86,20 @@ def ordered_vectors(order: Order) -> Generator[Vector]:
         order.parameters,
         seed=seed_of(order),
         count=order.count,
+        key_space=order.key_space,
         backend=order.backend,
         workers=order.workers,
         progress=order.progress,
     )
     if order.encoding is None:
         return vectors
-    return _encoded(order, encoding_for(order.parameters, order.encoding), vectors)
+    scheme = scheme_for(order.parameters, order.backend)
+    return in_encoding(scheme, encoding_for(order.parameters, order.encoding), vectors)
 
 
-def _encoded(order: Order, encoding: Encoding, vectors: Iterable[Vector]) -> Generator[Vector]:
-    own = byte_vectors(encoding, scheme_for(order.parameters, order.backend))
+def in_encoding(scheme: Scheme, encoding: Encoding, vectors: Iterable[Vector]) -> Generator[Vector]:
+    """Yield what a file in the encoding holds, given the cases of the plain one."""
+    own = byte_vectors(encoding, scheme)
 
     def numbered(first: int) -> Iterator[Vector]:
         for number, (group, test) in enumerate(own, start=first):
@@ -95,7 +109,7 @@ def _encoded(order: Order, encoding: Encoding, vectors: Iterable[Vector]) -> Gen
     for group, test in vectors:
         if zero_bytes.FLAG in test["flags"]:  # the first of these leave their numbers free
             yield from numbered(test["tcId"])
-        last, plain = test["tcId"], table_of(order.parameters).operation(group["op"])
+        last, plain = test["tcId"], table_of(scheme.parameters).operation(group["op"])
         wanted = plain.name in encoding.ops and test["input"].keys() <= plain.inputs.keys()
         if wanted and (encoded := transcode(encoding, plain, test)):
             yield Vector(group, encoded)

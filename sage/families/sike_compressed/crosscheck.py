@@ -11,6 +11,8 @@ from isokat.kat.table import Values
 class CompressedSikeRules(SikeRules):
     """Nothing determines the sign of a ciphertext's coordinates, so either passes."""
 
+    two_forms = ("encapsulate",)
+
     def alternatives(self, trial: Trial) -> Iterator[Values]:
         if trial.op == "encapsulate" and trial.plain is not None:
             ct = bytes.fromhex(trial.expected["output"]["ct"])

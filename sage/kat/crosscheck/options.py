@@ -20,7 +20,6 @@ from isokat.parameters import ParameterSet, built_in_sets, lookup
 from isokat.parameters.registry import SetLike
 
 DEFAULT_TIMEOUT = 60.0
-DEFAULT_REPEATS = 20
 MAX_REPEATS = 10**4
 
 

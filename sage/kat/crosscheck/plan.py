@@ -11,7 +11,7 @@ from isokat.kat.building import build_vectors, unstored_vectors
 from isokat.kat.crosscheck.session import Session
 from isokat.kat.format import Vector, open_stored
 from isokat.kat.table import RandomGroup
-from isokat.kat.transcoding import byte_vectors, computed_test
+from isokat.kat.transcoding import byte_vectors, key_space_vectors
 from isokat.kat.workers import Workers
 from isokat.parameters import built_in_sets
 
@@ -96,11 +96,15 @@ class Plan:
     def _fresh(self, session: Session) -> Generator[Planned]:
         if self.seed is None:
             return
+        key_space = session.rules.key_space
+        if key_space is None and session.encoding:
+            key_space = session.rules.table.key_space_of(session.encoding.name)
         for group, test in build_vectors(
             session.scheme.parameters,
             seed=self.seed,
             count=self.count,
             random_only=True,
+            key_space=key_space,
             backend=self.backend,
             workers=self.workers,
         ):
@@ -113,8 +117,6 @@ def _own(session: Session) -> Iterator[Planned]:
     vectors = byte_vectors(session.encoding, session.scheme) if session.encoding else ()
     for number, vector in enumerate(vectors, start=1):
         yield Planned(f"bytes-{number}", vector, is_encoded=True)
-    for number, (op, comment, given, flags) in enumerate(session.rules.key_space_cases(), start=1):
-        operation = session.rules.table.operation(op)
-        test = computed_test(session.scheme, operation, comment, given, flags)
-        group = {"op": op, "comment": "keys from the declared space"}
-        yield Planned(f"keys-{number}", Vector(group, test))
+    vectors = key_space_vectors(session.scheme, session.rules.key_space_cases())
+    for number, vector in enumerate(vectors, start=1):
+        yield Planned(f"keys-{number}", vector)

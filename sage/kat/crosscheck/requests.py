@@ -9,9 +9,9 @@ from isokat.base.files import MAX_FILE_BYTES, PathLike, require_own_paths, write
 from isokat.base.progress import Progress, silent
 from isokat.kat.crosscheck.declarations import read_declarations
 from isokat.kat.crosscheck.in_process import InProcess
-from isokat.kat.crosscheck.options import DEFAULT_REPEATS, name_in_requests, read_plan, read_repeats
+from isokat.kat.crosscheck.options import name_in_requests, read_plan, read_repeats
 from isokat.kat.crosscheck.plan import Plan
-from isokat.kat.crosscheck.session import Session
+from isokat.kat.crosscheck.session import DEFAULT_REPEATS, Session
 from isokat.kat.crosscheck.trials import Trial
 from isokat.kat.table import scheme_for
 from isokat.kat.wire import Json

@@ -54,6 +54,9 @@ class Rules:
     acceptances: ClassVar[Mapping[str, Cause]] = ACCEPTANCES
     """The flags of invalid cases, each with the name for accepting them."""
 
+    two_forms: ClassVar[Collection[str]] = ()
+    """The operations for which each valid case has one of `alternatives`."""
+
     library: ClassVar["type[Binding] | None"] = None
     """The C interface that `--library` calls, if the family has one."""
 

@@ -17,7 +17,6 @@ from isokat.kat.crosscheck.in_process import InProcess
 from isokat.kat.crosscheck.library.binding import Binding
 from isokat.kat.crosscheck.library.host import Host, Library
 from isokat.kat.crosscheck.options import (
-    DEFAULT_REPEATS,
     DEFAULT_TIMEOUT,
     as_arguments,
     name_in_requests,
@@ -28,7 +27,7 @@ from isokat.kat.crosscheck.program import Program
 from isokat.kat.crosscheck.report import Report, Smallest
 from isokat.kat.crosscheck.rules import rules_class
 from isokat.kat.crosscheck.sending import Run
-from isokat.kat.crosscheck.session import Peer, Session
+from isokat.kat.crosscheck.session import DEFAULT_REPEATS, Peer, Session
 from isokat.kat.crosscheck.shrinking import shrink
 from isokat.kat.crosscheck.tally import Tally
 from isokat.kat.crosscheck.traces import trace_of_failure

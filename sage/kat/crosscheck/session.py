@@ -14,6 +14,8 @@ from isokat.kat.transcoding import computed_test, read_input, transcode
 from isokat.kat.wire import Json, write_fields
 from isokat.parameters import built_in_sets
 
+DEFAULT_REPEATS = 20
+
 _REPEATS_OF_ANY_INVALID_CASE = 3
 
 

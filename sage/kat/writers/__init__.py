@@ -5,8 +5,10 @@
 - `write(order)`, which writes that file atomically.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from isokat.base.progress import Progress
 from isokat.kat.encoding import encoding_for
@@ -26,6 +28,9 @@ class Order:
     backend: str
     workers: Workers
     progress: Progress
+    key_space: Any = None
+    ops: Collection[str] | None = None
+    smoke: bool = False
 
 
 def stem(parameters: ParameterSet, encoding: str | None) -> str:

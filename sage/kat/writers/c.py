@@ -9,12 +9,23 @@ from typing import IO, Any
 
 from isokat.base.files import write_atomically
 from isokat.fields.encoding import byte_length
+from isokat.kat.crosscheck.session import Session
 from isokat.kat.encoding import encoding_for
+from isokat.kat.format import Vector
+from isokat.kat.selection import selected_vectors, session_for, trial_of
 from isokat.kat.table import Operation, table_of
-from isokat.kat.transcoding import ordered_vectors, seed_of
-from isokat.kat.wire import Codec, Json
+from isokat.kat.transcoding import seed_of
+from isokat.kat.wire import Codec, Json, write_fields
 from isokat.kat.writers import Order, stem
 from isokat.parameters import ParameterSet
+
+_TERMS = """Copy them freely.
+ * SPDX-License-Identifier: CC0-1.0
+ *
+ * Run each case `repeats` times: a faulty program passes some by chance.
+ * A case with `policy` set has two right verdicts: to accept it, and to refuse it.
+ * Where a table has alt_ members, either all the out_ values or all the alt_ values are right. */
+"""
 
 _TYPES = """\
 #include <stddef.h>
@@ -60,6 +71,7 @@ def write(order: Order) -> None:
     """Write the arrays of all the values, and then a table for each operation."""
     parameters = order.parameters
     encoding = None if order.encoding is None else encoding_for(parameters, order.encoding)
+    session = session_for(order)
     name = order.path.stem
     prefix = "isokat_" + re.sub(r"\W", "_", name).lower()
     operations = {
@@ -67,17 +79,19 @@ def write(order: Order) -> None:
         for plain in table_of(parameters).operations
     }
     with write_atomically(order.path) as file, ExitStack() as stack:
-        file.write(f"/* Known answers for {name}, written by isokat. */\n")
+        file.write(f"/* Known answers for {name}, written by isokat. {_TERMS}")
         file.write(f"#ifndef {prefix.upper()}_H\n#define {prefix.upper()}_H\n\n{_TYPES}\n")
         file.write(f"#define {prefix.upper()}_SEED {_literal(seed_of(order))}\n\n")
         arrays = _Arrays(file, prefix, byte_length(parameters.p))
         rows: dict[str, IO[str]] = {}  # the tables follow all the arrays that they point to
-        for group, test in ordered_vectors(order):
-            if group["op"] not in rows:
-                rows[group["op"]] = stack.enter_context(TemporaryFile("w+"))  # noqa: SIM115
-            rows[group["op"]].write(_row(arrays, operations[group["op"]], test))
+        for vector in selected_vectors(order):
+            if (op := vector.group["op"]) not in rows:
+                rows[op] = stack.enter_context(TemporaryFile("w+"))  # noqa: SIM115
+            rows[op].write(_row(arrays, session, vector))
         for op, table in rows.items():
-            _write_table(file, f"{prefix}_{op}", operations[op], table)
+            _write_table(
+                file, f"{prefix}_{op}", operations[op], table, op in session.rules.two_forms
+            )
         file.write("\n#endif\n")
 
 
@@ -136,7 +150,9 @@ class _Arrays:
         return name
 
 
-def _row(arrays: _Arrays, operation: Operation, test: Json) -> str:
+def _row(arrays: _Arrays, session: Session, vector: Vector) -> str:
+    test, trial = vector.test, trial_of(session, vector)
+    operation = trial.operation
     members = [
         str(test["tcId"]),
         _literal(test["comment"]),
@@ -144,16 +160,25 @@ def _row(arrays: _Arrays, operation: Operation, test: Json) -> str:
         str(int("refused" in test)),
         *arrays.fields({**operation.inputs, **operation.optional}, test["input"]),
         *arrays.fields(operation.outputs, test.get("output", {})),
+        str(session.attempts(trial)),
+        str(int(test.get("mayRefuse", False) or test.get("mayAccept", False))),
     ]
+    if trial.op in session.rules.two_forms:
+        other = next(session.rules.alternatives(trial), {}) if trial.valid else {}
+        members += arrays.fields(operation.outputs, write_fields(other, operation.outputs))
     return f"    {{{', '.join(members)}}},\n"
 
 
-def _write_table(file: IO[str], name: str, operation: Operation, rows: IO[str]) -> None:
+def _write_table(
+    file: IO[str], name: str, operation: Operation, rows: IO[str], has_two_forms: bool
+) -> None:
     fields = [f"in_{field}" for field in (*operation.inputs, *operation.optional)]
     fields += [f"out_{field}" for field in operation.outputs]
+    others = ", ".join(f"alt_{field}" for field in operation.outputs)
+    last = f"    isokat_value {others};\n" if has_two_forms else ""
     file.write(
         "\ntypedef struct {\n    long id;\n    const char *comment, *flags;\n    int refused;\n"
-        f"    isokat_value {', '.join(fields)};\n}} {name}_case;\n\n"
+        f"    isokat_value {', '.join(fields)};\n    int repeats, policy;\n{last}}} {name}_case;\n\n"
         f"static const {name}_case {name}[] = {{\n"
     )
     rows.seek(0)

@@ -53,6 +53,8 @@ def file_name(parameters: ParameterSet, encoding: str | None) -> str:
 
 def write(order: Order) -> None:
     """Write the records, by default with NIST's seed and count."""
+    if order.smoke or order.ops is not None:
+        raise InputError("an rsp file holds whole records, so it takes neither --smoke nor --op")
     writer = _writer(order.parameters)
     count = NIST_COUNT if order.count is None else order.count
     if count == 0:

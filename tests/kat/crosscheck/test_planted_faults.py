@@ -1,27 +1,10 @@
-import re
-
 import pytest
 
-from isokat.base.plugins import plugins
 from isokat.kat.crosscheck import crosscheck
 from isokat.parameters import built_in_sets
 from support.faulty import Ours, csidh
-from support.paths import ROOT
+from support.planted import CLASSES, ROWS
 from support.toy_csidh import ToyCsidh
-
-FAULT = r"[A-Z]\d+[a-c]?"
-CLASSES = {
-    name: value
-    for module in plugins("support.faulty")
-    for name, value in vars(module).items()
-    if re.fullmatch(FAULT, name)
-}
-ROWS = [
-    [cell.strip() for cell in line.replace("`", "").split("|")[1:-1]]
-    for page in sorted((ROOT / "docs").glob("*.md"))
-    for line in page.read_text().partition("| Id | Fault |")[2].splitlines()
-    if re.match(rf"\| {FAULT} \|", line)
-]
 
 
 def test_the_manual_and_the_classes_cover_every_fault():

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from isokat.kat.crosscheck.library.binding import Binding
-from isokat.kat.crosscheck.library.host import CallError, Returned, given, length, output
+from isokat.kat.crosscheck.library.host import CallError, given, length, output
 from isokat.kat.crosscheck.library.symbols import Suite, source_name, suites_by_stem
 from isokat.kat.crosscheck.rules import rules_class
 from isokat.kat.crosscheck.session import Session
-from isokat.kat.crosscheck.trials import Observation, Outcome, Trial
+from isokat.kat.crosscheck.trials import Outcome, Trial
 from isokat.kat.wire import Json
 
 MAX_SECRET_BYTES = 2**16
@@ -71,7 +71,9 @@ class SignatureBinding(Binding):
         standard = {
             stem: suite for stem, suite in suites.items() if re.search("crypto_sign|^OQS_SIG", stem)
         }
-        return standard or {k: suite for k, suite in suites.items() if {"keypair", "open"} & {*suite}}
+        return standard or {
+            k: suite for k, suite in suites.items() if {"keypair", "open"} & {*suite}
+        }
 
     def can_check(self, suite: Suite, role: str) -> bool:
         has_signer = "sign" in suite or "signature" in suite
@@ -89,7 +91,9 @@ class SignatureBinding(Binding):
 
     def signers(self) -> Iterator[Session]:
         for suite in self.suites:
-            roles = [role for s, role in self.targets if s is suite and role in ("sign", "signature")]
+            roles = [
+                role for s, role in self.targets if s is suite and role in ("sign", "signature")
+            ]
             for role in roles or ["keypair"] * ((suite, "keypair") in self.targets):
                 self.suite, self.role = suite, role
                 yield self
@@ -112,14 +116,19 @@ class SignatureBinding(Binding):
         buffers = output("pk", self.lengths.public), output("sk", MAX_SECRET_BYTES)
         keys = self.succeed("keypair", *buffers).outputs
         public, secret = keys["pk"], keys["sk"]
-        if not self._can_judge_keys and not self.scheme.verify(public, b"", self._sign(secret, b"")):
+        if not self._can_judge_keys and not self.scheme.verify(
+            public, b"", self._sign(secret, b"")
+        ):
             raise CallError("error", f"{self.suite[self.role]} signs wrongly with this key")
         return {"output": {"public": public.hex(), "secret": secret.hex()}}
 
     def _verify(self, public: bytes, message: bytes, signature: bytes) -> bool:
         pk = given("pk", public)
         if self.role == "verify":
-            sig, m = (given("sig", signature), length(signature)), (given("m", message), length(message))
+            sig, m = (
+                (given("sig", signature), length(signature)),
+                (given("m", message), length(message)),
+            )
             is_pqclean = "crypto_sign" in self.suite["verify"]  # liboqs and SQIsign put m first
             return not self.call("verify", *(sig + m if is_pqclean else m + sig), pk).status
         sm = signature + message
@@ -148,7 +157,9 @@ class SignatureBinding(Binding):
             raise CallError(Outcome.GARBLED, f"{self.suite[self.role]} {claim}")
         signed = written[name][:size]
         if not signed.endswith(tail):
-            raise CallError("error", f"the sm of {self.suite['sign']} does not end with the message")
+            raise CallError(
+                "error", f"the sm of {self.suite['sign']} does not end with the message"
+            )
         return signed[: len(signed) - len(tail)]
 
 

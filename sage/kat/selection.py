@@ -1,0 +1,105 @@
+"""The cases that `generate` writes: those of a key space, of some operations, or a smoke test."""
+
+import json
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from importlib.resources import files
+from typing import Any
+
+from isokat.base.errors import InputError
+from isokat.kat.crosscheck.declarations import read_declarations
+from isokat.kat.crosscheck.in_process import InProcess
+from isokat.kat.crosscheck.session import DEFAULT_REPEATS, Session
+from isokat.kat.crosscheck.trials import Trial
+from isokat.kat.format import Vector
+from isokat.kat.table import OUR_SOURCE, scheme_for
+from isokat.kat.transcoding import key_space_vectors, ordered_vectors, transcode
+from isokat.kat.writers import Order, stem
+from isokat.parameters import ParameterSet, built_in_sets
+
+WITNESSES = "smoke.json"
+"""In a family's folder: for each file, the cases that catch the faults which `cover` misses."""
+
+
+def session_for(order: Order) -> Session:
+    """Return what `crosscheck` would know of a program that the file is for."""
+    scheme = scheme_for(order.parameters, order.backend)
+    members = {"encoding": order.encoding, "key_space": order.key_space}
+    declared = read_declarations(scheme, {}, {k: x for k, x in members.items() if x is not None})
+    return Session(InProcess(None), declared, order.parameters.name, DEFAULT_REPEATS)
+
+
+def trial_of(session: Session, vector: Vector) -> Trial:
+    """Return a written case as `crosscheck` would send it."""
+    trial = session.trial(str(vector.test["tcId"]), vector, is_encoded=bool(session.encoding))
+    if trial is None:
+        raise RuntimeError("a case in an encoding needs no transcoding")
+    return trial
+
+
+def selected_vectors(order: Order) -> Generator[Vector]:
+    """Yield the vectors of a file. Each keeps the `tcId` that it has in the whole one."""
+    with closing(ordered_vectors(order)) as whole:
+        vectors: Iterable[Vector] = whole
+        if order.key_space is not None:
+            vectors = _in_key_space(session_for(order), vectors)
+        if order.smoke:
+            vectors = smoke_test(order.parameters, order.encoding, list(vectors))
+        is_empty = True
+        for vector in vectors:
+            if order.ops is None or vector.group["op"] in order.ops:
+                is_empty = False
+                yield vector
+    if is_empty:
+        raise InputError(f"these options leave no case of {order.parameters.name}")
+
+
+def _in_key_space(session: Session, vectors: Iterable[Vector]) -> Iterator[Vector]:
+    """Leave out other secrets, and add the cases that `crosscheck` adds."""
+    last = 0
+    for vector in vectors:
+        last = max(last, vector.test["tcId"])
+        if session.rules.in_key_space(trial_of(session, vector)):
+            yield vector
+    encoding, table = session.encoding, session.rules.table
+    own = key_space_vectors(session.scheme, session.rules.key_space_cases())
+    for number, (group, test) in enumerate(own, start=last + 1):
+        if written := transcode(encoding, table.operation(group["op"]), test) if encoding else test:
+            yield Vector(group | {"source": OUR_SOURCE}, {"tcId": number} | written)
+
+
+def _aims(vector: Vector) -> set[tuple[Any, ...]]:
+    """Return what a case tests: its group, its verdict, and each kind of fault that it flags."""
+    op, result = vector.group["op"], vector.test["result"]
+    flagged = ((op, result, flag) for flag in vector.test["flags"])
+    return {(op, vector.group["comment"]), (op, result, None), *flagged}
+
+
+def cover(vectors: Sequence[Vector]) -> set[int]:
+    """Return the numbers of cases that meet every aim, of which none can be left out.
+
+    The choice is greedy, and prefers an input with few zeros, since it runs more of a program.
+    """
+    aims = {vector.test["tcId"]: _aims(vector) for vector in vectors}
+    written = {vector.test["tcId"]: json.dumps(vector.test["input"]) for vector in vectors}
+    density = {number: len(text) - text.count("0") for number, text in written.items()}
+    unmet, chosen = set().union(*aims.values()), set[int]()
+    while unmet:
+        best = max(aims, key=lambda number: (len(aims[number] & unmet), density[number]))
+        chosen.add(best)
+        unmet -= aims[best]
+    for number in sorted(chosen):
+        if aims[number] <= set().union(*(aims[other] for other in chosen - {number})):
+            chosen.remove(number)
+    return chosen
+
+
+def smoke_test(
+    parameters: ParameterSet, encoding: str | None, vectors: Sequence[Vector]
+) -> list[Vector]:
+    """Return the `cover`, and the set's witnesses."""
+    chosen, listed = cover(vectors), files(f"isokat.families.{parameters.family}") / WITNESSES
+    if parameters in built_in_sets() and listed.is_file():
+        witnesses = json.loads(listed.read_text())
+        chosen.update(*(witnesses.get(stem(parameters, name), ()) for name in (None, encoding)))
+    return [vector for vector in vectors if vector.test["tcId"] in chosen]
