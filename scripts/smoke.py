@@ -1,4 +1,4 @@
-"""Write each family's smoke.json, for the named sets or for all that have planted faults.
+"""Write each family's smoke.json, for the named families or for all with planted faults.
 
 It lists the stored cases that catch the faults which the rule of `generate --smoke` misses.
 """
@@ -8,8 +8,7 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from isokat.kat.selection import WITNESSES, cover
-from isokat.kat.writers import stem
+from isokat.kat.selection import WITNESSES, cover, labels
 from isokat.parameters import lookup
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -18,7 +17,7 @@ sys.path.insert(0, str(ROOT / "tests"))
 from support.planted import ROWS, encoding_of, failing, whole_file  # noqa: E402
 
 
-def witnesses(name: str, encoding: str | None, faults: list[str]) -> list[int]:
+def witnesses(name: str, encoding: str | None, faults: list[str]) -> list[str]:
     """Add cases until every fault is caught, and then drop those that became needless."""
     vectors = whole_file(name, encoding)
     rule, added = cover(vectors), set[int]()
@@ -37,20 +36,20 @@ def witnesses(name: str, encoding: str | None, faults: list[str]) -> list[int]:
     for number in sorted(added):
         if all(catches(fault, added - {number}) for fault in faults):
             added.remove(number)
-    return sorted(added)
+    return [labels(vectors)[number] for number in sorted(added)]
 
 
-def main(*names: str) -> None:
-    faults = defaultdict(list)
+def main(*families: str) -> None:
+    faults, found = defaultdict(list), defaultdict(set)
     for fault, _, name, *_ in ROWS:
-        if name in names or not names:
+        if lookup(name).family in families or not families:
             faults[name, encoding_of(fault, name)].append(fault)
     for (name, encoding), planted in faults.items():
-        path = ROOT / "sage" / "families" / lookup(name).family / WITNESSES
-        files = json.loads(path.read_text()) if path.exists() else {}
-        files[stem(lookup(name), encoding)] = witnesses(name, encoding, planted)
-        if files := {key: numbers for key, numbers in sorted(files.items()) if numbers}:
-            path.write_text(json.dumps(files) + "\n")
+        found[lookup(name).family].update(witnesses(name, encoding, planted))
+    for family, cases in found.items():
+        path = ROOT / "sage" / "families" / family / WITNESSES
+        if cases:
+            path.write_text(json.dumps(sorted(cases), indent=1) + "\n")
         else:
             path.unlink(missing_ok=True)
 

@@ -1,6 +1,7 @@
 """The cases that `generate` writes: those of a key space, of some operations, or a smoke test."""
 
 import json
+from collections import Counter
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from importlib.resources import files
@@ -14,11 +15,11 @@ from isokat.kat.crosscheck.trials import Trial
 from isokat.kat.format import Vector
 from isokat.kat.table import OUR_SOURCE, scheme_for
 from isokat.kat.transcoding import key_space_vectors, ordered_vectors, transcode
-from isokat.kat.writers import Order, stem
-from isokat.parameters import ParameterSet, built_in_sets
+from isokat.kat.writers import Order
+from isokat.parameters import ParameterSet
 
 WITNESSES = "smoke.json"
-"""In a family's folder: for each file, the cases that catch the faults which `cover` misses."""
+"""In a family's folder: the `labels` of cases that catch the faults which `cover` misses."""
 
 
 def session_for(order: Order) -> Session:
@@ -44,7 +45,7 @@ def selected_vectors(order: Order) -> Generator[Vector]:
         if order.key_space is not None:
             vectors = _in_key_space(session_for(order), vectors)
         if order.smoke:
-            vectors = smoke_test(order.parameters, order.encoding, list(vectors))
+            vectors = smoke_test(order.parameters, list(vectors))
         is_empty = True
         for vector in vectors:
             if order.ops is None or vector.group["op"] in order.ops:
@@ -94,12 +95,18 @@ def cover(vectors: Sequence[Vector]) -> set[int]:
     return chosen
 
 
-def smoke_test(
-    parameters: ParameterSet, encoding: str | None, vectors: Sequence[Vector]
-) -> list[Vector]:
-    """Return the `cover`, and the set's witnesses."""
-    chosen, listed = cover(vectors), files(f"isokat.families.{parameters.family}") / WITNESSES
-    if parameters in built_in_sets() and listed.is_file():
-        witnesses = json.loads(listed.read_text())
-        chosen.update(*(witnesses.get(stem(parameters, name), ()) for name in (None, encoding)))
+def labels(vectors: Iterable[Vector]) -> dict[int, str]:
+    """Name each case by its comments, which its like in another set of the family shares."""
+    seen, named = Counter[str](), {}
+    for group, test in vectors:
+        seen[label := f"{group['op']}, {group['comment']}: {test['comment']}"] += 1
+        named[test["tcId"]] = f"{label} #{seen[label]}"
+    return named
+
+
+def smoke_test(parameters: ParameterSet, vectors: Sequence[Vector]) -> list[Vector]:
+    """Return the `cover`, and the family's witnesses."""
+    listed = files(f"isokat.families.{parameters.family}") / WITNESSES
+    witnesses = json.loads(listed.read_text()) if listed.is_file() else []
+    chosen = cover(vectors) | {n for n, label in labels(vectors).items() if label in witnesses}
     return [vector for vector in vectors if vector.test["tcId"] in chosen]

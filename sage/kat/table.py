@@ -131,7 +131,7 @@ class OperationTable:
     `scheme(parameters, backend)` makes the object that the rest receive. `may_refuse(op, inputs)`
     tells whether a sound program may refuse a valid case for a reason that no flag states.
     A family with key spaces has `groups_in(scheme, key_space)`, whose random keys lie in a declared
-    space, and `key_space_of(encoding)`, which names the space of that encoding's program or is None.
+    space, and `key_space_of(encoding)`, the space of that encoding's program, or None.
     """
 
     scheme: Callable[[Any, str], Scheme]

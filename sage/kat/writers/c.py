@@ -178,7 +178,8 @@ def _write_table(
     last = f"    isokat_value {others};\n" if has_two_forms else ""
     file.write(
         "\ntypedef struct {\n    long id;\n    const char *comment, *flags;\n    int refused;\n"
-        f"    isokat_value {', '.join(fields)};\n    int repeats, policy;\n{last}}} {name}_case;\n\n"
+        f"    isokat_value {', '.join(fields)};\n    int repeats, policy;\n"
+        f"{last}}} {name}_case;\n\n"
         f"static const {name}_case {name}[] = {{\n"
     )
     rows.seek(0)
