@@ -3,6 +3,8 @@
  *     cc -o adapter adapter.c && isokat crosscheck csidh-toy -- ./adapter
  *
  * With an encoding declared, every key is a string of hex, so no JSON library is needed.
+ *
+ * Copy it freely. SPDX-License-Identifier: CC0-1.0
  */
 #include <stdbool.h>
 #include <stdint.h>

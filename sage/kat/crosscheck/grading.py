@@ -49,8 +49,9 @@ def grade(
     session = _Recorded(declared, repeats, asked, answered)
     run = Run(session, plan)
     run.send_all({}, progress)
-    for fault in session.faulty_probes():
-        run.tally.add(fault)
+    if not any(observation.outcome in FAULTS for observation in run.tally.kept):
+        for fault in session.faulty_probes():
+            run.tally.add(fault)
     return report_of(run, [])
 
 
