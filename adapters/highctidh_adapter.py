@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: CC0-1.0
 """An isokat adapter for highctidh.
 
 isokat crosscheck ctidh-512 -- python highctidh_adapter.py 512

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: CC0-1.0
 """An isokat adapter for sibc's CSIDH-512, in the style wd2, wd1 or df.
 
 isokat crosscheck csidh-512 -- python sibc_adapter.py wd2

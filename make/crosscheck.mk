@@ -62,3 +62,25 @@ $(PEERS)/sqisign/release/isokat-sqisign-adapter: $(wildcard adapters/sqisign/Car
 crosscheck: crosscheck-sqisign
 crosscheck-sqisign: $(PEERS)/sqisign/release/isokat-sqisign-adapter setup
 	for level in 1 3 5; do $(CROSSCHECK) sqisign-$$level -- $< || exit; done
+
+$(PEERS)/circl/library.so: adapters/circl/library/main.go adapters/circl/go.mod
+	go build -C adapters/circl -buildmode=c-shared -o $(abspath $@) ./library
+
+HIGHCTIDH_LIBRARY = $$(find $(abspath $(PEERS))/highctidh -name 'highctidh_512.*.so' | head -n 1)
+
+$(PEERS)/highctidh/wrapper.so: adapters/c/highctidh_wrapper.c $(PEERS)/highctidh/installed
+	$(CC) -std=c99 -O2 -Wall -Wextra -shared -fPIC -o $@ $< $(HIGHCTIDH_LIBRARY)
+
+# Each library must pass, and fail with each fault that its wrapper plants.
+check_library = $(CROSSCHECK) $(1) && for fault in $(2); do \
+  FAULT=$$fault $(CROSSCHECK) $(1); test $$? = 1 || exit; done
+
+.PHONY: crosscheck-libraries
+crosscheck: crosscheck-libraries
+crosscheck-libraries: $(PEERS)/circl/library.so $(PEERS)/highctidh/wrapper.so \
+    $(PEERS)/sqisign/release/isokat-sqisign-adapter setup
+	$(call check_library,sike-p434 --library $<,overrun rejection)
+	$(call check_library,csidh-512 --library $<,validation)
+	$(CROSSCHECK) csidh-512 --library $(HIGHCTIDH_LIBRARY)
+	$(call check_library,csidh-512 --key-space ctidh-512 --library $(word 2,$^),sign)
+	$(call check_library,sqisign-1 --library $(PEERS)/sqisign/release/libsqisign_nist.so,hint message)

@@ -3,6 +3,8 @@
 //	isokat crosscheck csidh-512 -- ./adapter csidh
 //	isokat crosscheck sidh-p434 -- ./adapter sidh
 //	isokat crosscheck sike-p434 -- ./adapter sike
+//
+// SPDX-License-Identifier: CC0-1.0
 package main
 
 import (

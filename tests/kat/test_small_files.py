@@ -20,7 +20,10 @@ from support.toy_csidh import ToyCsidh
 
 @pytest.mark.parametrize(
     ("fault", "name"),
-    [pytest.param(f, s, marks=() if s == "csidh-toy" else pytest.mark.slow) for f, _, s, *_ in ROWS],
+    [
+        pytest.param(f, s, marks=() if s == "csidh-toy" else pytest.mark.slow)
+        for f, _, s, *_ in ROWS
+    ],
 )
 def test_a_smoke_test_catches_each_planted_fault(fault, name):
     """If this fails, run scripts/smoke.py."""
@@ -64,7 +67,9 @@ def test_random_keys_come_from_the_declared_space(tmp_path):
         return ToyCsidh("csidh-toy").action(A, exponents)
 
     options = {"declare": {"key_space": space}, "ops": "action", "seed": "x", "repeats": 1}
-    few, many = (crosscheck("csidh-toy", program(action=action), count=n, **options) for n in (0, 9))
+    few, many = (
+        crosscheck("csidh-toy", program(action=action), count=n, **options) for n in (0, 9)
+    )
     assert many.passed and many.confirmed["action"] >= few.confirmed["action"] + 9
 
     path = generate("csidh-toy", tmp_path, key_space=space, ops="action", count=9)

@@ -1,6 +1,8 @@
 //! A skeleton of an isokat adapter in Rust. Replace the module `library` and the hello.
 //!
 //!     cargo build --release && isokat crosscheck csidh-toy -- target/release/isokat-adapter
+//!
+//! Copy it freely. SPDX-License-Identifier: CC0-1.0
 
 use serde_json::{json, Value};
 use std::io::{self, BufRead, Write};

@@ -1,4 +1,7 @@
 //! Level I of the crate sqisign-rs behind NIST's signature interface, for `crosscheck --library`.
+//! The variable FAULT plants a fault in this wrapper.
+//!
+//! SPDX-License-Identifier: CC0-1.0
 
 use std::slice;
 
@@ -8,6 +11,10 @@ use sqisign_rs::{generate, Level1, PublicKey, Signature, SigningKey};
 const PUBLIC_BYTES: usize = 83;
 const SECRET_BYTES: usize = 270;
 const SIGNATURE_BYTES: usize = 200;
+
+fn has_fault(name: &str) -> bool {
+    std::env::var("FAULT").is_ok_and(|fault| fault == name)
+}
 
 unsafe fn write(target: *mut u8, data: &[u8]) {
     target.copy_from(data.as_ptr(), data.len());
@@ -26,8 +33,9 @@ pub unsafe extern "C" fn crypto_sign(
     sm: *mut u8, smlen: *mut u64, m: *const u8, mlen: u64, sk: *const u8,
 ) -> i32 {
     let message = slice::from_raw_parts(m, mlen as usize);
+    let signed = if has_fault("message") { &message[..message.len().min(256)] } else { message };
     let key = SigningKey::<Level1>::from_bytes(slice::from_raw_parts(sk, SECRET_BYTES));
-    let Ok(signature) = key.and_then(|key| key.sign(message, &mut OsRng)) else { return -1 };
+    let Ok(signature) = key.and_then(|key| key.sign(signed, &mut OsRng)) else { return -1 };
     write(sm, &[&signature.to_bytes()[..], message].concat());
     *smlen = SIGNATURE_BYTES as u64 + mlen;
     0
@@ -39,8 +47,12 @@ pub unsafe extern "C" fn crypto_sign_open(
 ) -> i32 {
     let signed = slice::from_raw_parts(sm, smlen as usize);
     let Some((signature, message)) = signed.split_at_checked(SIGNATURE_BYTES) else { return -1 };
+    let mut signature = signature.to_vec();
+    if has_fault("hint") {
+        signature[SIGNATURE_BYTES - 1] &= 0x7f;
+    }
     let verdict = PublicKey::<Level1>::from_bytes(slice::from_raw_parts(pk, PUBLIC_BYTES))
-        .and_then(|key| key.verify(message, &Signature::from_bytes(signature)?));
+        .and_then(|key| key.verify(message, &Signature::from_bytes(&signature)?));
     if verdict.is_err() {
         return -1;
     }

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: CC0-1.0
 //! Answers isokat's JSON lines with the crates sqisign-rs and sqisign-verify.
 //! It also answers the lines {"work", "inputs"} of `make bench`.
 

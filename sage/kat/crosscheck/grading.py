@@ -93,6 +93,10 @@ class _Recorded(Session):
             return {"unsupported": True}
         return self._replies.by_id[ids[(self._asked[key] - 1) % len(ids)]]
 
+    def signers(self) -> Iterator[Session]:
+        """A request to sign would need the reply to an earlier one."""
+        return iter(())
+
     def faulty_probes(self) -> Iterator[Observation]:
         """Judge the requests that are no cases: only a wrong or a missing reply counts."""
         for op, given in self.rules.probes():

@@ -69,7 +69,7 @@ def _observe(
 ) -> tuple[Observation, Values]:
     """Return the outcome of one request, and its outputs if they pass."""
     trial = _trial(session, op, number, given, "checked by our verifier")
-    reply = session.peer.ask(session.set_name, trial.operation, trial.input)
+    reply = session.ask(trial)
     if outcome := incident_of(reply) or ("unsupported" in reply and Outcome.UNSUPPORTED):
         return Observation(trial, reply, outcome), {}
     if trial.differences(reply):

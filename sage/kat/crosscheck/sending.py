@@ -39,12 +39,12 @@ class Run:
                 if self.plan.wants(planned):
                     self._send(planned)
                 progress(done, total)
-        if session.rules.signs_in_its_own_way:
-            self._send_round_trips()
+        for signer in session.signers():
+            self._send_round_trips(signer)
         self._settle()
 
-    def _send_round_trips(self) -> None:
-        for observation in () if self._patience.exhausted else round_trips(self.session, self.plan):
+    def _send_round_trips(self, signer: Session) -> None:
+        for observation in () if self._patience.exhausted else round_trips(signer, self.plan):
             self.tally.add(observation)
             self.sent.add(observation.trial.name)
             if incident_of(observation.reply):

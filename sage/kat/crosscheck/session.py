@@ -185,6 +185,10 @@ class Session:
         """Yield further cases, with their names, that this way of reaching a program needs."""
         return iter(())
 
+    def signers(self) -> Iterator["Session"]:
+        """Yield the session once for each signer whose own signatures are to be verified."""
+        return iter([self] if self.rules.signs_in_its_own_way else [])
+
     def replay(self, observation: Observation, rerun: Sequence[str]) -> str | None:
         """Return how to send a case again, if it is neither by a pipe nor by a call."""
         return None

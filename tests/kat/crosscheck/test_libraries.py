@@ -45,7 +45,9 @@ def test_a_sound_kem_gives_nists_bytes_and_may_print(tmp_path, capsys):
 
 
 @slow
-@pytest.mark.parametrize(("randomness", "apart"), [("OWN_RANDOMNESS", 30), ("RANDOMBYTES=x_randombytes", 3)])
+@pytest.mark.parametrize(
+    ("randomness", "apart"), [("OWN_RANDOMNESS", 30), ("RANDOMBYTES=x_randombytes", 3)]
+)
 def test_a_sound_kem_passes_every_case_that_it_can_be_asked(tmp_path, randomness, apart):
     report = check_kem(tmp_path, randomness)
     assert (report.result, report.counts["inexpressible"]) == ("PASS", apart)
@@ -104,7 +106,9 @@ def check_signature(folder, *macros, name="csi-fish-toy", **options):
     scheme = scheme_for(lookup(name), "native")
     secret, public = scheme.keygen("lengths")
     lengths = f"PK={len(public)}", f"SK={len(secret)}", f"SIG={len(scheme.sign(secret, b''))}"
-    return crosscheck(name, Library(build(folder, "signature.c", name, *lengths, *macros)), **options)
+    return crosscheck(
+        name, Library(build(folder, "signature.c", name, *lengths, *macros)), **options
+    )
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,9 @@ def served(path):
 
 def answered_by(device, path):
     peer, table = InProcess(device), table_of(lookup(SET))
-    return [{"id": r["id"]} | peer.ask(SET, table.operation(r["op"]), r["input"]) for r in read(path)]
+    return [
+        {"id": r["id"]} | peer.ask(SET, table.operation(r["op"]), r["input"]) for r in read(path)
+    ]
 
 
 def graded(requests, content, **options):
@@ -73,7 +75,10 @@ def test_serve_makes_a_passing_pair(tmp_path, capsys, name):
 def test_the_verdict_is_that_of_crosscheck(tmp_path, device):
     options = {"ops": ["validate", "action"], "count": 3, "seed": "both"}
     write_requests(SET, path := tmp_path / "requests", **options)
-    live, report = crosscheck(SET, device(SET), **options), graded(path, answered_by(device(SET), path))
+    live, report = (
+        crosscheck(SET, device(SET), **options),
+        graded(path, answered_by(device(SET), path)),
+    )
     assert (report.result, report.counts) == (live.result, live.counts)
     assert (report.diagnoses, report.policies) == (live.diagnoses, live.policies)
 
@@ -114,7 +119,10 @@ def test_missing_stray_and_wrong_replies(requests):
     assert last["case"] == read(requests)[-2]["case"]
     wrong = {"id": last["id"], "output": {"valid": True}}
     report = graded(requests, [*replies[1:-1], wrong])
-    assert (report.result, report.smallest.replay) == ("FAIL", f"the request with the id {last['id']}")
+    assert (report.result, report.smallest.replay) == (
+        "FAIL",
+        f"the request with the id {last['id']}",
+    )
     assert graded(requests, [*replies[:-1], wrong], waive=report.failures[0].trial.flags).passed
     with pytest.raises(InputError, match="different replies"):
         graded(requests, [*replies, wrong])

@@ -62,4 +62,6 @@ TABLE = OperationTable(
     _groups,
     FLAGS,
     may_refuse=lambda op, given: op in ("validate", "action") and given["A"] == 0,
+    groups_in=groups_in,
+    key_space_of=key_space_of,
 )
