@@ -1,11 +1,11 @@
 """Write each family's smoke.json, for the named families or for all with planted faults.
 
-It lists the stored cases that catch the faults which the rule of `generate --smoke` misses.
+It lists a few stored cases that catch every planted fault, for `generate --smoke`.
 """
 
 import json
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from isokat.kat.selection import WITNESSES, cover, labels
@@ -18,25 +18,27 @@ from support.planted import ROWS, encoding_of, failing, whole_file  # noqa: E402
 
 
 def witnesses(name: str, encoding: str | None, faults: list[str]) -> list[str]:
-    """Add cases until every fault is caught, and then drop those that became needless."""
-    vectors = whole_file(name, encoding)
-    rule, added = cover(vectors), set[int]()
+    """Take the case that catches most faults until none is left, and drop any that is spare."""
+    vectors, chosen = whole_file(name, encoding), set[int]()
+    failures = {fault: set(failing(fault, name, vectors)) for fault in faults}
+    usual = cover(vectors)
 
-    def catches(fault: str, more: set[int]) -> bool:
-        return any(failing(fault, name, [v for v in vectors if v.test["tcId"] in rule | more]))
+    def catches(fault: str, numbers: set[int]) -> bool:
+        return any(failing(fault, name, [v for v in vectors if v.test["tcId"] in numbers]))
 
-    while missed := next((fault for fault in faults if not catches(fault, added)), None):
+    while missed := [fault for fault in faults if not catches(fault, chosen)]:
+        catch = Counter(n for fault in missed for n in failures[fault] - chosen)
+        ranked = sorted(catch, key=lambda n: (-catch[n], n not in usual, n))
         # With the case before it, if the fault is in what that leaves behind.
-        options = (more for n in failing(missed, name, vectors) for more in ({n}, {n - 1, n}))
-        found = next((more for more in options if catches(missed, added | more)), None)
-        if found is None:
+        options = (chosen | more for n in ranked for more in ({n}, {n - 1, n}))
+        chosen = next((x for x in options if any(catches(f, x) for f in missed)), set())
+        if not chosen:
             raise SystemExit(f"no stored case of {name} catches {missed}")
-        print(f"{name}: {missed} needs {sorted(found)}", flush=True)
-        added |= found
-    for number in sorted(added):
-        if all(catches(fault, added - {number}) for fault in faults):
-            added.remove(number)
-    return [labels(vectors)[number] for number in sorted(added)]
+    for number in sorted(chosen):
+        if all(catches(fault, chosen - {number}) for fault in faults):
+            chosen.remove(number)
+    print(f"{name}: {len(chosen)} cases for {len(faults)} faults", flush=True)
+    return [label for number, label in labels(vectors).items() if number in chosen]
 
 
 def main(*families: str) -> None:
@@ -48,10 +50,7 @@ def main(*families: str) -> None:
         found[lookup(name).family].update(witnesses(name, encoding, planted))
     for family, cases in found.items():
         path = ROOT / "sage" / "families" / family / WITNESSES
-        if cases:
-            path.write_text(json.dumps(sorted(cases), indent=1) + "\n")
-        else:
-            path.unlink(missing_ok=True)
+        path.write_text(json.dumps(sorted(cases), indent=1) + "\n")
 
 
 if __name__ == "__main__":

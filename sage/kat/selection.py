@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from importlib.resources import files
 from typing import Any
@@ -19,7 +19,7 @@ from isokat.kat.writers import Order
 from isokat.parameters import ParameterSet
 
 WITNESSES = "smoke.json"
-"""In a family's folder: the `labels` of cases that catch the faults which `cover` misses."""
+"""In a family's folder: the `labels` of cases that catch its planted faults."""
 
 
 def session_for(order: Order) -> Session:
@@ -76,20 +76,21 @@ def _aims(vector: Vector) -> set[tuple[Any, ...]]:
     return {(op, vector.group["comment"]), (op, result, None), *flagged}
 
 
-def cover(vectors: Sequence[Vector]) -> set[int]:
-    """Return the numbers of cases that meet every aim, of which none can be left out.
+def cover(vectors: Sequence[Vector], witnesses: Collection[int] = ()) -> set[int]:
+    """Add to the witnesses the numbers of cases that meet every aim. None of those is spare.
 
     The choice is greedy, and prefers an input with few zeros, since it runs more of a program.
     """
     aims = {vector.test["tcId"]: _aims(vector) for vector in vectors}
     written = {vector.test["tcId"]: json.dumps(vector.test["input"]) for vector in vectors}
     density = {number: len(text) - text.count("0") for number, text in written.items()}
-    unmet, chosen = set().union(*aims.values()), set[int]()
+    chosen = set(witnesses)
+    unmet = set().union(*aims.values()).difference(*(aims[number] for number in chosen))
     while unmet:
         best = max(aims, key=lambda number: (len(aims[number] & unmet), density[number]))
         chosen.add(best)
         unmet -= aims[best]
-    for number in sorted(chosen):
+    for number in sorted(chosen.difference(witnesses)):
         if aims[number] <= set().union(*(aims[other] for other in chosen - {number})):
             chosen.remove(number)
     return chosen
@@ -105,8 +106,8 @@ def labels(vectors: Iterable[Vector]) -> dict[int, str]:
 
 
 def smoke_test(parameters: ParameterSet, vectors: Sequence[Vector]) -> list[Vector]:
-    """Return the `cover`, and the family's witnesses."""
+    """Return the `cover` of the family's witnesses."""
     listed = files(f"isokat.families.{parameters.family}") / WITNESSES
     witnesses = json.loads(listed.read_text()) if listed.is_file() else []
-    chosen = cover(vectors) | {n for n, label in labels(vectors).items() if label in witnesses}
+    chosen = cover(vectors, [n for n, label in labels(vectors).items() if label in witnesses])
     return [vector for vector in vectors if vector.test["tcId"] in chosen]

@@ -151,8 +151,8 @@ class KemBinding(Binding):
     def _key_pair(self, sk: bytes) -> Mapping[str, bytes]:
         """Return the keys that begin as sk does. A scalar beyond the mask still names a kernel."""
         (s, scalar), steps = self._secret_parts(sk), self.scheme.steps
-        order = self.scheme.parameters.side("a" if self._is_compressed else "b").order
-        n = steps.static_scalar(int.from_bytes(scalar, "little") % order)
+        n = int.from_bytes(scalar, "little") % self.scheme.parameters.side(steps.static_side).order
+        n = steps.static_scalar(n) if self._is_compressed else n
         [pk], [ending] = steps.static_keys([n]), steps.key_endings([n])
         return {"pk": pk, "sk": s + scalar + pk + ending}
 
@@ -166,8 +166,9 @@ class KemBinding(Binding):
     def _examine_ciphertext(self, trial: Trial, returned: Returned) -> Observation:
         pk, ct = bytes.fromhex(trial.input["pk"]), returned.outputs["ct"]
         s, scalar = self._secret_parts(self._our_keys[pk])
-        [j] = self.scheme.steps.receiver_js([(int.from_bytes(scalar, "little"), ct[: -len(s)])])
-        if not j:
+        steps, n = self.scheme.steps, int.from_bytes(scalar, "little")
+        [c0] = steps.receive([ct[: -len(s)]])
+        if not c0 or not (j := steps.receiver_js([(n, c0)])[0]):
             return Observation(trial, _reply(returned), Outcome.FAILED, "its ct does not decrypt")
         inputs = {"pk": pk, "m": masked(ct[-len(s) :], j)}
         due = self.computed(trial.name, trial.group, trial.op, trial.comment, inputs) or trial
