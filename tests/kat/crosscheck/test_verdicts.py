@@ -42,7 +42,7 @@ def check(monkeypatch):
             def hello(self):
                 return {"output": dict(hello)}
 
-            def ask(self, set_name, operation, given):
+            def ask(self, set_name, operation, given, **members):
                 reply = sound_reply(name, operation.name, json.dumps(given))
                 return spoil(operation.name, given, reply)
 
