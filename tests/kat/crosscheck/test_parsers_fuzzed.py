@@ -107,7 +107,7 @@ def test_any_outputs_give_a_report(name, values):
     class Babbler(InProcess):
         asked = 0
 
-        def ask(self, set_name, operation, given):
+        def ask(self, set_name, operation, given, **members):
             self.asked += 1
             output = dict.fromkeys(operation.outputs, values[self.asked % len(values)])
             return parse_reply(json.dumps({"output": output}).encode(), 1)

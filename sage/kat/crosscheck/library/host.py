@@ -12,6 +12,7 @@ from isokat.base.files import PathLike
 from isokat.kat.crosscheck.library.symbols import read_symbols, source_name
 from isokat.kat.crosscheck.program import Program
 from isokat.kat.crosscheck.trials import Outcome, incident_of
+from isokat.kat.table import Operation
 from isokat.kat.wire import Json
 
 _RANDOMBYTES = re.compile(r"randombytes(?!_(uniform|random|stir|close|custom|switch|set|impl))")
@@ -78,6 +79,9 @@ class Host(Program):
         if "error" in (reply := super().hello()):
             raise InputError(f"cannot load the library: {reply['error']}")
         return reply
+
+    def ask_for_trace(self, set_name: str, operation: Operation, given: Json) -> None:
+        """A C interface has no trace."""
 
     def call(
         self,
