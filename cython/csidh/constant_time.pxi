@@ -205,8 +205,8 @@ cdef class LaneWalk:
         cdef const field *F = self.K.F
         cdef limb *P = self.P.data
         cdef size_t d = ell // 2
-        cdef unsigned s = lane_mask([lane for lane in later if self.negative[lane][ell]])
         cdef unsigned real = lane_mask([lane for lane in later if self.size[lane][ell]])
+        cdef unsigned s = real & lane_mask([lane for lane in later if self.negative[lane][ell]])
         cdef unsigned found
         swap(F, P, self.P.at(2), 2, s)  # P_s comes first
         multiply_lanes(self.K, self.Q.data, later, P, self.curve.data)
