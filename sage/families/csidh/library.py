@@ -47,10 +47,19 @@ class CsidhBinding(Binding):
 
     def hello(self, declare: Mapping[str, Any]) -> Json:
         declared = {} if "encoding" in declare else {"encoding": self._layout()}
-        names = " ".join(name for suite in self.suites for name in suite.values())
-        if "key_space" not in declare and (size := re.search(r"highctidh_(\d+)_", names)):
-            declared["key_space"] = f"ctidh-{size[1]}"
+        if "key_space" not in declare and (space := self._key_space()):
+            declared["key_space"] = space
         return declared
+
+    def _key_space(self) -> str | None:
+        """CTIDH takes only keys within its batches. The set, or what is wrapped, says which."""
+        checked = [name for suite in self.suites for name in suite.values()]
+        for names in checked, [*self.host.functions, *self.host.imports]:
+            sizes = set(re.findall(r"highctidh_(\d+)_", " ".join(names)))
+            if len(fitting := [size for size in sizes if self.is_for_set(size)]) == 1:
+                return f"ctidh-{fitting[0]}"
+        name = self.scheme.parameters.name
+        return name if re.fullmatch("ctidh-(511|512|1024|2048)", name) else None
 
     def _layout(self) -> str:
         """Return the first layout in which one answer is right, or else the likeliest."""

@@ -50,7 +50,7 @@ class KemBinding(Binding):
             stem: suite
             for stem, suite in suites_by_stem(symbols, _PATTERNS).items()
             if len(suite) == 3 or re.search("(?i)kem|sike|caps", " ".join(suite.values()))
-            if not re.search("(?i)cpa|pke|aes", stem)
+            if "crypto_kem" in stem or not re.search("(?i)cpa|pke|aes", stem)
         }
 
     def is_for_set(self, stem: str) -> bool | None:

@@ -111,6 +111,8 @@ class _Recorded(Session):
         return f"the request with the id {first}"
 
     def notes(self) -> Iterator[str]:
+        if not self._replies.by_id:
+            yield 'The file of replies has no JSON object with an id, such as {"id": 1, ...}.'
         if lines := self._replies.unreadable:
             yield f"Replies with broken JSON or no id: {len(lines)}, first in line {lines[0]}."
 

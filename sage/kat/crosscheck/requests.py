@@ -1,7 +1,7 @@
 """`isokat requests` as a function: the requests of a run, for a program that has no pipe."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from isokat.base.errors import InputError, LimitError
@@ -15,6 +15,7 @@ from isokat.kat.crosscheck.session import DEFAULT_REPEATS, Session
 from isokat.kat.crosscheck.trials import Trial
 from isokat.kat.table import scheme_for
 from isokat.kat.wire import Json
+from isokat.kat.workers import Workers
 from isokat.parameters import lookup
 from isokat.parameters.registry import SetLike
 
@@ -28,10 +29,17 @@ def write_requests(
     parameters: SetLike,
     path: PathLike,
     *,
+    count: int | None = None,
+    seed: str | None = None,
+    ops: Collection[str] | None = None,
+    cases: Collection[str | int] | None = None,
+    require: Collection[str] = (),
+    waive: Collection[str] = (),
     declare: Mapping[str, Any] | None = None,
     repeats: int = DEFAULT_REPEATS,
+    backend: str = "native",
+    workers: Workers | None = None,
     progress: Progress = silent,
-    **options: Any,
 ) -> int:
     """Write what `crosscheck` sends under the same options, and return the number of requests.
 
@@ -39,7 +47,18 @@ def write_requests(
     """
     found, declare = lookup(parameters), dict(declare or {})
     require_own_paths([path], [parameters])
-    plan, repeats = read_plan(found, **options), read_repeats(repeats)
+    plan = read_plan(
+        found,
+        count=count,
+        seed=seed,
+        ops=ops,
+        cases=cases,
+        require=require,
+        waive=waive,
+        backend=backend,
+        workers=workers,
+    )
+    repeats = read_repeats(repeats)
     if (plan.count or 0) > MAX_REQUESTS:
         raise LimitError(f"a file holds at most {MAX_REQUESTS} requests")
     declared = read_declarations(scheme_for(found, plan.backend), {}, declare)

@@ -181,6 +181,8 @@ def chosen(name, symbols):
             "crypto_kem_enc_SIKEp434 fp2_encode aes_enc",
         ),
         ("sike-p503", "crypto_kem_sikep503_ref_dec", "crypto_kem_sikep751_ref_dec"),
+        ("sike-p434", "enc_my_seed_crypto_kem_dec_v2", "crypto_kem_enc_derand"),
+        ("sqisign-1", "open_crypto_sign open_crypto_sign_keypair", "crypto_kem_keypair"),
         ("sike-p434", "crypto_kem_dec", "_cgoexp_51a3_crypto_kem_dec"),
         ("sike-p434", "_Z14crypto_kem_decPhPKhS1_", "_ZN3kem3decEv"),
         (
@@ -198,7 +200,7 @@ def chosen(name, symbols):
         (
             "csidh-1024",
             "highctidh_1024_csidh highctidh_1024_validate",
-            "highctidh_512_csidh highctidh_1024_csidh_private highctidh_1024_validate_cutofforder_v2",
+            "highctidh_512_csidh highctidh_1024_csidh_private highctidh_1024_validate_cutofforder",
         ),
     ],
 )

@@ -60,11 +60,12 @@ class CallError(Exception):
 
 
 class Host(Program):
-    """The child. `functions` are the library's, and `supplies_randomness` if it lacks any."""
+    """The child. The library defines `functions`, and leaves `imports` undefined."""
 
     def __init__(self, library: Library, timeout: float) -> None:
         self.library, symbols = library, read_symbols(library.path)
         self.functions = [name for name in symbols.functions if (library.symbols or "") in name]
+        self.imports = symbols.undefined
         supplied = [name for name in symbols.undefined if _RANDOMBYTES.search(source_name(name))]
         self.supplies_randomness = any("_init" not in name for name in supplied)
         path = str(Path(library.path).resolve())

@@ -72,7 +72,9 @@ class SignatureBinding(Binding):
             stem: suite for stem, suite in suites.items() if re.search("crypto_sign|^OQS_SIG", stem)
         }
         return standard or {
-            k: suite for k, suite in suites.items() if {"keypair", "open"} & {*suite}
+            stem: suite
+            for stem, suite in suites.items()
+            if {"keypair", "open"} & {*suite} and "kem" not in stem.lower()
         }
 
     def can_check(self, suite: Suite, role: str) -> bool:

@@ -15,7 +15,7 @@ Suite = Mapping[str, str]
 # These take further arguments.
 _OTHER_INTERFACE = re.compile(
     r"^_cgo|^_Z|\W|^OQS_(KEM|SIG)_(keypair|encaps|decaps|sign|verify)$"
-    r"|derand|internal|ctx|extmu|detached|seed|bytes"
+    r"|_(derand|internal|ctx|extmu|detached|seed|\w*bytes)(?![a-z])(?!.*crypto_(kem|sign))"
 )
 
 
@@ -72,8 +72,11 @@ def suites_by_stem(symbols: Iterable[str], roles: Mapping[str, str]) -> dict[str
     for symbol in symbols:
         if _OTHER_INTERFACE.search(name := source_name(symbol)):
             continue
+        start = max(0, name.find("crypto_kem"), name.find("crypto_sign"))  # past any prefix
         for role, pattern in roles.items():
-            if found := list(re.finditer(rf"_?(?<![a-z])(?:{pattern})(?![a-z])", name)):
+            if found := list(
+                re.compile(rf"_?(?<![a-z])({pattern})(?![a-z])").finditer(name, start)
+            ):
                 stem = name[: found[-1].start()] + name[found[-1].end() :]
                 suites.setdefault(stem, {})[role] = symbol
                 break
