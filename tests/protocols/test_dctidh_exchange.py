@@ -269,6 +269,7 @@ def test_bad_input_is_named():
         (lambda: DCTIDH("csidh-toy"), InputError, "not dctidh"),
         (lambda: dctidh.validate(5), InputError, "must be bytes"),
         (lambda: dctidh.least_seed(3), InvalidCurveError, "ordinary"),
+        (lambda: DCTIDH("dctidh-2048-205").least_seed(6), InvalidCurveError, "surface"),
         (lambda: dctidh.least_seed(-1), InvalidCurveError, "not reduced"),
         (lambda: dctidh.least_seed(prime_field(419)(0)), InputError, "another field"),
         (lambda: dctidh.steps(secret, bytes(16)), InvalidKeyError, "bad seed"),

@@ -1,0 +1,70 @@
+"""On a tiny field rare branches are common. The readable and the native code must agree on each."""
+
+from collections import Counter
+from itertools import product
+
+import pytest
+
+from isokat.backends.elements import element_field
+from isokat.backends.line import quadratic_line
+from isokat.backends.sqisign import ReadableVerifier
+from isokat.backends.sqisign_native import NativeVerifier
+from isokat.backends.theta import NativeChains, Product, ReferenceChains, outcome
+from isokat.base.errors import RefusedError
+from isokat.base.randomness import Stream
+from isokat.curves.supersingular import is_supersingular
+from isokat.curves.theta.chain import split
+from isokat.parameters.families.sqisign import SqisignParameters
+
+P = 191
+
+
+def test_every_hint_gives_three_points_or_a_refusal():
+    tiny = SqisignParameters("tiny", 3, 4, 2, 2, ((2,), (3,)))
+    readable, native, refused = ReadableVerifier(tiny, "native"), NativeVerifier(tiny), 0
+    for A, (n, hint) in product(product(range(47), range(1, 24)), [(2, 2), (4, 5)]):
+        ours, theirs = (outcome(each.basis, A, n, hint) for each in (readable, native))
+        if isinstance(ours, RefusedError):
+            assert str(ours) == str(theirs)
+            refused += 1
+        else:
+            assert list(ours) == list(theirs) and (0, 0) not in ours
+    assert refused > 20
+
+
+def test_the_chains_agree_on_random_kernels():
+    stream, line = Stream("degenerate kernels"), quadratic_line(P, "native")
+    readable, native = ReferenceChains(P), NativeChains(P)
+    readable.field = element_field(P, 2, "native")
+    curves = [(a, 0) for a in range(P) if a not in (2, P - 2) and is_supersingular(P, (a, 0))]
+
+    def point(A, e):
+        """Nearly always of order 2^(e + 2), and else of twice or half that."""
+        while True:
+            order = 2 ** (e + 2 + (stream.below(40) == 0) - (stream.below(40) == 0))
+            x = line.ladder(A, 192 // order, (stream.below(P), stream.below(P)))
+            if x and line.ladder(A, order // 2, x) and not line.ladder(A, order, x):
+                return x
+
+    seen = Counter()
+    for e in (2, 3) * 1500:
+        pair = [curves[stream.below(len(curves))] for _ in range(2)]
+        given = Product(*pair, *([point(A, e) for A in pair] for _ in range(2)))
+        ends = [outcome(described, each.chains([given], e)[0]) for each in (readable, native)]
+        assert str(ends[0]) == str(ends[1]), given
+        seen[str(ends[0]).partition(":")[0] if isinstance(ends[0], RefusedError) else "split"] += 1
+    assert seen.keys() >= {"R8", "R9", "R10", "R11", "split"}
+
+
+def described(end):
+    return end if isinstance(end, RefusedError) else (end.first, end.second)
+
+
+@pytest.mark.parametrize(
+    ("null", "rule"), [((0, 0, 2, 3), "R11"), ((2, 3, 4, 7), "R11"), ((2, 2, 3, 3), "R12")]
+)
+def test_an_end_that_is_no_product_of_curves_is_refused(null, rule):
+    """The backends share this step."""
+    a, b, c, d = map(element_field(P, 2, "native").field, null)
+    with pytest.raises(RefusedError, match=rule):
+        split((a + d, b + c, a - d, b - c), ())
