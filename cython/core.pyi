@@ -1,5 +1,5 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, Protocol
+from typing import Any
 
 _Pair = tuple[int, int]
 _X = _Pair | None
@@ -62,18 +62,29 @@ class ClassAction:
     ) -> list[int]: ...
     def is_supersingular(self, A: int) -> bool: ...
 
-class _Batching(Protocol):
-    def rounds(self, left: Mapping[int, int]) -> Iterator[list[int]]: ...
-
 class ConstantTimeAction:
-    def __init__(self, p: int, points: int) -> None: ...
+    lanes: int
+    def __init__(
+        self, p: int, points: int, *, dummy_free: bool = False, batch: bool = False
+    ) -> None: ...
+    def act(
+        self,
+        curves: Sequence[int],
+        keys: Sequence[Mapping[int, int]],
+        bounds: Mapping[int, int],
+        rounds: Callable[[Mapping[int, int]], Iterator[list[int]]],
+        sample: Callable[[], int],
+    ) -> list[int]: ...
+
+class CtidhAction:
+    def __init__(self, p: int, batches: Sequence[Sequence[int]]) -> None: ...
     def act(
         self,
         A: int,
-        exponents: Mapping[int, int],
-        bounds: Mapping[int, int],
-        batching: _Batching,
+        exponents: Sequence[int],
+        bounds: Sequence[int],
         sample: Callable[[], int],
+        coin: Callable[[int, int], bool],
     ) -> int: ...
 
 class FieldLoop:

@@ -43,7 +43,7 @@ crosscheck-circl: $(PEERS)/circl/adapter setup
 	  $(CROSSCHECK) $$set -- $< $${set%-*} || exit; done
 
 crosscheck-highctidh: peer-highctidh setup
-	for pair in csidh-512:511 csidh-512:512 csidh-1024:1024; do \
+	for pair in ctidh-511:511 ctidh-512:512 ctidh-1024:1024 csidh-512:512; do \
 	  $(CROSSCHECK) $${pair%:*} -- \
 	    $(PEERS)/highctidh/bin/python adapters/highctidh_adapter.py $${pair#*:} || exit; done
 

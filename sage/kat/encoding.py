@@ -74,9 +74,12 @@ class Encoding:
         def explain(scheme: Scheme, **given: Any) -> object:
             return (plain.explain or plain.function)(scheme, **self.decode_input(given))
 
+        def trace(scheme: Scheme, **given: Any) -> Any:
+            return plain.trace(scheme, **self.decode_input(given)) if plain.trace else ()
+
         outputs = as_bytes(plain.outputs)
         outputs |= {name: BYTES for name, source in self.derived.items() if source in outputs}
-        encoded = replace(plain, inputs=as_bytes(plain.inputs), outputs=outputs)
+        encoded = replace(plain, inputs=as_bytes(plain.inputs), outputs=outputs, trace=trace)
         return replace(encoded, function=function, batch=batch, explain=plain.explain and explain)
 
 
