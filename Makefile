@@ -16,7 +16,12 @@ install = $(BIN)/python -c 'import tomllib; project = tomllib.load(open("pyproje
 
 .PHONY: setup vectors test test-full lint clean
 
-setup: $(VENV)/built
+setup: $(VENV)/built $(VENV)/bin/sage
+
+$(VENV)/bin/sage: $(VENV)/installed
+	rm -f $@
+	printf '#!/bin/sh\nexec "%s" -P "%s" "$$@"\n' "$(BIN)/python" "$(CURDIR)/scripts/sage_launcher.py" >$@
+	chmod +x $@
 
 $(VENV)/route:
 	scripts/setup.sh $(VENV)

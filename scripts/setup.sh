@@ -39,6 +39,7 @@ layer_over() {
   if [ -x "$gp" ]; then ln -s "$gp" "$venv/bin/gp"; fi
 }
 
+rm -f "$venv/bin/sage" # ours, which must not pass for the system's
 route=${ROUTE:-}
 sage_python=${SAGE_PYTHON:-}
 if [ -z "$sage_python" ] && [ "${route:-system}" = system ]; then sage_python=$(system_python); fi

@@ -1,14 +1,22 @@
-"""A PARI/GP script that proves a curve over F_p supersingular, with none of our code."""
+"""PARI/GP scripts that prove a curve supersingular, with none of our code."""
 
 from string import Template
+from typing import Any
 
 from isokat.base.errors import InvalidCurveError, RefusedError
 from isokat.checks.levels import Location, locate
 from isokat.checks.primality import given_prime, lucas_witness
-from isokat.checks.supersingularity import order_margin, order_witness
+from isokat.checks.supersingularity import (
+    by_isogeny_walk,
+    order_margin,
+    order_witness,
+    quadratic_extension,
+    read_curve,
+)
 from isokat.fields.ring import Element
 
 CERTIFICATE_VERSION = 1
+WALK_CERTIFICATE_VERSION = 2
 
 # GP exits with 0 after an error unless `recover` is off, and at the end of its input. So all that
 # follows is one expression: a failed step cannot reach quit(0), and a cut is a syntax error.
@@ -55,6 +63,44 @@ print("NOT verified"); quit(1)
 quit(1);
 """)
 
+_WALK_SCRIPT = Template(r"""default(recover, 0);
+({if(1, \\ isokat certificate, format $version. Test: gp -q -f < FILE | grep -x verified
+\\ A match means: p is prime, and the curve is supersingular over F_p[z] / modulus.
+p = $p;
+modulus = $modulus;
+curve = $curve; \\ a1, a2, a3, a4, a6
+
+(neighbours(j) = \\ the modular polynomial of level 2
+  'Y^3 + (1488 * j - j^2 - 162000) * 'Y^2 + (1488 * j^2 + 40773375 * j + 8748000000) * 'Y
+  + j^3 - 162000 * j^2 + 8748000000 * j - 157464000000000
+);
+
+\\ Whether a path in the 2-isogeny graph over F_p^2 goes on, never turning back.
+(endless(previous, j) =
+  for(step = 1, logint(p, 2) + 2,
+    my(f = neighbours(j) \ ('Y - previous), b = polcoef(f, 1), root);
+    if(!issquare(b^2 - 4 * polcoef(f, 0), &root), return(0));
+    [previous, j] = [j, (root - b) / 2]);
+  1
+);
+
+\\ Sutherland's test. An ordinary j lies in a volcano of depth at most log2(p) + 1, and one of
+\\ its three paths descends to a dead end.
+(holds() =
+  if(p < 5 || !isprime(p) || poldegree(Mod(1, p) * modulus) != 2, return(0));
+  if(!polisirreducible(Mod(1, p) * modulus), return(0));
+  my(g = ffgen(Mod(1, p) * modulus), E = ellinit(subst(curve, 'z, g) * g^0));
+  if(#E == 0, return(0));
+  my(F = factor(neighbours(E.j)), first = [-polcoef(f, 0) | f <- F[, 1], poldegree(f) == 1]);
+  #first == #F~ && vecmin([endless(E.j, j) | j <- first])
+);
+
+if(holds() === 1, print("verified"); quit(0));
+print("NOT verified"); quit(1)
+)}); \\ The proof is one expression, so that a truncated copy is a syntax error.
+quit(1);
+""")
+
 _LEVELS = {
     Location("floor"): "kronecker(A^2 - 4, p) == -1",
     Location("surface", 1): "kronecker(A + 2, p) == -1 && kronecker(A - 2, p) == -1",
@@ -81,4 +127,24 @@ def gp_certificate(A: Element) -> str:
         t=t,
         margin=order_margin(p),
         level=_LEVELS[location],
+    )
+
+
+@given_prime()
+def walk_certificate(curve: Any) -> str:
+    """Return the script for a Sage curve or a coefficient A over any F_p or F_p^2 with p > 3."""
+    E = read_curve(curve, above=3)
+    if not by_isogeny_walk(E):
+        raise InvalidCurveError("ordinary curve: it is not supersingular")
+    F = E.base_ring()
+
+    def written(polynomial: Any) -> str:
+        terms = [f"{int(c)}{z}" for c, z in zip(polynomial, ("", " * 'z", " * 'z^2"), strict=False)]
+        return " + ".join(terms) or "0"
+
+    return _WALK_SCRIPT.substitute(
+        version=WALK_CERTIFICATE_VERSION,
+        p=int(F.characteristic()),
+        modulus=written(quadratic_extension(F).modulus().list()),
+        curve=f"[{', '.join(written(a.polynomial().list()) for a in E.a_invariants())}]",
     )

@@ -7,6 +7,7 @@ from isokat.backends import choose
 from isokat.base.errors import InputError
 from isokat.base.plugins import family_part
 from isokat.base.progress import Progress, silent
+from isokat.checks.certificates import walk_certificate
 from isokat.checks.results import Check, CheckReport
 from isokat.checks.steps import Checks, Options
 from isokat.parameters.definition import ParameterSet
@@ -47,7 +48,12 @@ def check(
 
 
 def certificate(parameters: SetLike, curve: Any = None) -> str:
-    """Return a PARI/GP script that verifies a valid public key, by default the start curve."""
+    """Return a PARI/GP script that verifies a valid public key, by default the start curve.
+
+    In place of a set, a Sage curve over any F_p or F_p^2 is proved supersingular.
+    """
+    if curve is None and hasattr(parameters, "base_ring"):
+        return walk_certificate(parameters)
     found = lookup(parameters)
     return certificate_writer(found)(found, curve)
 

@@ -1,14 +1,14 @@
-"""Independent tests of whether y^2 = x^3 + A x^2 + x is supersingular.
+"""Independent tests of whether a curve over F_p or F_p^2 is supersingular.
 
-A is an element of `prime_field(p)` or `quadratic_field(p)`, with p = 3 mod 4 and p > 7. Each check
-passes for a supersingular curve, and its standing takes p to be prime.
+Each takes a Sage curve in any form, or the element A of y^2 = x^3 + A x^2 + x, over a field with
+any modulus. A check passes for a supersingular curve, and its standing takes p to be prime.
 
 See Sutherland, "Identifying supersingular elliptic curves" (arXiv 1107.1140). Doliskani, "On
 division polynomial PIT and supersingularity" (arXiv 1801.02664).
 """
 
 from math import log2
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from isokat import _sage
 from isokat.base.errors import InputError, InvalidCurveError, LimitError, brief
@@ -17,11 +17,15 @@ from isokat.base.randomness import Stream
 from isokat.base.standing import Standing
 from isokat.checks.primality import given_prime
 from isokat.checks.results import Check
+from isokat.curves.montgomery_models import completed_square, montgomery_model
+from isokat.curves.morphisms import elliptic_curve
 from isokat.curves.point_order import order_parts
-from isokat.curves.supersingular import isogeny_walk
-from isokat.curves.xline import montgomery_curve, x_point, y_squared
-from isokat.fields.encoding import coordinates, to_value
-from isokat.fields.finite import from_value, quadratic_field
+from isokat.curves.supersingular import modular_polynomial, walk_from
+from isokat.curves.weierstrass import WeierstrassCurve
+from isokat.curves.xline import montgomery_curve, x_point
+from isokat.fields.finite import Field, from_value, quadratic_field
+from isokat.fields.plain import PlainField
+from isokat.fields.quadratic import GaussianCoordinates
 from isokat.fields.ring import Element
 
 MAX_COUNTED_FIELD = 2**20
@@ -43,27 +47,40 @@ def supersingularity_checks(A: Element, subject: str = "the curve") -> list[Chec
     >>> any(supersingularity_checks(F(407)))
     False
     """
-    p = _characteristic(A)
-    tests = [by_isogeny_walk, by_division_polynomial, by_pari]
-    if A.parent().degree() == 1 and is_smooth(p + 1):
+    E = read_curve(A)
+    F, p = E.base_ring(), int(E.base_ring().characteristic())
+    tests = [by_isogeny_walk, by_division_polynomial, by_pari] if p > 3 else [by_pari]
+    if F.degree() == 1 and p > 7 and is_smooth(p + 1) and montgomery_model(completed_square(E)):
         tests.insert(0, by_point_order)
-    if A.parent().order() <= _COUNTED_BY_DEFAULT:
+    if F.order() <= _COUNTED_BY_DEFAULT:
         tests.append(by_counting)
-    return [test(A, subject) for test in tests]
+    return [test(E, subject) for test in tests]
 
 
-def _characteristic(A: Element) -> int:
-    """Return p, once A is known to give a curve that these tests cover."""
-    F = A.parent() if hasattr(A, "parent") else None
+@given_prime()
+def read_curve(A: Any, above: int = 1) -> Any:
+    """Return the Sage curve for a curve or a coefficient, if its characteristic is `above` that."""
+    is_curve = hasattr(A, "a_invariants")
+    F = A.base_ring() if is_curve else A.parent() if hasattr(A, "parent") else None
     finite_field = _sage.load("sage.rings.finite_rings.finite_field_base").FiniteField
     if F is None or not isinstance(F, finite_field) or F.degree() > 2:  # is_field() would prove p
-        raise InputError(f"A must be an element of F_p or F_p^2, not {brief(A)}")
-    p = int(F.characteristic())
-    if p <= 7 or p % 4 != 3 or (F.degree() == 2 and F.gen() ** 2 != -1):
-        raise InputError("the field must be F_p or F_p(i), with p = 3 mod 4 and p > 7")
-    if A**2 == 4:
+        raise InputError(f"A must be an element of F_p or F_p^2, or a curve there, not {brief(A)}")
+    if F.characteristic() <= above:
+        raise InputError(f"this test needs p > {above}; `by_pari` and `by_counting` take any p")
+    if not is_curve and (A**2 == 4 or F.characteristic() == 2):
         raise InvalidCurveError("singular curve: A^2 = 4")
-    return p
+    return A if is_curve else elliptic_curve(A)
+
+
+def quadratic_extension(F: Field) -> Field:
+    """Return F_p^2 for F_p or itself."""
+    p = int(F.characteristic())
+    if F.degree() == 2:
+        return F
+    if p % 4 == 3:
+        return quadratic_field(p)
+    non_square = next(n for n in range(2, p) if not F(n).is_square())
+    return _sage.GF((p, 2), "z", modulus=[-non_square, 0, 1])
 
 
 def _verdict(subject: str, test: str, passed: bool, method: str, evidence: str) -> Check:
@@ -91,10 +108,11 @@ def order_witness(A: Element) -> OrderWitness | None:
 
     A supersingular curve has one, so None, which only a tiny p can give, shows an ordinary curve.
     """
-    p, F = _characteristic(A), A.parent()
-    factors, curve = small_factors(p + 1), montgomery_curve(F, A)
-    if F.degree() != 1:
-        raise InputError("the order test needs a curve over F_p")
+    E = read_curve(A, above=7)
+    F, p = E.base_ring(), int(E.base_ring().characteristic())
+    if F.degree() != 1 or not (model := montgomery_model(completed_square(E))):
+        raise InputError("the order test needs a curve over F_p with a Montgomery model")
+    factors, curve = small_factors(p + 1), montgomery_curve(F, model.A)
     if not is_smooth(p + 1):
         raise InputError(NEEDS_FACTORS)
     for x in range(2, p):
@@ -110,7 +128,7 @@ def order_witness(A: Element) -> OrderWitness | None:
 
 def by_point_order(A: Element, subject: str = "the curve") -> Check:
     """Over F_p: a large order that divides p + 1 leaves no other size in the Hasse interval."""
-    witness, p = order_witness(A), _characteristic(A)
+    witness, p = order_witness(A), int(read_curve(A).base_ring().characteristic())
     bound = f"{order_margin(p)} sqrt(p)"
     if witness is None:
         evidence = f"no point has an order above {bound}"
@@ -124,23 +142,36 @@ def by_point_order(A: Element, subject: str = "the curve") -> Check:
     return _verdict(subject, "point order", passed, "product tree", evidence)
 
 
+@given_prime()
 def by_isogeny_walk(A: Element, subject: str = "the curve") -> Check:
     """Sutherland's test: three paths in the 2-isogeny graph never meet a dead end."""
-    p, (real, *imaginary) = _characteristic(A), coordinates(A)
-    endless, steps = isogeny_walk(p, (real, sum(imaginary)))
+    E = read_curve(A, above=3)
+    F = quadratic_extension(E.base_ring())
+    p, j = int(F.characteristic()), F(E.j_invariant())
+    neighbours = sorted(F["Y"](modular_polynomial(j)).roots(multiplicities=False))
+    if p % 4 == 3:  # on plain elements, whose roots are quicker
+        plain, chart = PlainField(p, 2), GaussianCoordinates(F)
+        j, *neighbours = (plain(chart.pair(k)) for k in (j, *neighbours))
+    endless, steps = walk_from(p, j, neighbours[0]) if neighbours else (False, 0)
     evidence = f"no dead end in {steps} steps" if endless else f"a dead end at distance {steps}"
     return _verdict(subject, "isogeny walk", endless, "Sutherland's 2-isogeny walk", evidence)
 
 
 def division_polynomial(n: int, A: Element, x: Element) -> Element:
-    """Return psi_n(x) for odd n > 0, and psi_n(x) / 2y for even n, in O(log n) operations."""
-    y4 = (4 * y_squared(x, A)) ** 2  # (2y)^4
+    """Return psi_n(x) for odd n > 0, and psi_n(x) / 2y for even n, in O(log n) operations.
+
+    The curve is a `WeierstrassCurve` or a Montgomery coefficient.
+    """
+    curve = A if isinstance(A, WeierstrassCurve) else WeierstrassCurve(A, A**0, 0 * A)
+    y2, slope = curve.y_squared(x), curve.derivative(x)
+    y4 = (4 * y2) ** 2  # (2y)^4
+    psi_3 = 4 * y2 * (3 * x + curve.a2) - slope**2
     f = {
         0: 0 * x,
         1: x**0,
         2: x**0,
-        3: 3 * x**4 + 4 * A * x**3 + 6 * x**2 - 1,
-        4: 2 * (x**2 - 1) * (x**4 + 2 * A * x**3 + 6 * x**2 + 2 * A * x + 1),
+        3: psi_3,
+        4: 2 * slope * psi_3 - y4,
     }
     for shift in reversed(range(n.bit_length())):
         for k in range(max(5, (n >> shift) - 3), (n >> shift) + 5):
@@ -155,40 +186,48 @@ def division_polynomial(n: int, A: Element, x: Element) -> Element:
 
 @given_prime()
 def by_division_polynomial(A: Element, subject: str = "the curve") -> Check:
-    """Doliskani's test: psi_p is the constant -1 exactly if the curve is supersingular.
+    """Doliskani's test: psi_p is constant exactly if the curve is supersingular.
 
     Otherwise it is a polynomial of degree (p - 1) / 2 in x^p, and a random x in F_p^2 passes with
     probability below 1 / 2p. So a pass is probable, and a failure is proved.
     """
-    p = _characteristic(A)
-    F, stream = quadratic_field(p), Stream("division polynomial", str(to_value(A)))
-    a, rounds = from_value(F, to_value(A)), -(-ERROR_BITS // p.bit_length())
+    E = read_curve(A, above=3)
+    F, stream = (
+        quadratic_extension(E.base_ring()),
+        Stream("division polynomial", str(E.a_invariants())),
+    )
+    p, curve = int(F.characteristic()), WeierstrassCurve(*map(F, completed_square(E)))
+    constant, rounds = division_polynomial(p, curve, F(0)), -(-ERROR_BITS // p.bit_length())
     name, method = f"{subject} is supersingular (division polynomial)", "psi_p at random points"
     for _ in range(rounds):
         x = (stream.below(p), stream.below(p))
-        if division_polynomial(p, a, from_value(F, x)) != -1:
+        if division_polynomial(p, curve, from_value(F, x)) != constant:
             return Check(name, False, Standing.PROVED, method, "psi_p is not constant")
     bits = int(rounds * log2(2 * p))
-    evidence = f"always -1; an ordinary curve passes with probability < 2^-{bits}"
+    value = "-1" if constant == -1 else "the same"
+    evidence = f"always {value}; an ordinary curve passes with probability < 2^-{bits}"
     return Check(name, True, Standing.PROBABLE, method, evidence)
 
 
 @given_prime()
 def by_pari(A: Element, subject: str = "the curve") -> Check:
     """Ask PARI, which shares no code with us."""
-    _characteristic(A)
-    answer = bool(_sage.pari.ellinit([0 * A, A, 0 * A, A**0, 0 * A]).ellissupersingular())
+    answer = bool(_sage.pari.ellinit(list(read_curve(A).a_invariants())).ellissupersingular())
     return _verdict(subject, "PARI", answer, "ellissupersingular", f"returns {int(answer)}")
 
 
+@given_prime()
 def by_counting(A: Element, subject: str = "the curve") -> Check:
     """Count the points one x at a time: supersingular means that p divides the trace."""
-    p, F = _characteristic(A), A.parent()
+    E = read_curve(A)
+    F, p = E.base_ring(), int(E.base_ring().characteristic())
     if F.order() > MAX_COUNTED_FIELD:
         raise LimitError(f"counting is limited to fields of {MAX_COUNTED_FIELD} elements")
-    squares = {y**2 for y in F}
-    values = (y_squared(x, A) for x in F)
-    points = 1 + sum(2 if value else 1 for value in values if value in squares)
+    if p == 2:
+        points = 1 + sum(E.is_on_curve(x, y) for x in F for y in F)
+    else:
+        squares, values = {y**2 for y in F}, map(completed_square(E).y_squared, F)
+        points = 1 + sum(2 if value else 1 for value in values if value in squares)
     trace = int(F.order()) + 1 - points
     evidence = f"{points} points, trace {trace}"
     return _verdict(subject, "counting", trace % p == 0, "every x", evidence)

@@ -9,10 +9,12 @@ Endomorphisms" (DOI 10.1007/3-540-44647-8_11).
 from fractions import Fraction
 from itertools import product
 from math import floor
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from isokat.base.errors import RefusedError
+from isokat import _sage
+from isokat.base.errors import InputError, RefusedError, brief
 from isokat.base.integers import as_scalar
+from isokat.curves.eigenvalues import count_points, eigenvalue_on, prime_subgroup
 
 Vector = tuple[int, int]
 Interval = tuple[Fraction, Fraction]
@@ -111,6 +113,39 @@ def glv_decomposition(N: int, eigenvalue: int) -> Decomposition:
     if e1[0] * e2[1] - e1[1] * e2[0] < 0:
         e2 = -e2[0], -e2[1]
     return Decomposition(N, eigenvalue % N, e1, e2)
+
+
+class GlvCurve(NamedTuple):
+    """A Sage automorphism, and the lattice of its eigenvalue on the points of order N."""
+
+    endomorphism: Any
+    decomposition: Decomposition
+
+
+@_sage.given_prime()
+def glv_curve(E: Any, N: int | None = None) -> GlvCurve:
+    """Set the method up on a Sage curve with j = 0 or 1728, in any form over a finite field.
+
+    N is an odd prime that divides the order once, by default the largest. Of the two automorphisms
+    of order 3, or of order 4, the one with the smaller eigenvalue is taken.
+
+    >>> phi, lattice = glv_curve(_sage.EllipticCurve(_sage.GF(1033), [0, 7]))
+    >>> P, (a, b) = phi.domain().random_point(), lattice.decompose(500)
+    >>> a * P + b * phi(P) == 500 * P
+    True
+    """
+    if not hasattr(E, "j_invariant") or not E.base_ring().is_finite():
+        raise InputError(f"E must be a Sage elliptic curve over a finite field, not {brief(E)}")
+    if E.j_invariant() not in (0, 1728) or E.base_ring().characteristic() <= 3:
+        raise RefusedError("the curve must have j = 0 or 1728, in a characteristic above 3")
+    k, polynomial = (3, [1, 1, 1]) if E.j_invariant() == 0 else (4, [1, 0, 1])
+    automorphisms = [w for w in E.automorphisms() if w.u**k == 1 != w.u**2]
+    if not automorphisms:
+        raise RefusedError(f"the automorphism of order {k} is not defined over the curve's field")
+    N, P = prime_subgroup(E, count_points(E), N)
+    eigenvalues = [eigenvalue_on(P, w(P), N, [polynomial]) for w in automorphisms]
+    least = min(eigenvalues)
+    return GlvCurve(automorphisms[eigenvalues.index(least)], glv_decomposition(N, least))
 
 
 def curve_decomposition(u: int, v: int) -> Decomposition:

@@ -10,6 +10,7 @@ WeierstrassCurve(a2=0, a4=5*i + 1, a6=11*i + 25)
 29*i + 7
 """
 
+from itertools import chain
 from typing import Any, NamedTuple
 
 from isokat import _sage
@@ -112,6 +113,19 @@ def montgomery_form(W: HasegawaCurve) -> SmithCurve:
         raise RefusedError("this s has no Montgomery form: 1 + s sqrt(Delta) is a non-square")
     rho = F(2) ** ((p + 1) // 4) * F.gen() if p % 8 == 7 else square_root(F(-2))
     return SmithCurve(-square_root(8 / (1 + W.t)), rho, p)
+
+
+def smith_curve(p: int, s: Any, delta: int | None = None) -> SmithCurve:
+    """Take the three steps at once. Delta is by default -1, or else the least non-square modulo p.
+
+    >>> E = smith_curve(31, 2)
+    >>> E.order(), E.decomposition().N, E.eigenvalue()
+    (908, 227, 15)
+    """
+    F = prime_field(p)
+    if delta is None:
+        delta = next((n for n in chain([-1], range(2, int(p))) if not F(n).is_square()), -1)
+    return montgomery_form(reduce_modulo(hasegawa_curve(delta, s), int(p)))
 
 
 def to_hasegawa(P: Point, A: Element) -> Point:

@@ -9,10 +9,17 @@ ePrint 2013/692).
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
+from isokat import _sage
 from isokat.base.errors import RefusedError
+from isokat.curves.eigenvalues import count_points, eigenvalue_on, prime_subgroup
+from isokat.curves.glv import Decomposition, glv_decomposition
 from isokat.curves.weierstrass import Point
 from isokat.curves.xline import DoublingConstants, XPoint, x_double, y_squared
+from isokat.fields.encoding import to_value
+from isokat.fields.finite import from_value, quadratic_field
+from isokat.fields.plain import PlainElement
 from isokat.fields.ring import Element, R
 
 
@@ -148,3 +155,45 @@ class SmithCurve:
             for image in psi_neighbours(x, Q, G, self.A)
         )
         return Q, minus, plus
+
+    @cached_property
+    def _in_sage(self) -> "SmithCurve":
+        if not isinstance(self.A, PlainElement):
+            return self
+        F = quadratic_field(self.p)
+        return SmithCurve(
+            from_value(F, to_value(self.A)), from_value(F, to_value(self.rho)), self.p
+        )
+
+    @cached_property
+    def _curves(self) -> list[Any]:
+        """E and E', kept so that Sage remembers their orders."""
+        A, B = self._in_sage.A, self._in_sage.B
+        with _sage.without_primality_proofs():
+            return [_sage.EllipticCurve(A.parent(), [0, A * b, 0, b**2, 0]) for b in (1, B)]
+
+    def curve(self, *, twist: bool = False) -> Any:
+        """Return E as a Sage curve, or E' with the coordinates (B x, B^2 y)."""
+        return self._curves[bool(twist)]
+
+    def order(self, *, twist: bool = False) -> int:
+        """Return the number of points of E or E'. `curve().set_order` saves counting."""
+        if twist and not self.B.is_square():
+            return 2 * self.p**2 + 2 - self.order()
+        return count_points(self.curve())
+
+    def eigenvalue(self, N: int | None = None, *, twist: bool = False) -> int:
+        """Return the scalar by which psi acts on the points of order N. Its square is 2 or -2.
+
+        N is an odd prime that divides the order once, by default the largest.
+        """
+        return self.decomposition(N, twist=twist).eigenvalue
+
+    @_sage.given_prime()
+    def decomposition(self, N: int | None = None, *, twist: bool = False) -> Decomposition:
+        """Return the reduced lattice for that N and its eigenvalue."""
+        E, B = self.curve(twist=twist), self._in_sage.B if twist else 1
+        N, P = prime_subgroup(E, self.order(twist=twist), N)
+        x, y = self._in_sage.psi((P[0] / B, P[1] / B**2), twist=twist) or (0, 0)
+        image = E(B * x, B**2 * y)
+        return glv_decomposition(N, eigenvalue_on(P, image, N, ([-2, 0, 1], [2, 0, 1])))

@@ -1,4 +1,4 @@
-"""Two proofs that y^2 = x^3 + a x^2 + x is supersingular or ordinary, for a prime p = 3 mod 4.
+"""Two proofs that a curve is supersingular or ordinary.
 
 See Sutherland, "Identifying supersingular elliptic curves" (arXiv 1107.1140).
 """
@@ -10,7 +10,7 @@ from isokat.base.integers import Factors, is_smooth, multiply_out, small_factors
 from isokat.curves.point_order import order_parts
 from isokat.curves.xline import montgomery_curve, x_point
 from isokat.fields.encoding import Pair
-from isokat.fields.finite import Field
+from isokat.fields.finite import Field, square_root
 from isokat.fields.plain import PlainField
 from isokat.fields.ring import Element
 
@@ -57,21 +57,31 @@ class IsogenyWalk(NamedTuple):
 
 
 def isogeny_walk(p: int, A: Pair) -> IsogenyWalk:
-    """Walk the 2-isogeny graph: Sutherland, "Identifying supersingular elliptic curves".
+    """Return `walk_from` for y^2 = x^3 + A x^2 + x over F_p(i), without Sage."""
+    a = PlainField(p, 2)(A)
+    first = 16 * (a**2 + 12) ** 3 / (a**2 - 4) ** 2  # the quotient by (0, 0)
+    return walk_from(p, 256 * (a**2 - 3) ** 3 / (a**2 - 4), first)
+
+
+def modular_polynomial(j: Element) -> list[Element]:
+    """Return the coefficients of Phi_2(j, Y), from the constant up."""
+    c0 = j**3 - 162000 * j**2 + 8748000000 * j - 157464000000000
+    return [c0, 1488 * j**2 + 40773375 * j + 8748000000, -(j**2) + 1488 * j - 162000, j**0]
+
+
+def walk_from(p: int, j: Element, first: Element) -> IsogenyWalk:
+    """Walk the 2-isogeny graph over F_p^2 from j, given one neighbour, for p > 3.
 
     Over F_p^2 a supersingular j has three neighbours. An ordinary one lies in a volcano of depth at
     most log2(p) + 1, and one of three paths that never turn back descends to a dead end. If j is in
     F_p, with trace t, a path that leaves F_p is descending, and ends within v_2(t) more steps.
     """
-    a = PlainField(p, 2)(A)
-    j = 256 * (a**2 - 3) ** 3 / (a**2 - 4)
-    first = 16 * (a**2 + 12) ** 3 / (a**2 - 4) ** 2  # the quotient by (0, 0)
     others = _onwards(first, j)
     paths = [(j, neighbour) for neighbour in (first, *others)]
     steps, limit, alive = 0, p.bit_length() + 1, bool(others)
     while alive and steps < limit:
-        if len(paths) > 1 and not j.imaginary:
-            descending = [path for path in paths if path[1].imaginary]
+        if len(paths) > 1 and j.conjugate() == j:
+            descending = [path for path in paths if path[1].conjugate() != path[1]]
             if descending:
                 paths, limit = descending[:1], steps + p.bit_length() // 2 + 1
         choices = [(current, _onwards(previous, current)) for previous, current in paths]
@@ -82,11 +92,10 @@ def isogeny_walk(p: int, A: Pair) -> IsogenyWalk:
 
 def _onwards(previous: Element, j: Element) -> tuple[Element, ...]:
     """Return the two roots in F_p^2 of Phi_2(j, Y) / (Y - previous), or none."""
-    c2 = -(j**2) + 1488 * j - 162000
-    c1 = 1488 * j**2 + 40773375 * j + 8748000000
+    _, c1, c2, _ = modular_polynomial(j)
     b = c2 + previous
     discriminant = b**2 - 4 * (c1 + b * previous)
     if not discriminant.is_square():
         return ()
-    root = discriminant.sqrt()
+    root = square_root(discriminant)
     return (root - b) / 2, (-root - b) / 2

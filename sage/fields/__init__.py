@@ -4,6 +4,7 @@ from isokat.fields import inversion, semi_reduced
 from isokat.fields.counting import Cost, Tally, count
 from isokat.fields.encoding import decode, encode, to_value
 from isokat.fields.finite import prime_field, quadratic_field, square_root
+from isokat.fields.quadratic import imaginary_unit
 
 __all__ = [
     "Cost",
@@ -12,6 +13,7 @@ __all__ = [
     "decode",
     "encode",
     "inversion",
+    "imaginary_unit",
     "prime_field",
     "quadratic_field",
     "semi_reduced",

@@ -5,7 +5,8 @@ from typing import Any
 
 from isokat.base.errors import InputError, InvalidKeyError, brief
 from isokat.base.integers import as_integer
-from isokat.fields.encoding import Pair, coordinates
+from isokat.fields.encoding import Pair
+from isokat.fields.quadratic import GaussianCoordinates
 
 
 def read_bytes(given: Any, name: str, length: int | None = None) -> bytes:
@@ -34,7 +35,10 @@ def read_pairs(given: Any) -> list[tuple[Any, Any]]:
 
 
 def read_pair(given: Any, p: int, name: str) -> Pair:
-    """Accept (real, imaginary), an integer, or an element of F_p or F_p(i). Nothing is reduced."""
+    """Accept (real, imaginary), an integer, or an element of F_p or F_p^2. Nothing is reduced.
+
+    Any modulus serves, with `imaginary_unit` as i.
+    """
     if not isinstance(given, tuple | list):
         real, *imaginary = _coordinates(given, p, name)
         return real, sum(imaginary)
@@ -56,6 +60,8 @@ def _coordinates(given: Any, p: int, name: str) -> tuple[int, ...]:
     F: Any = given.parent() if hasattr(given, "is_square") else None
     if F is None or not F.characteristic():
         return (as_integer(given, name),)
-    if not (F.order() == p or (F.order() == p * p and F.is_field() and F.gen() ** 2 == -1)):
-        raise InputError(f"{name} lies in another field than the set's F_p(i) with i^2 = -1")
-    return coordinates(given)
+    if F.order() == p:
+        return (int(given),)
+    if F.order() != p * p or F.characteristic() != p or not F.is_field():
+        raise InputError(f"{name} lies in another field than the set's F_p^2")
+    return GaussianCoordinates(F).pair(given)

@@ -1,10 +1,12 @@
 """SIDH's keys as users give them and as bytes."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any
 
+from isokat import _sage
 from isokat.base.errors import InputError, InvalidKeyError, brief
 from isokat.base.integers import as_scalar
+from isokat.curves.montgomery_models import completed_square, montgomery_model
 from isokat.fields.encoding import Pair, encode
 from isokat.parameters.families.sidh import Basis, Side, SidhParameters
 from isokat.protocols.inputs import read_bytes, read_element
@@ -37,8 +39,31 @@ def encode_elements(values: Iterable[Pair], parameters: SidhParameters) -> bytes
     return b"".join(encode(value, parameters.field_bytes) for value in values)
 
 
+@_sage.given_prime()
+def _montgomery_xs(points: Sequence[Any], p: int) -> list[Any]:
+    if len(points) not in (2, 3) or not all(hasattr(P, "curve") for P in points):
+        raise InputError("as Sage points, a public key is (P, Q) or (P, Q, P - Q)")
+    P, Q, *difference = points
+    if any(R.curve() != P.curve() for R in points):
+        raise InvalidKeyError("the points lie on different curves")
+    read_element(P.curve().base_ring().one(), p, "the public key")
+    triple = [P, Q, *(difference or [P - Q])]
+    if not all(triple):
+        raise InvalidKeyError("dependent points: P, Q or P - Q is at infinity")
+    if (model := montgomery_model(completed_square(P.curve()))) is None:
+        raise InvalidKeyError("the curve has no Montgomery model")
+    if difference and difference[0] not in (P - Q, Q - P, P + Q, -P - Q):
+        raise InvalidKeyError("the third point is not the difference of the first two")
+    return [(R[0] - model.r) / model.s for R in triple]
+
+
 def decode_public(given: Any, parameters: SidhParameters) -> Basis:
-    """Return the three x-coordinates of bytes or of a triple, refusing a wrong length or range."""
+    """Return the three x-coordinates of a key, refusing a wrong length or range.
+
+    A key is bytes, three x, or the Sage points (P, Q) or (P, Q, P - Q) on any model of its curve.
+    """
+    if isinstance(given, list | tuple) and any(hasattr(P, "curve") for P in given):
+        given = _montgomery_xs(given, parameters.p)
     if isinstance(given, list | tuple) and len(given) == 3:
         return tuple(read_element(x, parameters.p, "an x of the public key") for x in given)
     size = parameters.field_bytes

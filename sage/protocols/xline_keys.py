@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from isokat import _sage
 from isokat.base.errors import InputError, InvalidKeyError, LimitError
 from isokat.base.integers import as_scalar
+from isokat.curves.montgomery_models import completed_square, models
 from isokat.fields.encoding import Pair
 from isokat.parameters.families.xline import XLineParameters
 from isokat.protocols.inputs import read_element
@@ -17,11 +19,18 @@ Secret = bytes | int | Pair
 def read_x(value: Any, parameters: XLineParameters, name: str = "x") -> Pair | None:
     """Return what `read_element` does, None for infinity, or the x of a Sage point of the curve."""
     if hasattr(value, "curve") and hasattr(value, "xy"):
-        invariants = [read_element(a, parameters.p, name) for a in value.curve().a_invariants()]
-        if invariants != [(0, 0), parameters.A, (0, 0), (1, 0), (0, 0)]:
-            raise InputError(f"{name} is a point of another curve than that of {parameters.name}")
-        value = value[0] if value else None
+        value = _point_x(value, parameters, name)
     return None if value is None else read_element(value, parameters.p, name)
+
+
+@_sage.given_prime()
+def _point_x(P: Any, parameters: XLineParameters, name: str) -> Any:
+    """Return the x on the set's own model of a point on any model of its curve."""
+    read_element(P.curve().base_ring().one(), parameters.p, name)
+    for A, s, r in models(completed_square(P.curve())):
+        if s.is_square() and read_element(A, parameters.p, name) == parameters.A:
+            return (P[0] - r) / s if P else None
+    raise InputError(f"{name} is a point of another curve than that of {parameters.name}")
 
 
 def read_subscalars(a: Any, b: Any, order: int | None) -> Pair:

@@ -64,8 +64,8 @@ def test_what_the_tests_do_not_cover_is_refused():
         supersingularity_checks(prime_field(419)(2))
     with pytest.raises(InputError, match="element of F_p"):
         supersingularity_checks(6)
-    with pytest.raises(InputError, match="3 mod 4"):
-        supersingularity_checks(prime_field(13)(0))
+    with pytest.raises(InputError, match="p > 3"):
+        supersingularity.by_isogeny_walk(prime_field(3)(0))
     with pytest.raises(InputError, match="over F_p"):
         supersingularity.by_point_order(quadratic_field(11)(0))
     with pytest.raises(LimitError):

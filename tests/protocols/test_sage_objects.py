@@ -8,7 +8,7 @@ import pytest
 from isokat import _sage
 from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError, RefusedError
 from isokat.checks import ClassGroup
-from isokat.fields import encode, prime_field, to_value
+from isokat.fields import encode, imaginary_unit, prime_field, to_value
 from isokat.parameters import from_definition
 from isokat.protocols import CSIDH, SIDH, XLineDH
 
@@ -95,3 +95,34 @@ def test_exponents_are_integers_and_never_residues():
         for ring in prime_field(419), _sage.Zmod(5):
             with pytest.raises(InputError, match="residue"):
                 act(0, _sage.vector(ring, [-1, 0, 0]))
+
+
+def in_another_field(points, p):
+    """Move points over F_p(i) to a long Weierstrass form over a field with another modulus."""
+    F = _sage.GF((p, 2), "z", modulus=[13, 4, 1])
+
+    def moved(a):
+        real, imaginary = to_value(a)
+        return real + imaginary * imaginary_unit(F)
+
+    E = _sage.EllipticCurve(F, [moved(a) for a in points[0].curve().a_invariants()])
+    w = E.isomorphism_to(E.change_weierstrass_model(F.gen(), 1, 2, 3))
+    return [w(E(*map(moved, P.xy()))) for P in points]
+
+
+@pytest.mark.parametrize("side, other", ["ab", "ba"])
+def test_an_sidh_key_as_points_on_any_model_over_any_modulus(side, other):
+    sidh = SIDH("sidh-toy")
+    for secret in range(4):
+        public = sidh.public_key(side, secret)
+        P, Q = sidh.points(side, public)
+        assert sidh.require_valid(side, (P, Q)) == sidh.require_valid(side, public)
+        for key in (P, Q, P - Q), in_another_field([P, Q], 431):
+            assert sidh.shared_secret(other, 5, key) == sidh.shared_secret(other, 5, public)
+    assert not any(sidh.validate(side, key) for key in [(P, P), (P, -P), (P, Q, P)])
+
+
+def test_a_point_of_the_x_line_on_any_model_over_any_modulus():
+    dh = XLineDH("chs-toy")
+    [P] = in_another_field([dh.point(dh.public_key(7))], 31)
+    assert dh.shared_secret(9, P) == dh.shared_secret(9, dh.public_key(7))

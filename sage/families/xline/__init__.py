@@ -2,7 +2,7 @@
 
 from isokat.checks.steps import Checks
 from isokat.families import Family
-from isokat.families.xline import bench, checks, crosscheck, identify, table
+from isokat.families.xline import bench, checks, crosscheck, identify, search, table
 
 FAMILY = Family(
     table=table.TABLE,
@@ -10,7 +10,7 @@ FAMILY = Family(
     checks=Checks(checks.checks),
     encodings=None,
     identify=identify.search,
-    search=None,
+    search=search.SEARCH,
     rsp=None,
     signer=None,
     readers=None,

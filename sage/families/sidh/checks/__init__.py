@@ -3,9 +3,9 @@
 from functools import partial
 from typing import Any
 
-from isokat.base.errors import InputError
 from isokat.base.integers import parse_integer
 from isokat.base.standing import Standing
+from isokat.checks.certificates import walk_certificate
 from isokat.checks.primality import check_prime, given_prime
 from isokat.checks.results import Check
 from isokat.checks.steps import CheckStep, Options
@@ -51,17 +51,29 @@ def notes(parameters: SidhParameters) -> list[str]:
     return found
 
 
-def curve_checks(parameters: SidhParameters, curve: Any, options: Options) -> list[CheckStep]:
-    """Check that a curve is supersingular. As text, its A is "real" or "real,imaginary"."""
+def _read_curve(parameters: SidhParameters, curve: Any) -> Any:
+    """Return a Sage curve as it is, and any other as the pair A."""
+    if hasattr(curve, "a_invariants"):
+        read_element(curve.base_ring().one(), parameters.p, "the curve")
+        return curve
     if isinstance(curve, str):
         parts = [parse_integer(part, "the curve's A") for part in curve.strip("[]() ").split(",")]
         curve = parts[0] if len(parts) == 1 else parts
-    elif hasattr(curve, "a_invariants"):
-        a1, curve, a3, a4, a6 = curve.a_invariants()
-        if a1 or a3 or a4 != 1 or a6:
-            raise InputError("the curve is not of the form y^2 = x^3 + A x^2 + x")
-    A = read_element(curve, parameters.p, "the curve's A")
-    return [lambda: [check_prime(parameters.p)], partial(_curve, parameters.p, A, "the curve")]
+    return read_element(curve, parameters.p, "the curve's A")
+
+
+def curve_checks(parameters: SidhParameters, curve: Any, options: Options) -> list[CheckStep]:
+    """Check that a curve is supersingular. As text, its A is "real" or "real,imaginary"."""
+    read = _read_curve(parameters, curve)
+    test = partial(_curve, parameters.p) if isinstance(read, tuple) else supersingularity_checks
+    return [lambda: [check_prime(parameters.p)], partial(test, read, "the curve")]
+
+
+def certificate(parameters: SidhParameters, curve: Any) -> str:
+    """Return a script that proves a curve supersingular, by default the start curve."""
+    read = parameters.start_curve if curve is None else _read_curve(parameters, curve)
+    is_pair = isinstance(read, tuple)
+    return walk_certificate(from_value(quadratic_field(parameters.p), read) if is_pair else read)
 
 
 @given_prime()
