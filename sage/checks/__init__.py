@@ -2,6 +2,7 @@
 
 from isokat.base.standing import Standing
 from isokat.checks.levels import locate
+from isokat.checks.own_formulas import FormulaTrial, prove_formula, try_formula
 from isokat.checks.proofs import GenericCurve, indeterminates, prove
 from isokat.checks.results import Check, CheckReport
 from isokat.checks.running import certificate, check
@@ -15,12 +16,15 @@ from isokat.checks.supersingularity import (
     supersingularity_checks,
 )
 from isokat.class_groups.coverage import KeySpace
+from isokat.curves.formula import Formula
 from isokat.protocols.class_group import ClassGroup
 
 __all__ = [
     "Check",
     "CheckReport",
     "ClassGroup",
+    "Formula",
+    "FormulaTrial",
     "GenericCurve",
     "KeySpace",
     "Standing",
@@ -34,6 +38,8 @@ __all__ = [
     "indeterminates",
     "locate",
     "prove",
+    "prove_formula",
     "search",
     "supersingularity_checks",
+    "try_formula",
 ]

@@ -13,6 +13,7 @@ from isokat.checks.proofs import (
     Identity,
     indeterminates,
     prove,
+    require_odd_prime,
     velu_term,
 )
 from isokat.checks.results import Check
@@ -134,6 +135,7 @@ def isogeny_proofs(ell: int) -> list[Check]:
     >>> all(isogeny_proofs(3))
     True
     """
+    require_odd_prime(ell)
     if costello_hisil.half_degree(ell) > DEGREES[-1] // 2:
         raise LimitError(f"formula proofs are limited to degree {DEGREES[-1]}")
     return [*_montgomery_proofs(ell), _two_torsion_proof(ell), _tweaked_proof(ell)]

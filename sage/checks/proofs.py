@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from isokat import _sage
+from isokat.base.errors import InputError, brief
+from isokat.base.integers import is_probable_prime
 from isokat.base.standing import Standing
 from isokat.checks.results import Check
 from isokat.curves import velu
@@ -101,14 +103,21 @@ class GenericCurve:
         return P[0] / self.b
 
 
+def require_odd_prime(ell: int) -> None:
+    """Refuse another degree. Its division polynomial also vanishes on points of lower order."""
+    if ell == 2 or not is_probable_prime(int(ell)):
+        raise InputError(f"proofs need an odd prime degree, and {brief(ell)} is not one")
+
+
 class GenericIsogeny:
-    """Velu's isogeny of odd degree l from y^2 = x^3 + a x^2 + c x, whose kernel point has x = k.
+    """Velu's isogeny of odd prime degree l from y^2 = x^3 + a x^2 + c x, with x = k in its kernel.
 
     Its values hold modulo `relation`, the division polynomial. The image is moved so that (0, 0)
     maps to (0, 0), and x is multiplied by the square `scale`; see `normal_form`.
     """
 
     def __init__(self, ell: int, a: Element, k: Element, c: int = 1) -> None:
+        require_odd_prime(ell)
         self.curve, K = GenericCurve.through(a, k, c)
         E, b = self.curve.weierstrass, self.curve.b
         multiples = [K]

@@ -16,6 +16,7 @@ from isokat.base.errors import InvalidCurveError
 from isokat.base.integers import as_scalar
 from isokat.curves.action_inputs import require_action
 from isokat.curves.costello_hisil import evaluate, kernel_points
+from isokat.curves.formula import BUILT_IN, Formula, own_image, own_point
 from isokat.curves.image_curve import by_castryck, by_meyer_reith
 from isokat.curves.observer import UNOBSERVED, Observer
 from isokat.curves.two_torsion import constants_from_two_torsion
@@ -60,6 +61,24 @@ def two_torsion_step(position: Position, kernel: Sequence[XPoint[Element]]) -> P
     return Position(constants_from_two_torsion(T), T)
 
 
+def _isogeny(
+    position: Position,
+    Q: XPoint[Element],
+    kernel: Sequence[XPoint[Element]],
+    step: ImageRule,
+    formula: Formula,
+) -> tuple[Position, XPoint[Element]]:
+    """Return the next position and the image of Q, by a user's formulas where there are any."""
+    curve, T = position
+    image = own_point(formula, Q, curve, kernel) if formula.evaluate else evaluate(Q, kernel)
+    if formula.image_curve:
+        return Position(own_image(formula, curve, kernel)), image
+    if formula.evaluate and T and step is two_torsion_step:
+        T = own_point(formula, T, curve, kernel)
+        return Position(constants_from_two_torsion(T), T), image
+    return step(position, kernel), image
+
+
 def act(
     position: Position,
     exponents: Sequence[int],
@@ -69,6 +88,7 @@ def act(
     step: ImageRule,
     sample: Callable[[DoublingConstants[Element]], XPoint[Element]],
     observer: Observer = UNOBSERVED,
+    formula: Formula = BUILT_IN,
 ) -> Position:
     """Apply the product of the ideals l_i^e_i to a supersingular curve.
 
@@ -99,6 +119,6 @@ def act(
                 continue
             with observer.step("isogeny", ell):
                 kernel = kernel_points(R, ell, position.curve)  # 15
-                position, Q = step(position, kernel), evaluate(Q, kernel)  # 16
+                position, Q = _isogeny(position, Q, kernel, step, formula)  # 16
             e[ell] -= s
     return position

@@ -16,6 +16,7 @@ from math import prod
 
 from isokat.curves.action_inputs import read_bounded_key, require_action
 from isokat.curves.dummy_isogeny import isogeny_or_dummy
+from isokat.curves.formula import BUILT_IN, Formula
 from isokat.curves.observer import UNOBSERVED, Observer
 from isokat.curves.simba import Batching
 from isokat.curves.xline import DoublingConstants, XPoint, ladder
@@ -36,6 +37,7 @@ def meyer_campos_reith(
     batching: Batching,
     sample: TwoPoints,
     observer: Observer = UNOBSERVED,
+    formula: Formula = BUILT_IN,
 ) -> Curve:
     """Algorithm 2: apply exponents with 0 <= e <= bound, each given by its prime."""
     e, left = read_bounded_key(exponents, bounds, signed=False)  # 1
@@ -53,8 +55,8 @@ def meyer_campos_reith(
                 observer.failed(ell)
                 continue
             real = e[ell] != 0  # 10
-            with observer.step("isogeny", ell):
-                curve, [P] = isogeny_or_dummy(curve, Q, ell, [P], real=real)  # 11 to 15
+            with observer.step("isogeny", ell):  # 11 to 15
+                curve, [P] = isogeny_or_dummy(curve, Q, ell, [P], real=real, formula=formula)
             e[ell] -= real
             left[ell] -= 1
     return curve  # 21
@@ -69,6 +71,7 @@ def onuki(
     batching: Batching,
     sample: TwoPoints,
     observer: Observer = UNOBSERVED,
+    formula: Formula = BUILT_IN,
 ) -> Curve:
     """Algorithm 3: apply exponents with -bound <= e <= bound, each given by its prime."""
     e, left = read_bounded_key(exponents, bounds, signed=True)  # 1
@@ -91,7 +94,9 @@ def onuki(
                 continue
             real = e[ell] != 0  # 12
             with observer.step("isogeny", ell):  # 13 to 17
-                curve, points = isogeny_or_dummy(curve, Q, ell, [P[s], P[1 - s]], real=real)
+                curve, points = isogeny_or_dummy(
+                    curve, Q, ell, [P[s], P[1 - s]], real=real, formula=formula
+                )
             P[s], P[1 - s] = points
             e[ell] -= real * (1 - 2 * s)
             left[ell] -= 1

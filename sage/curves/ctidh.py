@@ -21,6 +21,7 @@ from isokat.base.integers import as_scalar
 from isokat.curves.action_inputs import require_action, require_batch_bound
 from isokat.curves.addition_chains import multiply_by_chain, shortest_chain
 from isokat.curves.constant_time import Curve
+from isokat.curves.formula import BUILT_IN, Formula
 from isokat.curves.matryoshka import matryoshka
 from isokat.curves.observer import UNOBSERVED, Observer
 from isokat.curves.xline import XPoint, ladder, x_double
@@ -77,6 +78,7 @@ def ctidh(
     sample: PointOfSign,
     coin: Coin,
     observer: Observer = UNOBSERVED,
+    formula: Formula = BUILT_IN,
 ) -> Curve:
     """Apply exponents, each given by its prime, with sum |e| <= bound in each batch.
 
@@ -112,7 +114,9 @@ def ctidh(
                 P = {signs[-1]: P[signs[-1]]}
             if coin(ell, lo) and not K.is_infinity():
                 with observer.step("isogeny", hi):
-                    image, images = matryoshka(curve, K, ell, list(P.values()), lo=lo, hi=hi)
+                    image, images = matryoshka(
+                        curve, K, ell, list(P.values()), lo=lo, hi=hi, formula=formula
+                    )
                 left[t] -= 1
                 if e[ell]:  # or else the step was a dummy
                     curve, P = image, dict(zip(P, images, strict=True))

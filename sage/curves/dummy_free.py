@@ -8,22 +8,16 @@ See Cervantes-Vazquez et al., "Stronger and Faster Side-Channel Protections for 
 10.1007/978-3-030-30530-7_9).
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from math import prod
 
 from isokat.curves.action_inputs import read_bounded_key, require_action, require_within
 from isokat.curves.constant_time import Curve, TwoPoints
-from isokat.curves.costello_hisil import evaluate_with_edwards_kernel, kernel_points
-from isokat.curves.edwards import (
-    moody_shumow,
-    to_edwards_curve,
-    to_edwards_point,
-    to_montgomery_curve,
-)
+from isokat.curves.costello_hisil import kernel_points
+from isokat.curves.formula import BUILT_IN, Formula, isogeny
 from isokat.curves.observer import UNOBSERVED, Observer
 from isokat.curves.simba import Batching
-from isokat.curves.xline import XPoint, ladder
-from isokat.fields.ring import Element
+from isokat.curves.xline import ladder
 
 FIRST_BATCH = 1
 """The batches take their turns in the order 1, 2, ..., 0."""
@@ -38,6 +32,7 @@ def dummy_free(
     batching: Batching,
     sample: TwoPoints,
     observer: Observer = UNOBSERVED,
+    formula: Formula = BUILT_IN,
 ) -> Curve:
     """Apply exponents with |e| <= m and e = m mod 2, each given by its prime."""
     e, left = read_bounded_key(exponents, bounds, signed=True)
@@ -61,7 +56,8 @@ def dummy_free(
                 observer.failed(ell)
             else:
                 with observer.step("isogeny", ell):
-                    curve, P = _isogeny(curve, K, ell, [] if is_last else P)
+                    kernel = kernel_points(K, ell, curve)
+                    curve, P = isogeny(formula, curve, kernel, [] if is_last else P)
                 left[ell] -= 1
                 if size[ell]:
                     size[ell] -= 1
@@ -72,11 +68,3 @@ def dummy_free(
             with observer.step("inner", ell):
                 P[1 - s] = ladder(ell, P[1 - s], curve)
     return curve
-
-
-def _isogeny(
-    curve: Curve, K: XPoint[Element], ell: int, points: Sequence[XPoint[Element]]
-) -> tuple[Curve, list[XPoint[Element]]]:
-    kernel = [to_edwards_point(multiple) for multiple in kernel_points(K, ell, curve)]
-    images = [evaluate_with_edwards_kernel(P, kernel) for P in points]
-    return to_montgomery_curve(moody_shumow(to_edwards_curve(curve), kernel)), images

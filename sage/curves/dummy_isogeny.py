@@ -9,13 +9,8 @@ See Onuki et al., "A Faster Constant-time Algorithm of CSIDH keeping Two Points"
 
 from collections.abc import Sequence
 
-from isokat.curves.costello_hisil import evaluate_with_edwards_kernel, kernel_points
-from isokat.curves.edwards import (
-    moody_shumow,
-    to_edwards_curve,
-    to_edwards_point,
-    to_montgomery_curve,
-)
+from isokat.curves.costello_hisil import kernel_points
+from isokat.curves.formula import BUILT_IN, Formula, isogeny
 from isokat.curves.xline import DoublingConstants, XPoint, x_add, x_double
 from isokat.fields.ring import R
 
@@ -31,7 +26,13 @@ def multiple_by_degree(multiples: Sequence[XPoint[R]], curve: DoublingConstants[
 
 
 def isogeny_or_dummy(
-    curve: DoublingConstants[R], Q: XPoint[R], ell: int, points: Sequence[XPoint[R]], *, real: bool
+    curve: DoublingConstants[R],
+    Q: XPoint[R],
+    ell: int,
+    points: Sequence[XPoint[R]],
+    *,
+    real: bool,
+    formula: Formula = BUILT_IN,
 ) -> tuple[DoublingConstants[R], list[XPoint[R]]]:
     """Return the next curve and points. Q has order l, and is a multiple of the first point.
 
@@ -42,7 +43,5 @@ def isogeny_or_dummy(
     P, *others = points
     multiples = kernel_points(Q if real else P, ell, curve)
     ell_P = multiple_by_degree(multiples, curve)
-    kernel = [to_edwards_point(K) for K in multiples]
-    images = [evaluate_with_edwards_kernel(point, kernel) for point in points]
-    image_curve = to_montgomery_curve(moody_shumow(to_edwards_curve(curve), kernel))
+    image_curve, images = isogeny(formula, curve, multiples, points)
     return (image_curve, images) if real else (curve, [ell_P, *others])

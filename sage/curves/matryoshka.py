@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 from isokat.base.errors import InputError
 from isokat.curves.costello_hisil import half_degree, kernel_points
+from isokat.curves.formula import BUILT_IN, Formula, own_image, own_point
 from isokat.curves.xline import DoublingConstants, XPoint
 from isokat.fields.ring import Element, R
 
@@ -26,10 +27,12 @@ def matryoshka(
     *,
     lo: int,
     hi: int,
+    formula: Formula = BUILT_IN,
 ) -> tuple[DoublingConstants[Element], list[XPoint[Element]]]:
     """Return the quotient by K, of order l, and the images of the points.
 
     For a dummy step, call it all the same and drop the results. It costs `matryoshka_cost`.
+    A user's `formula` is likewise counted on the kernel of degree hi.
 
     >>> from isokat.curves.xline import montgomery_curve, x_point
     >>> from isokat.fields import prime_field
@@ -40,13 +43,19 @@ def matryoshka(
     require_between(ell, lo, hi)
     d, kept = half_degree(hi), half_degree(ell)
     multiples = kernel_points(K, max(hi, 5), curve)[:d]
-    sums = [(X + Z, X - Z) for X, Z in multiples]
+    is_shared = not formula.image_curve or (points and not formula.evaluate)
+    sums = [(X + Z, X - Z) for X, Z in multiples] if is_shared else []
     images = []
     for X, Z in points:
+        if formula.evaluate:
+            images.append(own_point(formula, XPoint(X, Z), curve, multiples, kept))
+            continue
         plus, minus = X + Z, X - Z
         terms = [(plus_i * minus, minus_i * plus) for plus_i, minus_i in sums]
         above, below = _products([(v + w, v - w) for v, w in terms], kept)
         images.append(XPoint(X * above**2, Z * below**2))
+    if formula.image_curve:
+        return own_image(formula, curve, multiples, kept), images
     return image_curve(curve, _products(sums, kept), ell, hi), images
 
 

@@ -227,6 +227,11 @@ def unwrap(value: Any) -> Any:
     return _map_leaves(value, _plain)
 
 
+def wrap_like(value: Any, model: Any) -> Any:
+    """Wrap a value on the tally of `model`, if that is counted."""
+    return model._tally.wrap(value) if isinstance(model, Counted) else value
+
+
 def count(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> Cost:
     """Return what `function` costs on these arguments.
 

@@ -244,8 +244,9 @@ class CSIDH:
         return elliptic_curve(prime_field(self.parameters.p)(self.require_valid(public)))
 
     def isogeny(self, curve: Any, exponents: Any) -> Any:
-        """Return the walk of `action` as a Sage isogeny, whose `factors()` are its steps."""
-        return csidh_isogeny(self.curve(curve), self.parameters.primes, self.read_secret(exponents))
+        """Return the walk of `action` as an `Isogeny`, whose `factors()` are its steps."""
+        E, key = self.curve(curve), self.read_secret(exponents)
+        return csidh_isogeny(E, self.parameters.primes, key, self.backend)
 
     def _sampler(self, seed: Seed) -> Sample:
         return partial(walk_stream(seed).below, self.parameters.p)

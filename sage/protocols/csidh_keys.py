@@ -1,5 +1,6 @@
 """What users may pass as a CSIDH curve or secret, and Heo et al.'s two further public-key forms."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -96,13 +97,24 @@ def read_two_torsion(curve: Any, p: int) -> tuple[int, int] | None:
     return None
 
 
+def listed_by_prime(given: Any, primes: Sequence[int]) -> Any:
+    """Turn a dict {prime: exponent} into a list, with 0 where it is silent. Keep anything else."""
+    if not isinstance(given, Mapping):
+        return given
+    exponents = {as_integer(ell, "each prime of a key"): e for ell, e in given.items()}
+    if strays := [ell for ell in exponents if ell not in primes]:
+        raise InvalidKeyError(f"{brief(strays[0])} is not one of the set's primes")
+    return [exponents.get(ell, 0) for ell in primes]
+
+
 def read_exponents(
     secret: Any, parameters: CsidhParameters, schedule: AnySchedule | None = None
 ) -> Secret:
-    """Return a list, tuple or Sage vector of exponents, refusing a wrong length or a long walk.
+    """Return the exponents of a list, Sage vector or dict, refusing a wrong length or a long walk.
 
     With `schedule`, a key that its algorithm does not take is refused too.
     """
+    secret = listed_by_prime(secret, parameters.primes)
     if not is_list(secret):
         raise InputError(f"a secret is a list of exponents, not {brief(secret)}")
     if len(secret) != len(parameters.primes):

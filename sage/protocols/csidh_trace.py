@@ -17,6 +17,7 @@ from isokat.base.tables import Table, Tabular
 from isokat.curves import class_action
 from isokat.curves.constant_time import Curve
 from isokat.curves.elligator import elligator
+from isokat.curves.formula import BUILT_IN, Formula
 from isokat.curves.observer import Observer
 from isokat.curves.xline import XPoint, montgomery_curve, x_point, y_squared
 from isokat.fields.counting import Cost, Tally, unwrap
@@ -175,6 +176,7 @@ def count_action(
     curve: Any = None,
     seed: Seed = "",
     failures: Iterable[Failure] | None = None,
+    formula: Formula | None = None,
 ) -> CountedAction:
     """Run the reference code of the scheme's algorithm on the counting field.
 
@@ -182,7 +184,8 @@ def count_action(
     `csidh.action` takes for that `seed`. With `failures`, such as another run's, the points are
     replaced by ones that make just those kernel points fail; for ctidh they are pairs (round,
     batch), and replace the coin. A scheme without an algorithm is counted as meyer-reith.
-    Validation, Heo's square root and the final inversion are not counted.
+    Validation, Heo's square root and the final inversion are not counted. A `formula` takes the
+    place of the built-in one, and is refused at its first wrong value.
 
     >>> csidh = CSIDH("csidh-toy", algorithm="onuki")
     >>> first = count_action(csidh, [2, -1, 0])
@@ -192,11 +195,13 @@ def count_action(
     """
     if not isinstance(csidh, CSIDH):
         raise InputError(f"count_action takes a CSIDH object first, not {brief(csidh)}")
+    if not isinstance(formula, Formula | None):
+        raise InputError(f"formula must be a Formula, not {brief(formula)}")
     key = csidh.read_secret(exponents)
     A = csidh.require_valid(csidh.parameters.start if curve is None else curve)
     imposed = None if failures is None else _read_failures(failures)
     recorder = _Recorder(csidh.parameters, seed, imposed)
-    image = _walk(csidh, A, key, recorder)
+    image = _walk(csidh, A, key, recorder, formula or BUILT_IN)
     if imposed and (unmet := imposed.difference(recorder.failures)):
         number, ell = map(brief, min(unmet))
         tried = f"batch {ell}" if csidh.algorithm == "ctidh" else f"the prime {ell}"
@@ -217,7 +222,7 @@ def _read_failures(failures: Any) -> frozenset[Failure]:
     return frozenset((as_integer(n, "a round"), as_integer(ell, "a prime")) for n, ell in pairs)
 
 
-def _walk(csidh: CSIDH, A: int, key: Secret, recorder: _Recorder) -> Curve:
+def _walk(csidh: CSIDH, A: int, key: Secret, recorder: _Recorder, formula: Formula) -> Curve:
     p, primes, schedule = csidh.parameters.p, csidh.parameters.primes, csidh.schedule
     curve = recorder.tally.wrap(montgomery_curve(recorder.field, A))
     method = ALGORITHMS[csidh.algorithm or "meyer-reith"]
@@ -233,6 +238,7 @@ def _walk(csidh: CSIDH, A: int, key: Secret, recorder: _Recorder) -> Curve:
             **cast(AnySchedule, schedule).arguments(primes),
             **randomness,
             observer=recorder,
+            formula=formula,
         )
     step = method.step
     T = x_point(recorder.field, csidh.two_torsion(A)) if step == "two-torsion" else None
@@ -244,4 +250,5 @@ def _walk(csidh: CSIDH, A: int, key: Secret, recorder: _Recorder) -> Curve:
         step=STEPS[step],
         sample=recorder.one_point,
         observer=recorder,
+        formula=formula,
     ).curve

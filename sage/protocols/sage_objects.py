@@ -12,9 +12,7 @@ from isokat.fields.finite import from_value, quadratic_field
 from isokat.parameters.families.sidh import Basis, Side
 
 
-def csidh_isogeny(
-    E: Any, primes: Sequence[int], exponents: Sequence[int], backend: str = "native"
-) -> Any:
+def csidh_isogeny(E: Any, primes: Sequence[int], exponents: Sequence[int], backend: str) -> Any:
     """Return the isogeny from E along which the key acts, smallest prime first."""
     from isokat.isogenies import schemes  # which loads Sage
 
