@@ -1,6 +1,6 @@
 """Try a user's isogeny formula: prove it, run it in a CSIDH action, and count it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +9,7 @@ from isokat.base.integers import as_integer
 from isokat.base.randomness import Seed
 from isokat.base.standing import Standing
 from isokat.base.tables import Table, Tabular
-from isokat.checks.proofs import GenericIsogeny, indeterminates, prove, require_odd_prime
+from isokat.checks.proofs import GenericIsogeny, Identity, indeterminates, prove, require_odd_prime
 from isokat.checks.results import Check, CheckReport
 from isokat.curves.formula import Formula, WrongFormulaError
 from isokat.curves.xline import DoublingConstants, XPoint
@@ -18,7 +18,7 @@ from isokat.protocols.csidh import CSIDH
 from isokat.protocols.csidh_trace import CountedAction, count_action
 from isokat.protocols.inputs import read_list
 
-MAX_DEGREE = 7
+MAX_DEGREE = 11
 
 
 def prove_formula(formula: Formula, degrees: Iterable[int] = (3, 5, 7)) -> list[Check]:
@@ -48,7 +48,7 @@ def _proofs(formula: Formula, ell: int) -> list[Check]:
         XPoint(x_i.numerator() * t, x_i.denominator() * t)
         for x_i, t in zip(truth.xs, scales, strict=True)
     ]
-    identities = {}
+    identities: dict[str, Callable[[], list[Identity]]] = {}
     if formula.image_curve:
         image = (truth.image_coefficient + 2) / 4
         identities["image curve"] = lambda: [(formula.image(curve, kernel), image)]

@@ -19,14 +19,17 @@ MAX_CERTIFIED_BITS = 32
 
 @dataclass(frozen=True)
 class Structure:
-    """`standing` is that of the claim that `invariants` describe the whole class group."""
+    """`standing` is that of the claim that `invariants` describe the whole class group.
+
+    A group that was loaded has no `coordinates`, which need PARI's own tables.
+    """
 
     invariants: Vector
     class_number_primes: Vector
     logarithms: tuple[Vector, ...]
     relations: Lattice
     standing: Standing
-    coordinates: Callable[[Form], Vector]
+    coordinates: Callable[[Form], Vector] | None
 
     @property
     def class_number(self) -> int:
@@ -34,7 +37,8 @@ class Structure:
         return prod(self.invariants)
 
 
-def _characteristic(D: int) -> int:
+def characteristic(D: int) -> int:
+    """Return the p of a discriminant."""
     return -D if D % 2 else -D // 4
 
 
@@ -45,7 +49,7 @@ def is_published(D: int) -> bool:
 
 def is_known(D: int) -> bool:
     """Tell whether `structure` has an answer."""
-    return is_published(D) or _characteristic(D).bit_length() <= MAX_COMPUTED_BITS
+    return is_published(D) or characteristic(D).bit_length() <= MAX_COMPUTED_BITS
 
 
 @lru_cache(maxsize=8)
@@ -53,7 +57,7 @@ def structure(D: int, primes: Vector) -> Structure:
     """Return the group of discriminant D. At 128 bits PARI needs about a minute."""
     if not is_known(D):
         raise LimitError(
-            f"the class group of a prime of {_characteristic(D).bit_length()} bits is not known: "
+            f"the class group of a prime of {characteristic(D).bit_length()} bits is not known: "
             f"it is computed up to {MAX_COMPUTED_BITS} bits, and published for csidh-512"
         )
     return _published(primes) if is_published(D) else _computed(D, primes)
@@ -79,7 +83,7 @@ def _out_of_reach(form: Form) -> Vector:
 
 def _computed(D: int, primes: Vector) -> Structure:
     """Z[pi] has conductor 2, and as (Z/2)* is trivial, its classes are the ray classes modulo 2."""
-    pari, p = _sage.pari, _characteristic(D)
+    pari, p = _sage.pari, characteristic(D)
     field = pari.Pol([1, -1, (p + 1) // 4], "y").bnfinit(1)  # y = (1 + pi) / 2
     rays = field.bnrinit(1 if D % 2 else 2)
     invariants = tuple(map(int, pari("(group) -> group.cyc")(rays)))

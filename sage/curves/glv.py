@@ -129,7 +129,7 @@ def glv_curve(E: Any, N: int | None = None) -> GlvCurve:
     N is an odd prime that divides the order once, by default the largest. Of the two automorphisms
     of order 3, or of order 4, the one with the smaller eigenvalue is taken.
 
-    >>> phi, lattice = glv_curve(_sage.EllipticCurve(_sage.GF(1033), [0, 7]))
+    >>> phi, lattice = glv_curve(_sage.EllipticCurve(_sage.GF(43), [0, 7]))  # of order 31
     >>> P, (a, b) = phi.domain().random_point(), lattice.decompose(500)
     >>> a * P + b * phi(P) == 500 * P
     True

@@ -25,8 +25,11 @@ class Model(NamedTuple):
     r: Element
 
 
-def models(curve: WeierstrassCurve) -> Iterator[Model]:
-    """Yield every model: r is a root of the cubic, and s^2 the derivative there."""
+def models(curve: WeierstrassCurve, c: int = 1) -> Iterator[Model]:
+    """Yield every model: r is a root of the cubic, and s^2 the derivative there.
+
+    With c = -1 they are those of the form X^3 + A X^2 - X.
+    """
     F = curve.a2.parent()
 
     def roots() -> Iterator[Element]:
@@ -36,7 +39,7 @@ def models(curve: WeierstrassCurve) -> Iterator[Model]:
         yield from sorted(r for r in cubic.roots(multiplicities=False) if r)
 
     for r in roots():
-        if (slope := curve.derivative(r)).is_square():
+        if (slope := c * curve.derivative(r)).is_square():
             s = slope if slope == 1 else square_root(slope)
             yield from (Model((3 * r + curve.a2) / t, t, r) for t in (s, -s))
 

@@ -7,16 +7,20 @@ from typing import Any
 
 from isokat import _sage
 from isokat.base.errors import InputError, InvalidKeyError, LimitError, RefusedError, brief
+from isokat.base.files import PathLike
 from isokat.base.integers import as_integer, as_scalar
 from isokat.base.standing import Standing
 from isokat.class_groups import forms
 from isokat.class_groups.coverage import KeySpace
 from isokat.class_groups.lattice import Basis, Vector, combination, element_order, length
+from isokat.class_groups.records import from_record, to_record
 from isokat.class_groups.structure import Structure, structure
 from isokat.parameters.families.csidh import CsidhParameters
 from isokat.parameters.registry import SetLike, lookup
 from isokat.parameters.schedule import MAX_STEPS_PER_PRIME, is_list
+from isokat.protocols import class_group_file
 from isokat.protocols.csidh import CSIDH
+from isokat.protocols.csidh_keys import listed_by_prime
 
 MAX_EXPONENT_BITS = 8192
 
@@ -41,12 +45,29 @@ class ClassGroup:
         self._csidh = CSIDH(self.parameters, backend=backend)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(type(self), backend=self._csidh.backend), (self.parameters,)
+        rebuild = partial(type(self), backend=self._csidh.backend)
+        record = to_record(self._structure) if "_structure" in vars(self) else None
+        return rebuild, (self.parameters,), record
+
+    def __setstate__(self, record: dict[str, Any]) -> None:
+        self._structure = from_record(record, self.discriminant, self.parameters.primes)
+
+    def save(self, path: PathLike) -> None:
+        """Write the set and the group's structure as JSON, computing it if that is still to do."""
+        class_group_file.write(path, self.parameters, to_record(self._structure))
+
+    @classmethod
+    def load(cls, path: PathLike, *, backend: str = "native") -> "ClassGroup":
+        """Read a saved group, and test it. Only a form's exponents make PARI compute it again."""
+        parameters, record = class_group_file.read(path)
+        group = cls(parameters, backend=backend)
+        group.__setstate__(record)
+        return group
 
     def __repr__(self) -> str:
         return f"ClassGroup({self.parameters.name!r})"
 
-    @property
+    @cached_property
     def _structure(self) -> Structure:
         return structure(self.discriminant, self.parameters.primes)
 
@@ -145,9 +166,8 @@ class ClassGroup:
         if forms.is_form(element):
             return self._factor(forms.read_form(element, self.discriminant))
         if hasattr(element, "__len__"):
-            return tuple(
-                as_scalar(e, "each exponent") for e in self._per_prime(element, "exponent")
-            )
+            listed = self._per_prime(listed_by_prime(element, self.parameters.primes), "exponent")
+            return tuple(as_scalar(e, "each exponent") for e in listed)
         if hasattr(element, "modulus") and element.modulus() % self.period:
             raise InputError("the residue's modulus is not a multiple of the generator's order")
         n = as_integer(element, "a class that is neither exponents nor a form")
@@ -171,7 +191,9 @@ class ClassGroup:
         return element_order(self._coordinates(exponents), self.invariants)
 
     def _factor(self, form: forms.Form) -> Vector:
-        known = self._structure
+        known: Any = self._structure
+        if known.coordinates is None:
+            known = structure(self.discriminant, self.parameters.primes)
         found = combination(known.logarithms, known.invariants, known.coordinates(form))
         if found is None:
             raise RefusedError(

@@ -7,6 +7,7 @@ Vercauteren, "Radical Isogenies" (IACR ePrint 2020/1108).
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from isokat import _sage
 from isokat.backends.line import prime_line
 from isokat.backends.roots import field_for_roots
 from isokat.base.errors import (
@@ -21,6 +22,7 @@ from isokat.base.integers import as_scalar
 from isokat.base.pickling import rebuilt
 from isokat.base.randomness import Seed, Stream
 from isokat.curves import minus_model, radical
+from isokat.curves.montgomery_models import completed_square, models
 from isokat.fields.encoding import coordinates
 from isokat.fields.ring import Element
 from isokat.parameters.families.csidh import MAX_WALK_LENGTH
@@ -28,7 +30,7 @@ from isokat.parameters.families.csurf import CsurfParameters
 from isokat.parameters.registry import SetLike, lookup
 from isokat.parameters.schedule import is_list
 from isokat.protocols.csidh import CSIDH
-from isokat.protocols.csidh_keys import read_residue
+from isokat.protocols.csidh_keys import listed_by_prime, read_residue
 
 ALGORITHMS = ("radical", "velu")
 
@@ -43,6 +45,17 @@ class SurfaceStep(NamedTuple):
     degree: int
     kernel: int
     a: int
+
+
+@_sage.given_prime()
+def _minus_coefficient(E: Any) -> Any:
+    """Return the a of a curve in any Weierstrass form. On the surface there is just one."""
+    if E.base_ring().degree() != 1:
+        raise InputError("convert the curve to one over F_p: over an extension, its twist is lost")
+    for a, s, _ in models(completed_square(E), -1):
+        if s.is_square():
+            return a
+    raise InvalidCurveError("the curve has no model y^2 = x^3 + a x^2 - x over F_p")
 
 
 class CSURF:
@@ -169,13 +182,13 @@ class CSURF:
         if hasattr(curve, "a_invariants"):
             if curve.base_ring().characteristic() != self.parameters.p:
                 raise InvalidCurveError("the curve lies over another field than the set's F_p")
-            a1, curve, a3, a4, a6 = curve.a_invariants()
-            if (a1, a3, a4, a6) != (0, 0, -1, 0):
-                raise InputError("give the curve in the form y^2 = x^3 + a x^2 - x")
+            a1, a2, a3, a4, a6 = curve.a_invariants()
+            curve = a2 if (a1, a3, a4, a6) == (0, 0, -1, 0) else _minus_coefficient(curve)
         return read_residue(curve, self.parameters.p, "a")
 
     def _read_secret(self, secret: Any) -> dict[int, int]:
         primes = self.parameters.primes
+        secret = listed_by_prime(secret, primes)
         if not is_list(secret):
             raise InputError(f"a secret is a list of exponents, not {brief(secret)}")
         if len(secret) != len(primes):

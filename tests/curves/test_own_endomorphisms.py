@@ -54,7 +54,7 @@ def test_secp256k1_has_the_published_constants():
 
 
 def test_j_1728_in_a_long_form_and_the_refusals():
-    E = _sage.EllipticCurve(_sage.GF(1013), [2, 0]).change_weierstrass_model(3, 1, 4, 1)
+    E = _sage.EllipticCurve(_sage.GF(1009), [11, 0]).change_weierstrass_model(3, 1, 4, 1)
     phi, lattice = glv_curve(E)
     assert all(
         phi(P) == lattice.eigenvalue * P for P in (E.order() // lattice.N * R for R in E.gens())

@@ -10,7 +10,7 @@ from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError, R
 from isokat.checks import ClassGroup
 from isokat.fields import encode, imaginary_unit, prime_field, to_value
 from isokat.parameters import from_definition
-from isokat.protocols import CSIDH, SIDH, XLineDH
+from isokat.protocols import CSIDH, CSURF, SIDH, XLineDH
 
 ODD_E2 = {"family": "sidh", "name": "odd", "e2": 5, "e3": 3}
 
@@ -126,3 +126,22 @@ def test_a_point_of_the_x_line_on_any_model_over_any_modulus():
     dh = XLineDH("chs-toy")
     [P] = in_another_field([dh.point(dh.public_key(7))], 31)
     assert dh.shared_secret(9, P) == dh.shared_secret(9, dh.public_key(7))
+
+
+def test_a_dict_of_exponents():
+    csurf = CSURF("csurf-toy")
+    for act in CSIDH("csidh-toy").action, ClassGroup("csidh-toy").act:
+        assert act(0, {_sage.ZZ(7): -2, 3: 1}) == act(0, [1, 0, -2])
+        with pytest.raises(InvalidKeyError, match="11 is not one"):
+            act(0, {11: 1})
+    assert csurf.public_key({2: 1}) == csurf.public_key(
+        [1] + [0] * len(csurf.parameters.primes[1:])
+    )
+
+
+def test_a_csurf_curve_in_any_model():
+    csurf = CSURF("csurf-toy")
+    for seed in range(8):
+        a = csurf.public_key(csurf.random_secret(seed))
+        E = _sage.EllipticCurve(prime_field(csurf.parameters.p), [0, a, 0, -1, 0])
+        assert csurf.action(E.change_weierstrass_model(5, 1, 2, 3), {}) == a

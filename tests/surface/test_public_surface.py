@@ -75,9 +75,10 @@ def test_released_signatures_verify():
         assert yoo.verify(public, stored["message"], bytes.fromhex(stored[form]))
 
 
-def test_a_released_certificate_verifies():
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_released_certificate_verifies(version):
     if not shutil.which("gp"):
         pytest.skip("needs PARI/GP's gp")
-    script = (FILES / "certificate-1.gp").read_text()
+    script = (FILES / f"certificate-{version}.gp").read_text()
     result = subprocess.run(["gp", "-q", "-f"], input=script, capture_output=True, text=True)
     assert result.returncode == 0 and "verified" in result.stdout

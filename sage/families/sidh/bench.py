@@ -1,10 +1,18 @@
-"""SIDH at p434: an agreement against Sage's isogenies, and a batch against single keys."""
+"""SIDH at p434 and `Isogeny` against Sage's isogenies, and a batch against single keys."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from isokat import _sage
 from isokat.benchmarks.running import Contest
+from isokat.curves.morphisms import elliptic_curve
 from isokat.families.sidh.oracle import textbook_key, textbook_shared_secret
+from isokat.fields.finite import quadratic_field
 from isokat.protocols.sidh import SIDH
 
 _BATCH = 256
+_SMOOTH, _KERNELS = 2**128 * 3**80, 16
 
 
 def contests() -> list[Contest]:
@@ -31,4 +39,35 @@ def contests() -> list[Contest]:
             "one at a time",
             lambda k: [sidh.public_key("b", secret) for secret in secrets(k)],
         ),
+        _own_curve("2^128 3^80", _SMOOTH, "factored"),
+        _own_curve("10007", 10007, "velusqrt"),
     ]
+
+
+@_sage.given_prime()
+def _own_curve(name: str, degree: int, algorithm: str) -> Contest:
+    """Build an isogeny with its Sage codomain, and map one point. Sage alone is told the order."""
+    from isokat.isogenies import Isogeny, torsion_basis  # which loads Sage
+
+    p = _SMOOTH * 10007 * 154 - 1
+    E = elliptic_curve(quadratic_field(p)(6))
+    E.set_order((p + 1) ** 2)
+    (P, Q), (R, _) = torsion_basis(E, degree), torsion_basis(E, p + 1)
+    kernels = [P + k * Q for k in range(_KERNELS)]
+    bare = [E(*K.xy()) for K in kernels]
+    for K in kernels:
+        K.set_order(degree)
+
+    @_sage.given_prime()
+    def run(build: Callable[[int], Any], k: int) -> object:
+        """Return what no change of model alters."""
+        phi = build(k % _KERNELS)
+        image = phi.codomain()
+        return image.j_invariant(), (12 * phi(R)[0] + image.b2()) * image.c4() / image.c6()
+
+    return Contest(
+        f"Isogeny of degree {name} over F_p^2, 276 bits, and one point",
+        partial(run, lambda k: Isogeny(E, bare[k])),
+        f"E.isogeny, {algorithm}",
+        partial(run, lambda k: E.isogeny(kernels[k], algorithm=algorithm)),
+    )
