@@ -120,9 +120,10 @@ def test_missing_sage_names_the_extra():
 
 
 def test_the_engines_import_no_scheme():
+    not_engines = ("exchange.py", "own_formulas.py")
     shared = ("protocols.drbg", "protocols.class_group")
     for path in SOURCES:
-        if package_of(path) in ("kat", "checks", "benchmarks") and path.name != "exchange.py":
+        if package_of(path) in ("kat", "checks", "benchmarks") and path.name not in not_engines:
             own = [name for name in imports(path) if "protocols" in name or "families" in name]
             assert all(any(part in name for part in shared) for name in own), path
 

@@ -42,7 +42,7 @@ def test_the_same_test_fails_for_the_variable_time_action(algorithm):
 
 @both
 def test_the_same_test_fails_for_a_cheaper_dummy(algorithm, monkeypatch):
-    def cheaper(curve, Q, ell, points, *, real):
+    def cheaper(curve, Q, ell, points, *, real, formula):
         if real:
             return isogeny_or_dummy(curve, Q, ell, points, real=True)
         return curve, [ladder(ell, points[0], curve), *points[1:]]
