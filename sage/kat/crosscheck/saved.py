@@ -35,7 +35,7 @@ def fingerprint(case: str, op: str, given: Json) -> bytes:
 
 
 def _id_of(message: Json) -> int | None:
-    text = str(message.get("id")).strip()
+    text = str(message.get("id")).strip().removesuffix(".0")
     return int(text) if re.fullmatch("[0-9]{1,18}", text) else None
 
 

@@ -145,6 +145,7 @@ def test_replies_as_people_save_them(requests):
         b"\xff\0boot {v1}\n" + log.encode(),
         json.dumps(replies, indent=2),
         text * 2,
+        [reply | {"id": float(reply["id"])} for reply in replies],
         [reply | {"id": str(reply["id"])} for reply in replies],
     ):
         assert graded(requests, content).counts == graded(requests, text).counts
