@@ -45,7 +45,7 @@ def test_a_narrow_file_keeps_its_numbers_and_verifies(tmp_path):
     ("arguments", "message"),
     [
         ("csidh-toy --op acton", "did you mean action"),
-        ("csidh-toy --op ladder --encoding circl", "no case"),
+        ("sidh-toy --op ladder --encoding nist", "no case"),
         ("csidh-toy --smoke --count 3", "no count"),
         ("csidh-toy --key-space [1,2]", "2 entries for 3 primes"),
         ("sidh-toy --key-space 5", "no key spaces"),

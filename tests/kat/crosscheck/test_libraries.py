@@ -67,6 +67,7 @@ def test_round_trips_judge_a_kem_with_its_own_randomness(tmp_path, fault, failin
     assert report.passed == (not failing) and detail in details(report)
 
 
+@slow
 def test_other_draws_get_the_same_bytes_and_a_note(tmp_path):
     report = check_kem(tmp_path, "FAULT=ONE_DRAW", cases=FIRST["keygen"])
     assert report.passed and "draws [44] bytes" in str(report)
@@ -77,7 +78,7 @@ def test_other_draws_get_the_same_bytes_and_a_note(tmp_path):
     [
         ("OVERRUN", "crashed", "past the end of ss, which has 16 bytes, up to 3 beyond"),
         ("CRASH", "crashed", "signal 11"),
-        ("UNWRITTEN", "failed", "in crypto_kem_dec"),
+        pytest.param("UNWRITTEN", "failed", "in crypto_kem_dec", marks=slow),
         pytest.param("UNDERRUN", "crashed", "before the start of ss", marks=slow),
         pytest.param("WRITES_INPUT", "crashed", "changed its input ct", marks=slow),
         pytest.param("EXIT", "crashed", "exited with status 0", marks=slow),
@@ -94,6 +95,7 @@ def test_a_faulty_call_is_a_finding(tmp_path, fault, outcome, detail):
     assert report.smallest.replay.endswith(f"--library={tmp_path}/library0.so")
 
 
+@slow
 def test_a_wrapper_is_checked_beside_what_it_wraps(tmp_path):
     macros = "ONLY_DEC", "NAME(f)=OQS_KEM_sike_p434_##f##aps", "ALSO=crypto_kem_dec"
     path, case = build(tmp_path, "kem.c", KEM, *macros), FIRST["decapsulate"]
@@ -115,7 +117,7 @@ def check_signature(folder, *macros, name="csi-fish-toy", **options):
     "macros",
     [
         ["DETACHED=NONE", "NAME(f)=PQCLEAN_CSIFISH_CLEAN_crypto_sign##f"],
-        ["OQS", "OWN_RANDOMNESS", "NAME(f)=OQS_SIG_csifish##f"],
+        pytest.param(["OQS", "OWN_RANDOMNESS", "NAME(f)=OQS_SIG_csifish##f"], marks=slow),
     ],
 )
 def test_a_sound_signature_passes(tmp_path, macros):

@@ -56,7 +56,7 @@ def requests(tmp_path):
 @pytest.mark.parametrize(
     "name",
     [
-        pytest.param(s.name, marks=() if s.name in ("sidh-toy", "chs-toy") else pytest.mark.slow)
+        pytest.param(s.name, marks=() if s.name == "sidh-toy" else pytest.mark.slow)
         for s in built_in_sets()
         if s.p.bit_length() <= 512
     ],
