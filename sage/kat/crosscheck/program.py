@@ -129,6 +129,8 @@ class _Process:
             ending = f"was killed by signal {-status} ({signal.strsignal(-status)})"
         else:
             ending = f"exited with status {status}"
+        if self.sanitizer_report:
+            ending += f"; a sanitizer reported: {self.sanitizer_report}"
         errors = self._errors.decode(errors="replace").strip()
         return f"{ending}; its standard error ends: {errors}" if errors else ending
 

@@ -10,7 +10,7 @@ from isokat.kat.crosscheck.plan import Plan
 from isokat.kat.crosscheck.session import Session
 from isokat.kat.crosscheck.trials import Observation, Outcome, Trial, incident_of
 from isokat.kat.table import Values
-from isokat.kat.wire import read_fields, write_fields
+from isokat.kat.wire import BYTES, read_fields, write_fields
 from isokat.protocols.drbg import SEED_BYTES
 
 OPS = ("keygen", "sign")
@@ -76,7 +76,7 @@ def _observe(
         return Observation(trial, reply, Outcome.FAILED), {}
     try:
         known = {name: x for name, x in reply["output"].items() if name in trial.operation.outputs}
-        outputs = read_fields(known, "output", trial.operation.outputs, {})
+        outputs = read_fields(known, "output", dict.fromkeys(trial.operation.outputs, BYTES), {})
         require(outputs)
     except IsokatError as error:
         return Observation(trial, reply, Outcome.FAILED, f"its answer is not valid: {error}"), {}

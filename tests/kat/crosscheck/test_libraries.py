@@ -126,6 +126,13 @@ def test_a_sound_signature_passes(tmp_path, macros):
     assert report.confirmed.keys() == {"keygen", "sign", "verify"}
 
 
+@slow
+def test_signatures_whose_length_varies(tmp_path):
+    macros = "OQS", "NAME(f)=OQS_SIG_yoo##f"
+    report = check_signature(tmp_path, *macros, name="yoo-toy", ops=["keygen", "sign"])
+    assert report.passed and report.confirmed == {"keygen": 4, "sign": 4}
+
+
 @pytest.mark.parametrize(
     ("macro", "op", "detail"),
     [

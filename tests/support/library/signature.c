@@ -19,15 +19,16 @@ int NAME(_keypair)(u8 *pk, u8 *sk) {
     return 0;
 }
 
-static void sign(u8 *signature, const u8 *m, length n, const u8 *sk) {
-    bridge('S', signature, sk, SK, m, n, 0, 0);
+static length sign(u8 *signature, const u8 *m, length n, const u8 *sk) {
+    length size = bridge('S', signature, sk, SK, m, n, 0, 0);
     if (FAULT == WRONG_BIT && n > 100) signature[0] ^= 1;
+    return size;
 }
 #endif
 
 #if defined(OQS)
 int NAME(_sign)(u8 *signature, length *size, const u8 *m, length n, const u8 *sk) {
-    return sign(signature, m, n, sk), *size = SIG, 0;
+    return *size = sign(signature, m, n, sk), 0;
 }
 int NAME(_verify)(const u8 *m, length n, const u8 *signature, length size, const u8 *pk) {
     return verdict(pk, m, n, signature, size);
@@ -51,7 +52,7 @@ int NAME(_open)(u8 *m, length *n, const u8 *sm, length size, const u8 *pk) {
 
 #ifdef DETACHED
 int NAME(_signature)(u8 *signature, length *size, const u8 *m, length n, const u8 *sk) {
-    return sign(signature, m, n, sk), *size = SIG, 0;
+    return *size = sign(signature, m, n, sk), 0;
 }
 int NAME(_verify)(const u8 *signature, length size, const u8 *m, length n, const u8 *pk) {
     return DETACHED == ACCEPTS_ALL ? 0 : verdict(pk, m, n, signature, size);
