@@ -40,9 +40,18 @@ def decrypt(sike: SIKE, sk: bytes, ct: bytes) -> Decryption:
     j = steps.receiver_js([(scalar, received)])[0] if is_exact else unchecked_j(sike, scalar, c0)
     if j is None:
         raise RefusedError("the ciphertext gives no kernel")
+    if isinstance(steps, CompressedSteps):
+        is_exact = _names_its_basis(steps, c0)
     m, pk = masked(ct[-size:], j), sk[size + key_size :][: sike.parameters.lengths["pk"]]
     [again] = steps.ephemeral_keys([steps.ephemeral_scalar(m + pk)])
     return Decryption(sk[:size], scalar, j, m, again, is_exact)
+
+
+def _names_its_basis(steps: CompressedSteps, c0: bytes) -> bool:
+    """Tell whether the last two bytes are those that A gives. Programs read others differently."""
+    with suppress(RefusedError):
+        return steps.c0_format.compress(steps.c0_format.decompress([c0]))[0][-2:] == c0[-2:]
+    return False
 
 
 def _agreement(sike: SIKE, side: str, scalar: int, name: str, key: bytes) -> Trace:
