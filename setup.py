@@ -24,8 +24,9 @@ def generated_kernels() -> str:
     """Write the MULX kernels, and return the folder that holds them."""
     header = Path("build/generated/mulx_generated.h")
     header.parent.mkdir(parents=True, exist_ok=True)
-    generators = native_files("generate_*.py")
-    header.write_bytes(b"".join(check_output([sys.executable, "-EB", g]) for g in generators))
+    modules = (f"kernels.{Path(name).stem}" for name in native_files("generate_*.py"))
+    texts = (check_output([sys.executable, "-EBm", module], cwd="cython") for module in modules)
+    header.write_bytes(b"".join(texts))
     return str(header.parent)
 
 

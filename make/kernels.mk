@@ -1,12 +1,12 @@
 # The field kernels alone, against Python's integers, by other compilers and for Arm.
-.PHONY: test-kernels test-clang test-aarch64
+.PHONY: test-kernels test-clang test-aarch64 test-emulated
 
 KERNEL_SOURCES := tests/native/kernel_driver.c $(addprefix cython/kernels/,portable.c mulx.c quadratic.c)
 PYTHON ?= python3
 
 build/kernels/mulx_generated.h: $(wildcard cython/kernels/generate_*.py)
 	mkdir -p $(@D)
-	for generator in $^; do $(PYTHON) -EB $$generator || exit; done >$@.part
+	(cd cython && for name in $(basename $(^F)); do $(PYTHON) -EBm kernels.$$name || exit; done) >$@.part
 	mv $@.part $@
 
 # $(call check_kernels,COMPILER,EMULATOR,KERNELS)
@@ -30,3 +30,9 @@ test-clang: build/kernels/mulx_generated.h setup
 # On Debian this needs gcc-aarch64-linux-gnu, libc6-dev-arm64-cross and qemu-user.
 test-aarch64: build/kernels/mulx_generated.h
 	$(call check_kernels,aarch64-linux-gnu-gcc -static cython/kernels/ifma.c,qemu-aarch64,$(PLAIN_KERNELS))
+
+# The lanes of the IFMA kernel on any processor, with its instructions in plain C. It is slow.
+EMULATED_TESTS ?= tests/native -k "ifma or lanes"
+test-emulated: setup
+	$(call variant,emulated,-O2 -DISOKAT_EMULATE_IFMA)
+	PYTHONPATH=$(abspath build/emulated/lib) $(BIN)/python -m pytest $(EMULATED_TESTS)

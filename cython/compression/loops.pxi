@@ -15,7 +15,7 @@ cdef class Pairings:
         self.field, self.ell, self.e = Field(p, 2, batch=batch), ell, e
         self.order, self.cofactor = Scalar(order), Scalar((p + 1) // order)
 
-    def pairings(self, items):
+    def pairings(self, items, bint with_generator):
         cdef Field K = self.field
         cdef const field *F = K.F
         cdef size_t k, count = len(items[0][1]) - 2
@@ -26,14 +26,18 @@ cdef class Pairings:
         cdef limb *R2 = given.at(3)
         load_columns(K, A, [[a, *(c for P in points for c in P)] for a, points in items])
         with nogil:
-            self.evaluate(values.data, A, R1, R2, 1 + count, room.data)
+            if with_generator:
+                self.evaluate(values.data, A, R1, R2, 1 + count, room.data)
+                self.finish_pairing(fractions.data, values.data)
+            else:
+                self.evaluate(values.at(1), A, R1, given.at(5), count, room.data)
             self.evaluate(values.at(1 + count), A, R2, given.at(5), count, room.data)
-            self.finish_pairing(fractions.data, values.data)
             for k in range(count):
                 conjugate(F, values.at(1 + count + k), values.at(1 + count + k))  # (P, R2)
                 self.finish_pairing(fractions.at(2 + 4 * k), values.at(1 + count + k))
                 self.finish_pairing(fractions.at(4 + 4 * k), values.at(1 + k))
-        return store_fractions(K, fractions.data, 1 + 2 * count, len(items))
+        first = 0 if with_generator else 1
+        return store_fractions(K, fractions.at(2 * first), 1 + 2 * count - first, len(items))
 
     cdef void evaluate(
         self, limb *values, const limb *A, const limb *P, const limb *points, size_t count,
@@ -56,11 +60,13 @@ cdef class Pairings:
 
     def logarithms(self, items):
         cdef Field K = self.field
-        cdef size_t k, j, d, lane, ell = self.ell, e = self.e, count = len(items[0])
+        cdef size_t k, lane, ell = self.ell, e = self.e, count = len(items[0])
         cdef Elements given = K.new(count), entries = K.new(ell * e)
         cdef Elements room = Elements.__new__(Elements, ell, e)
         cdef unsigned *masks = <unsigned *>room.data
-        cdef logarithm_table table = logarithm_table(entries.data, ell, e)
+        cdef size_t width = min(e, <size_t>(4 if ell == 2 else 3))
+        cdef Elements roots = K.new(digits_order(ell, width))
+        cdef logarithm_table table = logarithm_table(entries.data, roots.data, ell, e, width)
         results = [[] for _ in items]
         load_columns(K, given.data, items)
         with nogil:
@@ -69,11 +75,20 @@ cdef class Pairings:
             with nogil:
                 logarithm_digits(K.F, masks, &table, given.at(k), e)
             for lane in range(<size_t>len(items)):
-                number = 0
-                for j in reversed(range(e)):
-                    d = 0
-                    while d + 1 < ell and not masks[j * ell + d] >> lane & 1:
-                        d += 1
-                    number = number * <object>ell + <object>d
-                results[lane].append(number)
+                results[lane].append(self.number_in_lane(masks, lane))
         return results
+
+    cdef object number_in_lane(self, const unsigned *masks, size_t lane):
+        """Gather the digits of `logarithm_digits`, a word at a time."""
+        cdef size_t j, d, ell = self.ell
+        cdef limb word = 0, radix = 1
+        number = 0
+        for j in reversed(range(self.e)):
+            d = 0
+            while d + 1 < ell and not masks[j * ell + d] >> lane & 1:
+                d += 1
+            word, radix = word * ell + d, radix * ell
+            if j % 32 == 0:
+                number = number * <object>radix + <object>word
+                word, radix = 0, 1
+        return number

@@ -116,10 +116,12 @@ cdef void miller_loop(
 
 
 ctypedef struct logarithm_table:
-    # Entry (j, d) is g^(-d ell^j), for 0 <= j < e and 0 <= d < ell.
+    # Entry (j, d) is g^(-d ell^j), for 0 <= j < e and 0 <= d < ell. `roots` holds the
+    # ell^width powers of g^(ell^(e - width)), among which a short logarithm is looked up.
     limb *entries
+    limb *roots
     limb ell
-    size_t e
+    size_t e, width
 
 
 cdef inline limb *logarithm_entry(
@@ -138,6 +140,35 @@ cdef void logarithm_fill(Field K, const logarithm_table *table, const limb *g) n
         for d in range(1, table.ell):
             mul(F, logarithm_entry(F, table, j, d), logarithm_entry(F, table, j, d - 1), base)
         mul(F, base, base, logarithm_entry(F, table, j, table.ell - 1))
+    conjugate(F, base, logarithm_entry(F, table, table.e - table.width, 1))
+    copy(F, table.roots, K.one.data, 1)
+    for j in range(1, digits_order(table.ell, table.width)):
+        mul(F, table.roots + j * F.words, table.roots + (j - 1) * F.words, base)
+
+
+cdef inline size_t digits_order(size_t ell, size_t count) noexcept nogil:
+    return ell * digits_order(ell, count - 1) if count else 1
+
+
+cdef void look_up_digits(
+    const field *F, unsigned *masks, const logarithm_table *table, const limb *h, size_t count
+) noexcept nogil:
+    """`logarithm_digits` for at most `width` digits."""
+    cdef size_t j, n, rest, ell = table.ell, stride = digits_order(ell, table.width - count)
+    cdef unsigned found, left = (1u << F.lanes) - 1
+    cdef limb *difference = scratch(F, 1)
+    for j in range(count * ell):
+        masks[j] = 0
+    for n in range(digits_order(ell, count)):
+        sub(F, difference, h, table.roots + n * stride * F.words)
+        found = zero_lanes(F, difference)
+        if found:
+            rest, left = n, left & ~found
+            for j in range(count):
+                masks[j * ell + rest % ell] |= found
+                rest //= ell
+            if not left:
+                return
 
 
 cdef void unitary_cube(const field *F, limb *h, const limb *one) noexcept nogil:
@@ -164,11 +195,8 @@ cdef void logarithm_digits(
     cdef limb *rest = scratch(F, 2)
     cdef limb *factor = rest + F.words
     cdef const limb *one = logarithm_entry(F, table, 0, 0)
-    if count == 1:
-        conjugate(F, rest, h)
-        for d in range(ell):
-            sub(F, factor, rest, logarithm_entry(F, table, first, d))
-            masks[d] = zero_lanes(F, factor)
+    if count <= table.width:
+        look_up_digits(F, masks, table, h, count)
         return
     copy(F, rest, h, 1)
     for j in range(count - low):
@@ -179,7 +207,10 @@ cdef void logarithm_digits(
     logarithm_digits(F, masks, table, rest, low)
     copy(F, rest, h, 1)
     for j in range(low):
-        if masks[j * ell] == (1u << F.lanes) - 1:
+        if F.lanes == 1:
+            for d in range(1, ell):
+                if masks[j * ell + d]:
+                    mul(F, rest, rest, logarithm_entry(F, table, first + j, d))
             continue
         copy(F, factor, one, 1)
         for d in range(1, ell):

@@ -6,6 +6,7 @@ window of n places, registers first and then stack slots; limb k of the sum is i
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 # (limbs, low limbs of p + 1 that are zero). A prime takes the first shape that fits it, so
 # each size ends with (limbs, 0).
@@ -269,7 +270,10 @@ def quadratic_mul(f: Frame) -> Code:
     yield from f.reduce(RESULT, real)
 
 
-def function(name: str, body: Callable[[Frame], Code], frame: Frame) -> str:
+AnyFrame = TypeVar("AnyFrame", bound=Frame)
+
+
+def function(name: str, body: Callable[[AnyFrame], Code], frame: AnyFrame) -> str:
     """Return the C declaration and the assembly of one function."""
     code = list(body(frame))
     saved = [register for register in CALLEE_SAVED if any(register in line for line in code)]

@@ -1,13 +1,13 @@
 """Print MULX/ADX kernels for F_p(i), for primes with four spare bits and p = -1 mod 2^64.
 
-Parts of a factor may be loose, so up to 2p. Every sum of products here is then at most 16 p^2, which
-is below p R. A product is reduced row by row, and never leaves the registers.
+Parts of a factor may be loose, so up to 2p. Every sum of products here is then at most 16 p^2,
+which is below p R. A product is reduced row by row, and never leaves the registers.
 """
 
 import sys
 from collections.abc import Iterator
 
-from generate_mulx import (
+from .generate_mulx import (
     CALLEE_SAVED,
     MAX_FUSED_LIMBS,
     REGISTERS,
@@ -23,7 +23,7 @@ from generate_mulx import (
     function,
     shifted,
 )
-from generate_mulx import Frame as BaseFrame
+from .generate_mulx import Frame as BaseFrame
 
 # All but rdx and rsp. The first three hold F, a and b until the products begin.
 EVERY_REGISTER = ["%rdi", "%rsi", "%rcx", "%rax", *REGISTERS[:4], *CALLEE_SAVED]

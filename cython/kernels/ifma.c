@@ -5,15 +5,24 @@
  */
 #include "field.h"
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) || defined(ISOKAT_EMULATE_IFMA)
 
+#ifdef ISOKAT_EMULATE_IFMA
+#include "ifma_emulation.h"
+#define HAS_IFMA 1
+#define TARGET
+#define UNROLLED
+#define DIGITWISE
+#else
 #include <immintrin.h>
-
-#define SPARE_BITS 6
+#define HAS_IFMA (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512ifma"))
 #define TARGET __attribute__((target("avx512f,avx512ifma")))
-#define INLINE static inline __attribute__((always_inline)) TARGET
 #define UNROLLED _Pragma("GCC unroll 30")
 #define DIGITWISE _Pragma("GCC unroll 16")
+#endif
+
+#define SPARE_BITS 6
+#define INLINE static inline __attribute__((always_inline)) TARGET
 
 typedef __m512i vector;
 
@@ -279,9 +288,9 @@ static TARGET void store(const field *F, limb *plain, const limb *a)
     }
 
 /* The sizes of one block, and (digits, zero digits of p + 1) for their products, best first. */
-#define EACH_SIZE(X) X(2) X(5) X(9) X(10) X(12) X(15)
-#define EACH_SHAPE(X) X(2, 0) X(5, 0) X(9, 4) X(9, 0) X(10, 4) X(10, 0) X(12, 5) X(12, 0) \
-    X(15, 7) X(15, 0)
+#define EACH_SIZE(X) X(2) X(5) X(7) X(9) X(10) X(12) X(13) X(15)
+#define EACH_SHAPE(X) X(2, 0) X(5, 0) X(7, 6) X(7, 0) X(9, 4) X(9, 0) X(10, 9) X(10, 4) X(10, 0) \
+    X(12, 5) X(12, 0) X(13, 12) X(13, 0) X(15, 7) X(15, 0)
 
 #define DEFINE_SUMS(n) SUMS(n, n)
 EACH_SIZE(DEFINE_SUMS)
@@ -298,7 +307,7 @@ EACH_SHAPE(DEFINE_PRODUCTS)
 size_t field_ifma_digits(size_t bits)
 {
     size_t needed = (bits + SPARE_BITS + 51) / 52;
-    if (!__builtin_cpu_supports("avx512f") || !__builtin_cpu_supports("avx512ifma"))
+    if (!HAS_IFMA)
         return 0;
 #define TRY_SIZE(n) if (needed <= n) return n;
     EACH_SIZE(TRY_SIZE)

@@ -58,6 +58,41 @@ cdef void x_double_repeatedly(
         x_double_affine_curve(F, P, sums, a24)
 
 
+cdef void x_triple_repeatedly(
+    const field *F, limb *P, size_t times, const limb *a24
+) noexcept nogil:
+    """On the curve (a24 : 1), [3]P = (X (c - Z^2 g)^2 : Z (c - X^2 g)^2) costs 5M + 6S.
+
+    Here c = (X^2 - Z^2)^2 and g = 4 (X^2 + A X Z + Z^2) = 4 (X - Z)^2 + 16 a24 X Z.
+    """
+    cdef size_t i, w = F.words
+    cdef limb *squares = scratch(F, 6)
+    cdef limb *c = squares + 2 * w
+    cdef limb *g = squares + 3 * w
+    cdef limb *t = squares + 4 * w
+    cdef limb *factor = squares + 5 * w
+    add(F, factor, a24, a24)
+    add(F, factor, factor, factor)
+    for _ in range(times):
+        sqr(F, squares, P)
+        sqr(F, squares + w, P + w)
+        sub_loose(F, t, P, P + w)
+        sqr(F, g, t)
+        add(F, t, squares, squares + w)
+        sub_loose(F, t, t, g)  # 2 X Z
+        mul(F, t, t, factor)
+        add(F, g, g, g)
+        add(F, g, g, t)
+        add_loose(F, g, g, g)
+        sub_loose(F, c, squares, squares + w)
+        sqr(F, c, c)
+        for i in range(2):
+            mul(F, t, squares + (1 - i) * w, g)
+            sub_loose(F, t, c, t)
+            sqr(F, t, t)
+            mul(F, P + i * w, P + i * w, t)
+
+
 cdef void x_multiply_repeatedly(
     const field *F, limb *P, scalar m, size_t times, const limb *curve
 ) noexcept nogil:

@@ -116,7 +116,7 @@ cdef class SidhLoops:
         return curve
 
     cdef bint is_affine(self, const limb *pair) noexcept nogil:
-        """Tell whether the denominator is 1 in every lane, which saves a product a doubling."""
+        """Tell whether the denominator is 1 in every lane, which makes small multiples cheaper."""
         cdef const field *F = self.K.F
         cdef limb *t = scratch(F, 1)
         sub(F, t, pair + F.words, self.K.one.data)
@@ -153,10 +153,12 @@ cdef class SidhLoops:
         if m < 1:
             raise ValueError("the multiplier must be positive")
         cdef Scalar multiplier = Scalar(m)
-        cdef bint affine_doublings = m == 2 and self.is_affine(constants)
+        cdef int on_affine_curve = m if m in (2, 3) and self.is_affine(constants) else 0
         with nogil:
-            if affine_doublings:
+            if on_affine_curve == 2:
                 x_double_repeatedly(self.K.F, R.data, times, constants)
+            elif on_affine_curve == 3:
+                x_triple_repeatedly(self.K.F, R.data, times, constants)
             else:
                 x_multiply_repeatedly(self.K.F, R.data, multiplier.value, times, constants)
         PyErr_CheckSignals()

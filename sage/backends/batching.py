@@ -7,6 +7,8 @@ from functools import partial
 from itertools import islice
 from typing import Protocol, TypeVar
 
+import gmpy2
+
 from isokat.backends import choose
 from isokat.backends.sidh_loops import Fractions, ReferenceSidhLoops, SidhLoops
 from isokat.base.errors import InputError, brief
@@ -53,9 +55,31 @@ class ReferenceDivider:
         ]
 
 
-def divider_for(p: int, backend: str) -> Divider:
-    """Return the batched inversion over F_p(i)."""
-    native: Callable[[int], Divider] = core.Divider
+class NativeDivider:
+    """`Divider` in the native lanes. A few fractions are quicker by Euclid's algorithm."""
+
+    _FEW = 6
+
+    def __init__(self, p: int) -> None:
+        self._p, self._lanes = gmpy2.mpz(p), core.Divider(p)
+        self.lanes = self._lanes.lanes
+
+    def _quotient(self, numerator: Pair, denominator: Pair) -> Pair | None:
+        p, (a, b), (c, d) = self._p, numerator, map(gmpy2.mpz, denominator)
+        if not (norm := (c * c + d * d) % p):
+            return None
+        inverse = gmpy2.invert(norm, p)
+        return int((a * c + b * d) * inverse % p), int((b * c - a * d) * inverse % p)
+
+    def quotients(self, fractions: Sequence[Fraction]) -> list[Pair | None]:
+        if len(fractions) > self._FEW:
+            return self._lanes.quotients(fractions)
+        return [self._quotient(*fraction) for fraction in fractions]
+
+
+def divider_for(p: int, backend: str, *, quickest: bool = False) -> Divider:
+    """Return the batched inversion over F_p(i), or else whatever is `quickest` for each count."""
+    native: Callable[[int], Divider] = NativeDivider if quickest else core.Divider
     return choose(backend, native=native, reference=ReferenceDivider)(p)
 
 
@@ -94,7 +118,7 @@ class Batch:
         if not 1 <= jobs <= MAX_JOBS:
             raise InputError(f"jobs must lie between 1 and {MAX_JOBS}, not {brief(jobs)}")
         self._threads = choose(backend, native=jobs, reference=1)
-        self._divider = divider_for(p, backend)
+        self._divider = divider_for(p, backend, quickest=batched)
         self._batched, self._progress = batched, progress
         self._done, self._total = 0, total
 

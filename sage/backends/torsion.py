@@ -93,12 +93,12 @@ class Pairings(Protocol):
     """Pairings on E[ell^e], and logarithms of their values."""
 
     def pairings(
-        self, items: Sequence[tuple[Pair, Sequence[AffinePoint]]]
+        self, items: Sequence[tuple[Pair, Sequence[AffinePoint]]], with_generator: bool
     ) -> list[Sequence[Fraction]]:
         """Return, for each A and [R1, R2, P, ...], values such as those of `weil_pairings`.
 
         The native pairing is Tate's, a fixed power of Weil's here, so the logarithms are the same.
-        It sees only the component of P in E[ell^e].
+        It sees only the component of P in E[ell^e]. The first value, g, is optional.
         """
 
     def logarithms(self, items: Sequence[Sequence[Pair]]) -> list[Sequence[int]]:
@@ -115,7 +115,7 @@ class ReferencePairings:
         self.line: ReferenceLine[Pair] = ReferenceLine(p, 2)
 
     def pairings(
-        self, items: Sequence[tuple[Pair, Sequence[AffinePoint]]]
+        self, items: Sequence[tuple[Pair, Sequence[AffinePoint]]], with_generator: bool
     ) -> list[Sequence[Fraction]]:
         element = self.line.element
         results: list[Sequence[Fraction]] = []
@@ -123,7 +123,8 @@ class ReferencePairings:
             R1, R2, *points = ((element(x), element(y)) for x, y in values)
             points = [multiple(element(A), self._projection, P) for P in points]
             powers = weil_pairings(element(A), self.ell**self.e, R1, R2, points)
-            results.append([(self.line.value(power), (1, 0)) for power in powers])
+            wanted = powers if with_generator else powers[1:]
+            results.append([(self.line.value(power), (1, 0)) for power in wanted])
         return results
 
     def logarithms(self, items: Sequence[Sequence[Pair]]) -> list[Sequence[int]]:
@@ -141,9 +142,9 @@ class NativePairings:
         self._single, self._wide = core.Pairings(p, ell, e), core.Pairings(p, ell, e, batch=True)
 
     def pairings(
-        self, items: Sequence[tuple[Pair, Sequence[AffinePoint]]]
+        self, items: Sequence[tuple[Pair, Sequence[AffinePoint]]], with_generator: bool
     ) -> list[Sequence[Fraction]]:
-        return (self._single if len(items) == 1 else self._wide).pairings(items)
+        return (self._single if len(items) == 1 else self._wide).pairings(items, with_generator)
 
     def logarithms(self, items: Sequence[Sequence[Pair]]) -> list[Sequence[int]]:
         return (self._single if len(items) == 1 else self._wide).logarithms(items)

@@ -19,7 +19,7 @@ from isokat.parameters.registry import SetLike, lookup
 from isokat.protocols.inputs import read_bytes, read_list
 from isokat.protocols.sidh import SIDH
 from isokat.protocols.sidh_keys import encode_elements
-from isokat.protocols.torsion import Coordinates, Found, TorsionGroup, finite
+from isokat.protocols.torsion import NO_BASIS, Coordinates, Found, TorsionGroup, finite
 
 Matrix = Sequence[Coordinates]
 """(a0, b0) and (a1, b1), the coordinates of P and of Q."""
@@ -68,7 +68,7 @@ def curves_of(keys: Sequence[Sequence[Pair]], isogenies: Isogenies, batch: Batch
 def require_found(found: Found | None) -> Found:
     """Refuse a curve on which the search for a basis failed."""
     if found is None:
-        raise InvalidCurveError("the curve has no basis: it is singular or ordinary")
+        raise InvalidCurveError(NO_BASIS)
     return found
 
 

@@ -22,7 +22,7 @@ from isokat.protocols.compression import (
     require_basis,
     require_found,
 )
-from isokat.protocols.torsion import MAX_CANDIDATES, Candidate, Found, TorsionGroup
+from isokat.protocols.torsion import MAX_CANDIDATES, Candidate, TorsionGroup
 
 Key = Sequence[Pair]
 """x(P), x(Q) and x(P - Q)."""
@@ -52,8 +52,9 @@ class _Format:
         self.batch = Batch(parameters.p, backend)
         self._isogenies = Isogenies(parameters.p, backend)
 
-    def _curves(self, keys: Sequence[Key]) -> list[Pair]:
-        return curves_of(keys, self._isogenies, self.batch)
+    def _as_bases(self, keys: Sequence[Key]) -> list[Basis]:
+        curves = curves_of(keys, self._isogenies, self.batch)
+        return [Basis(A, *key) for A, key in zip(curves, keys, strict=True)]
 
     def _join(self, numbers: Sequence[int], size: int, A: Pair, hints: bytes) -> bytes:
         coordinates = b"".join(encode(n, size) for n in numbers)
@@ -81,33 +82,30 @@ class PublicKeyFormat(_Format):
             flag = int(not y_squared(x, A).is_square())
             yield Candidate(self.torsion.field.value(other if flag else x), r, flag)
 
-    def _bases(self, curves: Sequence[Pair], batch: Batch) -> list[Found]:
-        return [require_found(f) for f in self.torsion.bases(curves, batch, self._candidates)]
-
     @staticmethod
-    def _hints(found: Found, second_form: int) -> bytes:
-        _, first, second = found
+    def _hints(first: Candidate, second: Candidate, second_form: int) -> bytes:
         return bytes([first.r + 128 * second_form, second.r, first.flag + 2 * second.flag])
 
     def compress(self, keys: Sequence[Key]) -> list[bytes]:
         """Return the bytes of valid keys of side a."""
-        batch, results = self.batch, []
-        found = self._bases(self._curves(keys), batch)
-        matrices = self.torsion.coordinates([each.basis for each in found], keys, batch)
-        for each, matrix in zip(found, matrices, strict=True):
+        bases, results = self._as_bases(keys), []
+        found = self.torsion.seeds([basis.A for basis in bases], self.batch, self._candidates)
+        seeds = [(first.x, second.x, difference) for first, second, difference in found]
+        matrices = self.torsion.reverse_ratios(bases, seeds, self.batch)
+        for basis, (first, second, _), matrix in zip(bases, found, matrices, strict=True):
             flag, ratios = normalise(matrix, self.torsion)
-            hints = self._hints(each, flag)
-            results.append(self._join(ratios, self.parameters.ratio_bytes, each.basis.A, hints))
+            hints = self._hints(first, second, flag)
+            results.append(self._join(ratios, self.parameters.ratio_bytes, basis.A, hints))
         return results
 
     def read(self, publics: Sequence[bytes]) -> list[tuple[Basis, Matrix]]:
         """Return each basis and matrix. The search is repeated, and must end as the key says."""
-        batch = self.batch
         parts = [self._split(pk, 3, self.parameters.ratio_bytes) for pk in publics]
         matrices = [denormalise(hints[0] >> 7, ratios, self.torsion) for ratios, _, hints in parts]
-        found = self._bases([A for _, A, _ in parts], batch)
+        curves = [A for _, A, _ in parts]
+        found = [*map(require_found, self.torsion.bases(curves, self.batch, self._candidates))]
         for each, (_, _, hints) in zip(found, parts, strict=True):
-            if hints != self._hints(each, hints[0] >> 7):
+            if hints != self._hints(each.first, each.second, hints[0] >> 7):
                 raise InvalidKeyError(
                     "wrong basis: the last three bytes are not those that A gives"
                 )
@@ -152,36 +150,29 @@ class CiphertextFormat(_Format):
                 return bytes([is_square, index]), xs
         raise InvalidCurveError(f"the curve has no entangled basis with r < {MAX_CANDIDATES}")
 
-    def _bases(self, curves: Sequence[Pair], batch: Batch) -> tuple[list[Basis], list[bytes]]:
+    def _bases(self, curves: Sequence[Pair]) -> tuple[list[Basis], list[bytes]]:
         found = [self.search(A) for A in curves]
         points = [(A, x) for A, (_, xs) in zip(curves, found, strict=True) for x in xs]
-        xs = self.torsion.clear_cofactor(points, batch)
+        xs = self.torsion.clear_cofactor(points, self.batch)
         bases = [Basis(A, *xs[3 * k : 3 * k + 3]) for k, A in enumerate(curves)]
         return bases, [hints for hints, _ in found]
 
     def compress(self, keys: Sequence[Key]) -> list[bytes]:
-        """Return the bytes of valid keys of side b.
-
-        Writing the entangled points in the key's basis, and inverting, saves their multiplication
-        by the cofactor: see Zanon et al., "Faster key compression for isogeny-based cryptosystems".
-        """
-        batch, n, results = self.batch, self.torsion.order, []
-        bases = [Basis(A, *key) for A, key in zip(self._curves(keys), keys, strict=True)]
+        """Return the bytes of valid keys of side b."""
+        bases = self._as_bases(keys)
         found = [self.search(basis.A) for basis in bases]
-        matrices = self.torsion.coordinates(bases, [xs for _, xs in found], batch)
-        for basis, (hints, _), ((a, b), (c, d)) in zip(bases, found, matrices, strict=True):
-            scale = pow((a * d - b * c) * (self.parameters.p + 1) // n, -1, n)
-            P, Q = self.torsion.signed([scale * entry for entry in (d, -b, -c, a)])
-            results.append(self._join([*P, *Q], self.parameters.key_bytes, basis.A, hints))
-        return results
+        matrices = self.torsion.reverse_coordinates(bases, [xs for _, xs in found], self.batch)
+        return [
+            self._join([*P, *Q], self.parameters.key_bytes, basis.A, hints)
+            for basis, (hints, _), (P, Q) in zip(bases, found, matrices, strict=True)
+        ]
 
     def read(self, c0s: Sequence[bytes]) -> list[Received]:
         """Return what each stands for. Only re-encryption tells if c0 is honest."""
-        batch = self.batch
         parts = [self._split(c0, 4, self.parameters.key_bytes) for c0 in c0s]
         matrices = [require_basis([(a, b), (c, d)], self.torsion) for (a, b, c, d), _, _ in parts]
-        bases, hints = self._bases([A for _, A, _ in parts], batch)
-        triples = self.torsion.triples(bases, matrices, batch)
+        bases, hints = self._bases([A for _, A, _ in parts])
+        triples = self.torsion.triples(bases, matrices, self.batch)
         return [
             Received(triple[1:], A, given == found)
             for triple, (_, A, given), found in zip(triples, parts, hints, strict=True)
@@ -196,10 +187,9 @@ class CiphertextFormat(_Format):
 
         That needs no pairing, since x(P), x(Q) and x(P - Q) fix the coordinates up to one sign.
         """
-        curves = self._curves(keys)
         return [
-            each == Received(tuple(key), A, has_right_hints=True)
-            for each, key, A in zip(received, keys, curves, strict=True)
+            each == Received(basis[1:], basis.A, has_right_hints=True)
+            for each, basis in zip(received, self._as_bases(keys), strict=True)
         ]
 
     def negate(self, ct: bytes) -> bytes:

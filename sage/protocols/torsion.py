@@ -4,13 +4,14 @@ Every method takes many curves, so that they share lanes, threads and inversions
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
+from itertools import count
 from typing import NamedTuple
 
 from isokat.backends.batching import Batch, Fraction
 from isokat.backends.elements import element_field
 from isokat.backends.torsion import AffinePoint, Basis, Combination, Multiples, pairings_for
-from isokat.base.errors import RefusedError
+from isokat.base.errors import InvalidCurveError, RefusedError
 from isokat.base.integers import partial_factors
 from isokat.curves.basis_points import twice_y_product
 from isokat.curves.xline import biquadratics, y_squared
@@ -18,6 +19,7 @@ from isokat.fields.encoding import Pair
 from isokat.fields.ring import Element
 
 MAX_CANDIDATES = 256
+NO_BASIS = "the curve has no basis: it is singular or ordinary"
 
 Coordinates = tuple[int, int]
 """(a, b) for the point [a]R1 + [b]R2."""
@@ -93,11 +95,8 @@ class TorsionGroup:
         their difference has x = (sqrt(F_1^2 - 4 F_0 F_2) - F_1) / 2 F_0: see `biquadratics`.
         """
         kept = self._search(curves, candidates or self.counting, batch)
-        fractions = [
-            [self._difference(curves[k], a.x, b.x)] for k, ((a, _), (b, _)) in kept.items()
-        ]
-        differences = finite(batch.quotients(fractions))
-        points = [(curves[k], x) for k, (x,) in zip(kept, differences, strict=True)]
+        differences = self._differences(curves, kept, batch)
+        points = [(curves[k], x) for k, x in zip(kept, differences, strict=True)]
         found = {
             k: Found(Basis(curves[k], x1, x2, difference), first, second)
             for (k, ((first, x1), (second, x2))), difference in zip(
@@ -105,6 +104,24 @@ class TorsionGroup:
             )
         }
         return [found.get(k) for k in range(len(curves))]
+
+    def seeds(
+        self, curves: Sequence[Pair], batch: Batch, candidates: Candidates
+    ) -> list[tuple[Candidate, Candidate, Pair]]:
+        """Return the two candidates that `bases` keeps, and the x of their difference."""
+        kept = self._search(curves, candidates, batch)
+        if len(kept) < len(curves):
+            raise InvalidCurveError(NO_BASIS)
+        pairs = zip(kept.values(), self._differences(curves, kept, batch), strict=True)
+        return [(first, second, x) for ((first, _), (second, _)), x in pairs]
+
+    def _differences(
+        self, curves: Sequence[Pair], kept: dict[int, list[tuple[Candidate, Pair]]], batch: Batch
+    ) -> list[Pair]:
+        fractions = [
+            [self._difference(curves[k], a.x, b.x)] for k, ((a, _), (b, _)) in kept.items()
+        ]
+        return [x for (x,) in finite(batch.quotients(fractions))]
 
     def clear_cofactor(self, points: Sequence[tuple[Pair, Pair]], batch: Batch) -> list[Pair]:
         """Return x([cofactor]P) for each (A, x) whose order is a multiple of ell."""
@@ -148,23 +165,59 @@ class TorsionGroup:
             ys.append(self._root(y_squared(elements[1], a)))
         return [(x, self.field.value(y)) for x, y in zip(xs, ys, strict=False)]
 
+    def _pair(
+        self, bases: Sequence[Basis], points: Sequence[Sequence[Pair]], batch: Batch, with_g: bool
+    ) -> list[list[Pair]]:
+        items = [
+            (basis.A, self._lift(basis.A, basis[1:]) + self._lift(basis.A, xs))
+            for basis, xs in zip(bases, points, strict=True)
+        ]
+        pairings = partial(self._pairings.pairings, with_generator=with_g)
+        return finite(batch.quotients(batch.map(pairings, items)))
+
     def coordinates(
         self, bases: Sequence[Basis], points: Sequence[Sequence[Pair]], batch: Batch
     ) -> list[list[Coordinates]]:
         """Write points of E[ell^e] in their bases, by pairings and logarithms.
 
-        Any other point of the curve stands for its component in E[ell^e].
         An item of `points` is x(P) alone, or x(P), x(Q), x(P - Q). These fix P, or P and Q, up to
         one sign, which is chosen so that the item's first unit is 1 modulo 3, or 4 if ell = 2.
+        Any other point of the curve stands for its component in E[ell^e].
         """
-        items = [
-            (basis.A, self._lift(basis.A, basis[1:]) + self._lift(basis.A, xs))
-            for basis, xs in zip(bases, points, strict=True)
-        ]
-        powers = finite(batch.quotients(batch.map(self._pairings.pairings, items)))
-        return [self.signed(each) for each in batch.map(self._pairings.logarithms, powers)]
+        powers = self._pair(bases, points, batch, with_g=True)
+        return [self._signed(each) for each in batch.map(self._pairings.logarithms, powers)]
 
-    def signed(self, numbers: Sequence[int]) -> list[Coordinates]:
+    def reverse_coordinates(
+        self, keys: Sequence[Basis], seeds: Sequence[Sequence[Pair]], batch: Batch
+    ) -> list[list[Coordinates]]:
+        """Write each key's P and Q in the basis that is the cofactor times its three seeds.
+
+        Writing the seeds in the key's basis, and inverting, saves their multiplication: see Zanon
+        et al., "Faster key compression for isogeny-based cryptosystems".
+        """
+        n, results = self.order, []
+        for (a, b), (c, d) in self.coordinates(keys, seeds, batch):
+            scale = pow((a * d - b * c) * ((self.p + 1) // n), -1, n)
+            results.append(self._signed([scale * entry for entry in (d, -b, -c, a)]))
+        return results
+
+    def reverse_ratios(
+        self, keys: Sequence[Basis], seeds: Sequence[Sequence[Pair]], batch: Batch
+    ) -> list[list[Coordinates]]:
+        """Return `reverse_coordinates` up to a unit. Any generator then serves the logarithms."""
+        powers = [[self._generator, *row] for row in self._pair(keys, seeds, batch, with_g=False)]
+        logarithms = batch.map(self._pairings.logarithms, powers)
+        return [self._signed([d, -b, -c, a]) for a, b, c, d in logarithms]
+
+    @cached_property
+    def _generator(self) -> Pair:
+        """An element of order ell^e in F_p(i)."""
+        exponent = (self.p**2 - 1) // self.order
+        powers = (self.field.element((k, 1)) ** exponent for k in count())
+        g: Pair = self.field.value(next(g for g in powers if g ** (self.order // self.ell) != 1))
+        return g
+
+    def _signed(self, numbers: Sequence[int]) -> list[Coordinates]:
         """Pair up the numbers, reduced and with the chosen sign."""
         sign = 1 if self.has_chosen_sign(numbers) else -1
         signed = [sign * n % self.order for n in numbers]

@@ -19,7 +19,8 @@ def native_line(p, degree=1):
 def moduli(bits):
     """Odd moduli, 3 mod 4, that stress carries. Sums and products do not need them prime."""
     sparse = Stream("modulus", bits).below(2 ** (bits - bits // 2)) | 2 ** (bits - bits // 2 - 1)
-    return [2**bits - 5, 2 ** (bits - 1) + 3, max((sparse << bits // 2) - 1, 7) | 3]
+    like_sqisign = [2**bits - 2 ** (bits - 3) - 1] if 256 < bits <= 704 else []
+    return [2**bits - 5, 2 ** (bits - 1) + 3, max((sparse << bits // 2) - 1, 7) | 3, *like_sqisign]
 
 
 def operands(p):
@@ -32,7 +33,7 @@ def operands(p):
 # Each limb count with a full and a nearly empty top limb, and each limit of the spare bits.
 SIZES = sorted(
     {64 * n - spare for n in (*range(1, 18), 24, 25, 32, 33, 48, 64) for spare in (0, 1, 4, 60)}
-    | {52 * n - spare for n in (2, 5, 9, 10, 12, 15, 20, 30, 40, 70) for spare in (5, 6)}
+    | {52 * n - spare for n in (2, 5, 7, 9, 10, 12, 13, 15, 20, 30, 40, 70) for spare in (5, 6)}
 )
 
 
@@ -68,7 +69,8 @@ def test_quadratic_field_carries(kernel):
             assert line.subtract((a, b), (c, d)) == ((a - c) % p, (b - d) % p)
 
 
-# Primes that are 3 mod 4: tiny; filling the top limb; at the limits of the spare bits; SIDH's.
+# Primes that are 3 mod 4: tiny; filling the top limb; at the limits of the spare bits; SIDH's;
+# SQIsign's.
 PRIMES = [
     419,
     2**127 - 1,
@@ -80,6 +82,9 @@ PRIMES = [
     2**305 * 3**192 - 1,
     2**372 * 3**239 - 1,
     2**513 * 3**157 * 5**108 - 1,
+    3 * 2**324 - 1,
+    27 * 2**500 - 1,
+    17 * 2**664 - 1,
     2**2203 - 1,
 ]
 
