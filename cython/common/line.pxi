@@ -7,11 +7,9 @@ cdef class Line:
     """Field arithmetic, the ladder and one isogeny, over F_p or F_p(i)."""
 
     cdef readonly Field field
-    cdef Field prime_field
 
     def __cinit__(self, p, int degree=1, *, bint batch=False):
         self.field = Field(p, degree, batch=batch)
-        self.prime_field = self.field if degree == 1 else Field(p, batch=batch)
 
     cdef object apply(self, binary_operation operation, a, b):
         cdef Elements values = self.field.new(2)
@@ -47,11 +45,11 @@ cdef class Line:
         return not self.field.nonsquare_lanes(value.data)
 
     cdef object residue_power(self, a, e):
-        cdef Elements value = self.prime_field.new(1)
+        cdef Elements value = self.field.new(1)
         cdef Scalar exponent = Scalar(e)
-        self.prime_field.load(value.data, a)
-        power(self.prime_field.F, value.data, value.data, exponent.value)
-        return self.prime_field.store(value.data)
+        self.field.load(value.data, a)
+        power(self.field.F, value.data, value.data, exponent.value)
+        return self.field.store(value.data)
 
     def square_root(self, a):
         p = self.field.p
@@ -62,16 +60,16 @@ cdef class Line:
             if (root * root - a) % p:
                 return None
             return p - root if root % 2 else root
-        real, imaginary = a if isinstance(a, tuple) else (a, 0)
-        modulus = self.residue_power(real**2 + imaginary**2, (p + 1) // 4)
-        if (modulus**2 - real**2 - imaginary**2) % p:
+        cdef const field *F = self.field.F
+        cdef Elements values = self.field.new(3)
+        cdef Scalar quarter = Scalar((p - 3) // 4 or 2)  # `power` takes no exponent 0
+        self.field.load(values.at(0), a)
+        signed_root(self.field, values.at(1), values.at(0), quarter.value)
+        sqr(F, values.at(2), values.at(1))
+        sub(F, values.at(2), values.at(2), values.at(0))
+        if not zero_lanes(F, values.at(2)):
             return None
-        # One part of the root squares to t or -t; the other is imaginary / (2 * that part).
-        half = (p + 1) // 2
-        t = (real + modulus) * half % p or real
-        inverse = self.residue_power(t, (p - 3) // 4) if p > 3 else 1
-        first, second = inverse * t % p, imaginary * inverse * half % p
-        x, y = (first, second) if first * first % p == t else (-second % p, first)
+        x, y = self.field.store(values.at(1))
         return (-x % p, -y % p) if (x or y) % 2 else (x, y)
 
     def ladder(self, A, m, x):

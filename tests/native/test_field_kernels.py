@@ -115,9 +115,10 @@ def test_products_for_any_modulus(half, data):
         assert (line.multiply(a, b), line.square(a)) == (a * b % p, a * a % p)
 
 
-def test_every_square_root_of_a_small_quadratic_field(kernel):
-    ours, reference = native_line(23, 2), ReferenceLine(23, 2)
-    for a in product(range(23), repeat=2):
+@pytest.mark.parametrize("p", [3, 23])
+def test_every_square_root_of_a_small_quadratic_field(kernel, p):
+    ours, reference = native_line(p, 2), ReferenceLine(p, 2)
+    for a in product(range(p), repeat=2):
         assert ours.square_root(a) == reference.square_root(a)
 
 

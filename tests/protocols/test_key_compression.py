@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 
 from isokat import _sage
 from isokat.backends.batching import Batch
+from isokat.backends.torsion import Basis
 from isokat.base.errors import InputError, InvalidKeyError, RefusedError
+from isokat.base.randomness import Stream
 from isokat.curves.basis_points import entangled_difference
 from isokat.curves.elligator_two import candidates
 from isokat.curves.pohlig_hellman import logarithm
@@ -21,9 +23,10 @@ from isokat.kat.generation import generate
 from isokat.kat.verification import verify
 from isokat.parameters import from_definition
 from isokat.parameters.families.sidh import other_side
-from isokat.protocols.compression import KeyCompression
+from isokat.protocols.compression import KeyCompression, normalise
 from isokat.protocols.drbg import NIST_SEED, NistGenerator
 from isokat.protocols.sidh import SIDH
+from isokat.protocols.sidh_keys import decode_public
 from isokat.protocols.sike import SIKE
 from isokat.protocols.torsion import TorsionGroup
 from support.paths import shared_data
@@ -75,6 +78,31 @@ def test_every_toy_point_has_sages_coordinates(backend, ell, e, A):
     assert 2 * len(pairs) == n**2 - (n // ell) ** 2
     assert torsion.points(bases, pairs, batch) == xs
     assert torsion.coordinates(bases, [[x] for x in xs], batch) == [[pair] for pair in pairs]
+
+
+@pytest.mark.parametrize(("ell", "e"), TOY_TORSION)
+def test_toy_keys_are_found_from_seeds_outside_the_torsion(backend, ell, e):
+    """Few seeds are drawn, but the group is so small that they meet the ladder's exceptions."""
+    torsion, batch, n = TorsionGroup(431, ell, e, backend), Batch(431, backend), ell**e
+    E, stream = curve(quadratic_field(431), (6, 0)), Stream("seeds", ell)
+    basis = torsion.bases([(6, 0)], batch)[0].basis
+    R1, R2 = lift_basis(E, basis[1:])
+    other = TorsionGroup(431, *({*TOY_TORSION} - {(ell, e)}).pop(), backend)
+    U1, U2 = lift_basis(E, other.bases([(6, 0)], batch)[0].basis[1:])
+    matrices, keys, seeds = [], [], []
+    while len(keys) < 60:
+        a, b, c, d = numbers = [stream.below(n) for _ in range(4)]
+        if (a * d - b * c) % ell and torsion.has_chosen_sign(numbers):
+            S1, S2 = R1 + stream.below(3) * U1, R2 + stream.below(3) * U2
+            P, Q = (432 // n * (r * S1 + s * S2) for r, s in ((a, b), (c, d)))
+            matrices.append([(a, b), (c, d)])
+            keys.append(Basis((6, 0), *(to_value(T[0]) for T in (P, Q, P - Q))))
+            seeds.append([to_value(T[0]) for T in (S1, S2, S1 - S2)])
+    assert torsion.reverse_coordinates(keys, seeds, batch) == matrices
+    ratios = torsion.reverse_ratios(keys, seeds, batch)
+    assert [normalise(m, torsion) for m in ratios] == [normalise(m, torsion) for m in matrices]
+    cleared = Basis((6, 0), *torsion.clear_cofactor([((6, 0), x) for x in basis[1:]], batch))
+    assert torsion.triples([cleared] * len(keys), matrices, batch) == keys
 
 
 def test_the_entangled_difference_is_a_difference(toy_curves):
@@ -224,6 +252,18 @@ def test_damaged_ciphertexts_are_rejected_without_spoiling_a_batch():
     for at in 16, 17, -1:
         with pytest.raises(InvalidKeyError, match="secret"):
             sike.decapsulate(sk[:at] + bytes([sk[at] ^ 1]) + sk[at:][1:], ct)
+
+
+def test_the_check_without_pairings_accepts_just_the_two_forms():
+    sike = SIKE("sike-p434-compressed")
+    form, size = sike.compression.c0_format, sike.parameters.key_bytes
+    key = decode_public(sike.sidh.public_key("b", 3), sike.parameters)
+    [c0] = form.compress([key])
+    twin = form.negate(c0)
+    one_negated = twin[: 2 * size] + c0[2 * size :]
+    other_hints = [c0[:-1] + bytes([c0[-1] ^ 1]), c0[:-2] + bytes([c0[-2] ^ 1, c0[-1]])]
+    received = form.read([c0, twin, one_negated, *other_hints])
+    assert form.are_compressions(received, [key] * 5) == [True, True, False, False, False]
 
 
 def test_a_users_compressed_set():
