@@ -78,12 +78,16 @@ class PlainElement:
         return PlainElement(self.field, -self.real, -self.imaginary)
 
     def __truediv__(self, other: Any) -> "PlainElement":
-        return self * self.field(other).__rtruediv__(1)
+        a, b, (c, d) = self.real, self.imaginary, _parts(other)
+        scale = gmpy2.invert(c * c + d * d, self.field.p)
+        return PlainElement(self.field, (a * c + b * d) * scale, (b * c - a * d) * scale)
 
     def __rtruediv__(self, other: int) -> "PlainElement":
         return self.conjugate() * int(other * gmpy2.invert(self._norm(), self.field.p))
 
     def __pow__(self, exponent: int) -> "PlainElement":
+        if exponent == 2:
+            return self * self
         if exponent < 0:
             return (1 / self) ** -exponent
         if not self.imaginary:

@@ -67,9 +67,10 @@ class TorsionGroup:
         self._pairings = pairings_for(p, ell, e, backend)
 
     def _root(self, a: Element) -> Element:
-        if not a.is_square():
-            raise RefusedError("the point lies on the twist, not on the curve")
-        return self.field.root(a)
+        try:
+            return self.field.root(a)
+        except RefusedError:
+            raise RefusedError("the point lies on the twist, not on the curve") from None
 
     def counting(self, A: Element) -> Iterator[Candidate]:
         """Yield those of x = (r mod 16) + (1 + r div 16) i, r = 0, 1, ..., that are on the curve.
