@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 from cryptography.hazmat.backends.openssl import backend as openssl
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
 from tqdm import trange
-from works import Work, works
+from works import Work, kernel_forced, works
 
 from isokat.base.randomness import Stream
 from isokat.base.timing import processor_name, ratio
@@ -85,7 +85,8 @@ def race(work: Work, timers: dict[str, Timer], rounds: int, kinds: list[int]) ->
         seconds, result = early or timed(trial.ours)
         if trial.as_outputs and trial.as_outputs(result) != outputs:
             sys.exit(f"{work.title}: our answers differ from {work.peer}'s")
-        products = {kind: product_seconds(work.p, bool(kind)) for kind in kinds}
+        with kernel_forced(work.kernel):
+            products = {kind: product_seconds(work.p, bool(kind)) for kind in kinds}
         results.append(Round(seconds / work.size, peer_seconds / work.size, products))
     return results[1:]
 
@@ -160,6 +161,7 @@ def main() -> None:
     )
     circl = process_timer(PEERS / "circl/timer")
     timers = {"CIRCL": circl, "highctidh": highctidh, "X25519": x25519_timer}
+    timers["sqisign-verify"] = process_timer(PEERS / "sqisign/release/isokat-sqisign-adapter")
     build = "with" if highctidh_has_assembly() else "WITHOUT"
     print(f"{processor_name()}, kernel {core.best_kernel()}, {arguments.rounds} rounds;")
     print(f"highctidh {build} its assembly; X25519 from {openssl.openssl_version_text()}.\n")

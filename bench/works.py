@@ -1,11 +1,16 @@
 """The rows of `make bench`: what we and a peer each compute, and on which inputs."""
 
+import json
+import os
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from functools import partial
+from importlib.resources import files
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 from isokat.base.randomness import Stream
-from isokat.protocols import CSIDH, DCTIDH, SIDH, SIKE, CSIFiSh, XLineDH, Yoo
+from isokat.protocols import CSIDH, DCTIDH, SIDH, SIKE, CSIFiSh, SQIsign, XLineDH, Yoo
 
 
 class Trial(NamedTuple):
@@ -31,6 +36,7 @@ class Work(NamedTuple):
     trial: Callable[[Stream, Callable[[int], list[bytes]]], Trial]
     p: int
     needs_ifma: bool = False
+    kernel: str | None = None
 
 
 def _scaled(p: int, curves: Sequence[Any]) -> list[bytes]:
@@ -93,6 +99,35 @@ def _kem_exchanges(compressed: SIKE, plain: SIKE, size: int, stream: Stream, _: 
     return Trial(ours, [], None, baseline)
 
 
+def _sqisign_verifying(sqisign: SQIsign, size: int, batch: bool, stream: Stream, _: Any) -> Trial:
+    """Draw from the valid signatures of the stored vectors."""
+    path = files("isokat.vectors") / f"{sqisign.parameters.name}.json"
+    groups = json.loads(path.read_text())["testGroups"]
+    cases = [case for group in groups if group["op"] == "verify" for case in group["tests"]]
+    valid = [case["input"] for case in cases if case.get("output") == {"valid": True}]
+    triples = [
+        [bytes.fromhex(given[name]) for name in ("public", "message", "signature")]
+        for given in (valid[stream.below(len(valid))] for _ in range(size))
+    ]
+    one_by_one = _each(lambda triple: sqisign.verify(*triple), triples)
+    return Trial(
+        partial(sqisign.verify_many, triples) if batch else one_by_one,
+        [data for triple in triples for data in triple],
+        lambda verdicts: [bytes([verdict]) for verdict in verdicts],
+    )
+
+
+def kernel_forced(kernel: str | None) -> AbstractContextManager[Any]:
+    """Give that kernel, if any, to the fields that are made inside."""
+    return patch.dict(os.environ, {"ISOKAT_KERNEL": kernel} if kernel else {})
+
+
+def _kernel_gain(slow: SIDH, sidh: SIDH, size: int, stream: Stream, _: Any) -> Trial:
+    secrets = [stream.below(2**217) for _ in range(size)]
+    ours, baseline = (_each(partial(each.public_key, "b"), secrets) for each in (slow, sidh))
+    return Trial(ours, [], None, baseline)
+
+
 def _sidh_keys(sidh: SIDH, size: int, batch: bool, stream: Stream, _: Any) -> Trial:
     secrets = [[stream.below(2**217)] for _ in range(size)]
     one_by_one = _each(partial(sidh.public_key, "b"), secrets)
@@ -122,6 +157,9 @@ def works() -> list[Work]:
     yoo, dh = Yoo("yoo-p751"), XLineDH("chs-127", algorithm="djb")
     ctidh, dctidh = CSIDH("ctidh-512", algorithm="ctidh"), DCTIDH("dctidh-2048-205")
     fish, kems = CSIFiSh("csi-fish-simple-256"), (SIKE("sike-p434-compressed"), SIKE("sike-p434"))
+    levels = {"I": SQIsign("sqisign-1"), "III": SQIsign("sqisign-3"), "V": SQIsign("sqisign-5")}
+    with kernel_forced("portable"):
+        portable = SIDH("sidh-p434")
     return [
         Work("CSIDH-512 action, one key", "CIRCL", "csidh-512", 0.5, 8,
              partial(_csidh_keys, csidh, 8, False), csidh.parameters.p),
@@ -146,6 +184,13 @@ def works() -> list[Work]:
              partial(_sidh_keys, sidh, 32, False), sidh.parameters.p),
         Work("the same per key, a batch of 256", "CIRCL", "sidh-p434", 0.3, 256,
              partial(_sidh_keys, sidh, 256, True), sidh.parameters.p, needs_ifma=True),
+        Work("SIDH p434 on the portable kernel, against the best one", "isokat", "", 2.0, 32,
+             partial(_kernel_gain, portable, sidh, 32), sidh.parameters.p, kernel="portable"),
+        *(Work(f"SQIsign verification, level {level}{', a batch of 32' * batch}", "sqisign-verify",
+               each.parameters.name, target, size, partial(_sqisign_verifying, each, size, batch),
+               each.parameters.p, needs_ifma=batch)
+          for batch, size, target in ((False, 8, 1.0), (True, 32, 0.35))
+          for level, each in levels.items()),
         Work("`yoo-p751` signing, against 250 p751 keys", "CIRCL", "sidh-p751", 1.0, 1,
              partial(_signing, yoo), yoo.parameters.p, needs_ifma=True),
         Work("`chs-127` shared secret, DJB chain", "X25519", "exchange", 1.0, 1000,

@@ -12,7 +12,8 @@ build/counting/built: $(NATIVE) $(shell find sage -name '*.py') | setup
 	$(call variant,counting,-DISOKAT_COUNT_PRODUCTS)
 	touch $@
 
-bench: setup peer-highctidh build/peers/circl/timer build/counting/built
+bench: setup peer-highctidh build/peers/circl/timer build/counting/built \
+  build/peers/sqisign/release/isokat-sqisign-adapter
 	$(BIN)/python bench/peers.py
 
 # Needs GCC. Python itself is not instrumented, so leaks are ignored, and the sanitizer's runtime is

@@ -78,7 +78,7 @@ class PlainElement:
         return PlainElement(self.field, -self.real, -self.imaginary)
 
     def __truediv__(self, other: Any) -> "PlainElement":
-        a, b, (c, d) = self.real, self.imaginary, _parts(other)
+        a, b, (c, d) = self.real, self.imaginary, _parts(self.field(other))
         scale = gmpy2.invert(c * c + d * d, self.field.p)
         return PlainElement(self.field, (a * c + b * d) * scale, (b * c - a * d) * scale)
 
