@@ -17,6 +17,7 @@ from isokat.base.randomness import Stream
 from isokat.base.standing import Standing
 from isokat.checks.primality import given_prime
 from isokat.checks.results import Check
+from isokat.curves.division_polynomial import division_polynomial
 from isokat.curves.montgomery_models import completed_square, montgomery_model
 from isokat.curves.morphisms import elliptic_curve
 from isokat.curves.point_order import order_parts
@@ -155,33 +156,6 @@ def by_isogeny_walk(A: Element, subject: str = "the curve") -> Check:
     endless, steps = walk_from(p, j, neighbours[0]) if neighbours else (False, 0)
     evidence = f"no dead end in {steps} steps" if endless else f"a dead end at distance {steps}"
     return _verdict(subject, "isogeny walk", endless, "Sutherland's 2-isogeny walk", evidence)
-
-
-def division_polynomial(n: int, A: Element, x: Element) -> Element:
-    """Return psi_n(x) for odd n > 0, and psi_n(x) / 2y for even n, in O(log n) operations.
-
-    The curve is a `WeierstrassCurve` or a Montgomery coefficient.
-    """
-    curve = A if isinstance(A, WeierstrassCurve) else WeierstrassCurve(A, A**0, 0 * A)
-    y2, slope = curve.y_squared(x), curve.derivative(x)
-    y4 = (4 * y2) ** 2  # (2y)^4
-    psi_3 = 4 * y2 * (3 * x + curve.a2) - slope**2
-    f = {
-        0: 0 * x,
-        1: x**0,
-        2: x**0,
-        3: psi_3,
-        4: 2 * slope * psi_3 - y4,
-    }
-    for shift in reversed(range(n.bit_length())):
-        for k in range(max(5, (n >> shift) - 3), (n >> shift) + 5):
-            m = k // 2
-            if k % 2 == 0:
-                f[k] = f[m] * (f[m + 2] * f[m - 1] ** 2 - f[m - 2] * f[m + 1] ** 2)
-            else:
-                left, right = f[m + 2] * f[m] ** 3, f[m - 1] * f[m + 1] ** 3
-                f[k] = left - y4 * right if m % 2 else y4 * left - right
-    return f[n]
 
 
 @given_prime()

@@ -1,12 +1,14 @@
 """The dual of each link: the map that follows it to give multiplication by its degree."""
 
 from itertools import zip_longest
+from math import isqrt
 from typing import Any
 
 from isokat import _sage
 from isokat.base.errors import LimitError
 from isokat.base.randomness import Stream
 from isokat.curves.costello_hisil import kernel_points
+from isokat.curves.division_polynomial import division_polynomial
 from isokat.curves.xline import montgomery_curve, x_point
 from isokat.fields.ring import Element
 from isokat.isogenies.links import (
@@ -22,9 +24,8 @@ from isokat.isogenies.links import (
     move,
     move_back,
 )
-from isokat.isogenies.sage_protocol import require_sages_duals
 
-MAX_IRRATIONAL_DEGREE = 2**10
+MAX_IRRATIONAL_DEGREE = 2**14
 _TRIES = 128
 
 
@@ -39,7 +40,7 @@ def dual_links(link: Link) -> list[Link]:
         return _even_dual(link)
     # Odd steps fix x = 0, 1 and -1, as multiplication by l does. So no change of coordinate is due.
     x = _dual_of_three(link) if link.degree == 3 else _search_dual_kernel(link)
-    return [_by_sage(link) if x is None else Quotient.of(maps, link.target[0], x, link.degree)]
+    return [_by_series(link) if x is None else Quotient.of(maps, link.target[0], x, link.degree)]
 
 
 def _even_dual(link: Link) -> list[Link]:
@@ -79,20 +80,39 @@ def _search_dual_kernel(link: Link) -> Element | None:
     return None
 
 
-def _by_sage(link: Link) -> Link:
-    """Take the dual's kernel polynomial h from Sage. The map is x (x^d h(1 / x) / h(x))^2."""
-    ell, F, A = link.degree, link.maps.field, link.source[0]
-    require_sages_duals(F)
+def _in_powers(rest: Any, f_over_x: Any, count: int) -> list[Element]:
+    """Return the first coefficients of a power series in powers of f, sqrt(count) at a time."""
+    block, units = isqrt(count), [f_over_x**0]
+    for _ in range(block):
+        units.append(units[-1] * f_over_x)
+    inverse, coefficients = 1 / units[block], list[Element]()
+    while len(coefficients) < count:
+        for i in range(min(block, count - len(coefficients))):
+            coefficients.append(rest[i] / units[i][0])
+            rest -= units[i].add_bigoh(rest.prec() - i).shift(i) * coefficients[-1]
+        if len(coefficients) < count:
+            rest = rest.shift(-block) * inverse
+    return coefficients
+
+
+def _by_series(link: Link) -> Link:
+    """Find the dual's kernel polynomial h, of degree d. Its map is x (x^d h(1 / x) / h(x))^2.
+
+    The link's map f, with kernel polynomial k, takes the other points of order l to the roots of
+    h. So h(f(x)) is psi_l(x) / k(x)^l, up to a constant. As f(0) = 0, that power series fixes h.
+    """
+    ell, F, A, d = link.degree, link.maps.field, link.source[0], link.degree // 2
     if ell > MAX_IRRATIONAL_DEGREE:
         raise LimitError(
             f"no point of the field was found in the dual's kernel of degree {ell}, and such a "
             f"dual is limited to primes below {MAX_IRRATIONAL_DEGREE}"
         )
+    series = _sage.PowerSeriesRing(F, "x")
     x = _sage.PolynomialRing(F, "x").gen()
     kernel = kernel_points(x_point(F, link.kernel_x), ell, montgomery_curve(F, A))
-    E = _sage.EllipticCurve(F, [0, A, 0, 1, 0])
-    velu = E.isogeny(_sage.prod(x - P.affine() for P in kernel), check=False)
-    to_velu = x / leading_coefficient(link.maps, [link]) + velu.x_rational_map()(F(0))
-    h = velu.dual().kernel_polynomial()(to_velu)
+    k = _sage.prod([x - P.affine() for P in kernel])
+    f_over_x = (series(k.reverse(), d + 1) / series(k, d + 1)) ** 2
+    h_of_f = division_polynomial(ell, A, series(x, d + 1)) / series(k, d + 1) ** ell
+    h = x.parent()(_in_powers(h_of_f, f_over_x, d + 1))
     pairs = zip_longest((x * h.reverse() ** 2).list(), (h**2).list(), fillvalue=F(0))
     return IrrationalDual(link.maps, link.recipe(), list(pairs)[::-1])

@@ -293,7 +293,9 @@ class Isogeny(_Hom):  # type: ignore[misc]
         return self
 
     def _repr_(self) -> str:
-        degree = _sage.Factorization([(link.degree, 1) for link in self._links if link.degree > 1])
+        degree = prod(
+            (_sage.ZZ(k.degree).factor() for k in self._links), start=_sage.ZZ(1).factor()
+        )
         return (
             f"Isogeny of degree {degree} ({self.backend}) from {self._domain} to {self._codomain}"
         )

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from isokat import _sage
-from isokat.base.errors import RefusedError
 
 _ERROR_BITS = 128
 
@@ -40,25 +39,27 @@ def compare(left: Any, right: Any, operator: int) -> Any:
     return all(left(P) == right(P) for P in points)
 
 
-def require_sages_duals(F: Any) -> None:
-    """Refuse a field over which Sage has no duals."""
-    if F.characteristic() == 3:
-        raise RefusedError(
-            "in characteristic 3, a dual must be separable and have a rational kernel"
-        )
-
-
 def inseparable_dual(factors: Sequence[Any]) -> Any:
-    """Return the dual of a product of steps, of which some have the characteristic as degree."""
+    """Return the dual of a product of steps, of which some have the characteristic p as degree.
+
+    Such a step's dual is Frobenius and then an isomorphism. On the formal group, multiplication by
+    p starts with H t^p for the Hasse invariant H, which gives that isomorphism's scaling factor.
+    """
     duals = []
     for step in reversed(factors):
-        E, u = step.domain(), step.scaling_factor()
-        if step.degree() == E.base_ring().characteristic():
-            require_sages_duals(E.base_ring())
-            velu = E.isogeny(step.kernel_polynomial(), check=False)
-            onto = next(w for w in velu.codomain().isomorphisms(step.codomain()) if w.u == u)
-            duals += [~onto, velu.dual()]
+        E, p = step.domain(), step.degree()
+        if p == E.base_ring().characteristic():
+            frobenius, u = (
+                step.codomain().frobenius_isogeny(),
+                _hasse(E) / step.scaling_factor() ** p,
+            )
+            duals += [frobenius, next(w for w in frobenius.codomain().isomorphisms(E) if w.u == u)]
         else:
             duals.append(step.dual())
     composite = _sage.load("sage.schemes.elliptic_curves.hom_composite").EllipticCurveHom_composite
     return composite.from_factors(duals)
+
+
+def _hasse(E: Any) -> Any:
+    p = int(E.base_ring().characteristic())
+    return ((E.two_division_polynomial() / 4) ** (p // 2))[p - 1]

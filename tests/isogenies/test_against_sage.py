@@ -55,11 +55,10 @@ def require_right(phi, E, K):
     for R in points:
         assert phi(R).curve() is image
         assert not R or phi.x(R[0]) == (phi(R)[0] if phi(R) else None)
-    if max(n.prime_factors(), default=1) < (3 if E.base_ring()(3) == 0 else 30):
-        dual = phi.dual()
-        assert all(dual(phi(R)) == n * R for R in points)
-        S = image.random_point()
-        assert phi(dual(S)) == n * S
+    dual = phi.dual()
+    assert all(dual(phi(R)) == n * R for R in points)
+    S = image.random_point()
+    assert phi(dual(S)) == n * S
 
 
 @pytest.mark.parametrize("p, k", FIELDS)

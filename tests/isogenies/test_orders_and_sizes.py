@@ -103,3 +103,12 @@ def test_refusals_name_their_cause():
             Isogeny(*arguments)
     with pytest.raises(InputError, match="another curve"):
         Isogeny(E, 178)(curve(F, 158)(0, 0))
+
+
+@pytest.mark.parametrize("p, ell", [(43, 43), (31, 29), (65519, 7)])
+def test_duals_without_a_rational_kernel_on_ordinary_curves(p, ell):
+    """The three are inseparable, of a degree near p, and over a field that PARI implements."""
+    F = _sage.GF((p, 2), "z")
+    E = next(E for k in range(p * p) if (E := curve(F, F.gen() ** (k + 1))).order() % ell == 0)
+    phi, R = Isogeny(E, point_of_order(E, ell, E.order())), E.random_point()
+    assert phi.dual()(phi(R)) == ell * R != 0
