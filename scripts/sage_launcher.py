@@ -14,11 +14,15 @@ from types import ModuleType
 
 from isokat import _sage
 
+TOP_LEVELS = ("sage.all_cmdline", "sage.all", "sage.all__sagemath_schemes")
+
 
 def run(source: str, name: str) -> None:
     """Run Sage code as the main module, with Sage's names defined."""
+    if not find_spec("sage.repl"):
+        sys.exit(f"sage: no preparser; run {sys.executable} -m pip install passagemath-repl")
     main = sys.modules["__main__"] = ModuleType("__main__")
-    names = vars(_sage.load("sage.all_cmdline" if find_spec("sage.all_cmdline") else "sage.all"))
+    names = vars(_sage.load(next(filter(find_spec, TOP_LEVELS))))
     vars(main).update({key: value for key, value in names.items() if key[0] != "_"}, __file__=name)
     exec(compile(_sage.load("sage.repl.preparse").preparse_file(source), name, "exec"), vars(main))
 

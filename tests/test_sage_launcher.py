@@ -10,6 +10,8 @@ from support.paths import ROOT
 
 @pytest.mark.slow
 def test_it_preparses_files_and_commands_and_sees_isokat(tmp_path):
+    pytest.importorskip("sage.repl", reason="needs Sage's preparser")
+
     def sage(*arguments):
         command = [sys.executable, "-P", ROOT / "scripts" / "sage_launcher.py", *arguments]
         return subprocess.run(command, capture_output=True, text=True, cwd=ROOT)

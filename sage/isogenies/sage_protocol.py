@@ -6,6 +6,7 @@ from typing import Any
 from isokat import _sage
 
 _ERROR_BITS = 128
+_COMPARED_DEGREE = 2**12
 
 
 def rational_maps(phi: Any) -> tuple[Any, Any]:
@@ -23,7 +24,8 @@ def compare(left: Any, right: Any, operator: int) -> Any:
 
     If their scaling factors agree, their difference is inseparable, and has degree at most 4d. So
     it is zero if 4d < p. Otherwise it kills at most 4d points, and random ones decide, with an
-    error below 2^-128. If the curve has too few, Sage extends the field.
+    error below 2^-128. If the curve has too few, the maps are written out, or Sage extends
+    the field.
     """
     if operator != _sage.load("sage.structure.richcmp").op_EQ:
         return NotImplemented
@@ -33,6 +35,9 @@ def compare(left: Any, right: Any, operator: int) -> Any:
     if left is right or bound < E.base_ring().characteristic():
         return True
     bits = int(E.base_ring().order() // (4 * bound)).bit_length() - 1
+    if bits < 1 and left.degree() <= _COMPARED_DEGREE:
+        f, g = left.x_rational_map(), right.x_rational_map()
+        return bool(f.numerator() * g.denominator() == g.numerator() * f.denominator())
     if bits < 1:
         return _sage.load("sage.schemes.elliptic_curves.hom").compare_via_evaluation(left, right)
     points = (E.random_point() for _ in range(_ERROR_BITS // bits + 1))

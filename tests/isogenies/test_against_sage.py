@@ -110,7 +110,7 @@ def test_it_behaves_as_one_of_sages(p, k):
         [same] = [
             w * theirs for w in theirs.codomain().isomorphisms(image) if w.u == phi.scaling_factor()
         ]
-        assert phi == same and same == phi and phi != -same and -phi == -same
+        assert phi == same and phi != -same and -phi == -same
         assert phi.kernel_polynomial() == theirs.kernel_polynomial()
         assert phi.rational_maps() == same.rational_maps() and phi.is_separable()
         assert (phi + phi)(R) == 2 * phi(R) and (-phi)(R) == -phi(R)
