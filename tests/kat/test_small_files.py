@@ -122,8 +122,9 @@ def test_a_header_holds_both_signs(tmp_path):
             """const isokat_sike_p434_compressed_encapsulate_case *c =
                 isokat_sike_p434_compressed_encapsulate;
             isokat_value v[] = {c->in_m, c->out_ct, c->alt_ct, c->alt_ss};
-            for (int k = 0; k < 4; k++, puts(""))
-                for (size_t i = 0; i < v[k].length; i++) printf("%02x", v[k].bytes[i]);""",
+            for (int k = 0; k < 4; k++, puts("")) {
+                for (size_t i = 0; i < v[k].length; i++) printf("%02x", v[k].bytes[i]);
+            }""",
         ),
     )
     assert other == list(SIKE(name).other_sign(ct, m)) and other[0] != ct
