@@ -217,7 +217,9 @@ def test_not_validating_leaves_out_invalid_public_keys_alone(check):
         return {"output": {"A": 0}} if "refused" in reply else reply
 
     assert check("csidh-toy", trusting, {"ops": ["action"]}).result == "FAIL"
-    report = check("csidh-toy", trusting, {"ops": ["action"], "validates": False})
+    hello = {"ops": ["action"], "validates": False}
+    assert check("csidh-toy", trusting, hello).diagnoses == ["accepts-out-of-range"]
+    report = check("csidh-toy", trusting, hello, waive=["OutOfRange"])
     assert (report.result, report.counts["policy"]) == ("PASS", 3)
     assert "does not validate" in str(report)
 
