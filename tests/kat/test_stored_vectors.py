@@ -102,7 +102,8 @@ def estimated_products(parameters, exponents):
 def test_no_csidh_case_costs_much_more_than_twice_an_ordinary_key(name):
     parameters, csidh = lookup(name), scheme_for(lookup(name), "native")
     ordinary = [estimated_products(parameters, csidh.random_secret(seed=k)) for k in range(20)]
-    for _, test in stored_vectors(name):
+    for group, test in stored_vectors(name):
         if "output" in test and "exponents" in test["input"]:
             cost = estimated_products(parameters, test["input"]["exponents"])
-            assert cost < 2.5 * sum(ordinary) / 20, test["comment"]
+            limit = 4 if "dummy-free" in group["comment"] else 2.5  # its bounds reach 30
+            assert cost < limit * sum(ordinary) / 20, test["comment"]

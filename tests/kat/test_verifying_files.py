@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from isokat.base.errors import IsokatError
-from isokat.families.csidh import table as csidh
+from isokat.families import csidh
 from isokat.kat import generate, verify
 from isokat.kat.table import Case, Group
 from isokat.parameters.families.csidh import csidh_parameters

@@ -13,8 +13,9 @@ import pytest
 
 from isokat.kat import verify
 from isokat.parameters import lookup
-from isokat.protocols import Yoo
+from isokat.protocols import CSIFiSh, SQIsign, Yoo
 from support.paths import ROOT
+from support.running import run_main
 
 HERE = Path(__file__).parent
 FILES = HERE / "files"
@@ -73,6 +74,22 @@ def test_released_signatures_verify():
     yoo, public = Yoo(stored["set"]), bytes.fromhex(stored["public"])
     for form in "plain", "compressed":
         assert yoo.verify(public, stored["message"], bytes.fromhex(stored[form]))
+
+
+@pytest.mark.parametrize("scheme", [SQIsign, CSIFiSh])
+def test_a_released_secret_signs_as_it_did(scheme):
+    stored = json.loads((FILES / f"signatures-1-{scheme.__name__.lower()}.json").read_text())
+    secret, public, signature = (
+        bytes.fromhex(stored[k]) for k in ("secret", "public", "signature")
+    )
+    assert scheme(stored["set"]).verify(public, stored["message"], signature)
+    assert scheme(stored["set"]).sign(secret, stored["message"], stored["seed"]) == signature
+
+
+def test_released_requests_are_graded(capsys):
+    assert (
+        run_main(capsys, "grade", FILES / "requests-1.jsonl", FILES / "replies-1.jsonl").status == 0
+    )
 
 
 @pytest.mark.parametrize("version", [1, 2])

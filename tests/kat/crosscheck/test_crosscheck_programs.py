@@ -95,7 +95,7 @@ def test_fresh_cases_follow_their_seed():
 def test_the_run_goes_on_after_a_crash(check, tmp_path):
     status, report = check("crash-on-2", options=["--junit", tmp_path / "out.xml"])
     assert (status, report["counts"]["failed"], report["counts"]["not_run"]) == (1, 0, 0)
-    assert report["counts"]["crashed"] == 4
+    assert report["counts"]["crashed"] == 5
     assert report["operations"]["action"]["passed"] > 400
     assert "signal 9" in report["failures"][0]["detail"]
     root = ElementTree.parse(tmp_path / "out.xml").getroot()

@@ -3,14 +3,12 @@
 from isokat.families.sqisign.table import chains, forgeries, layers, signatures
 from isokat.families.sqisign.table.flags import FLAGS
 from isokat.families.sqisign.table.operations import OPERATIONS
-from isokat.kat.table import Group, OperationTable, RandomGroup, pinned_to
+from isokat.kat.table import Group, OperationTable, RandomGroup
 from isokat.protocols.sqisign import SQIsign
 
 
 def _groups(sqisign: SQIsign) -> list[Group | RandomGroup]:
-    groups = [g for part in (layers, chains, signatures, forgeries) for g in part.groups(sqisign)]
-    is_official = sqisign.parameters.challenge_bits >= 128
-    return pinned_to("the crate sqisign-verify 0.6.1", ["verify"] * is_official, groups)
+    return [g for part in (layers, chains, signatures, forgeries) for g in part.groups(sqisign)]
 
 
 TABLE = OperationTable(
