@@ -12,6 +12,8 @@ from isokat.fields.ring import Element
 
 AffinePoint = tuple[Element, Element]
 
+__all__ = ["logarithm", "weil_pairings"]
+
 
 def multiple(a: Element, m: int, P: AffinePoint) -> AffinePoint:
     """Return [m]P on y^2 = x^3 + a x^2 + x, by PARI. It must be finite."""

@@ -99,7 +99,7 @@ def test_the_run_goes_on_after_a_crash(check, tmp_path):
     assert report["operations"]["action"]["passed"] > 400
     assert "signal 9" in report["failures"][0]["detail"]
     root = ElementTree.parse(tmp_path / "out.xml").getroot()
-    assert (root.get("failures"), root.get("errors")) == ("0", "3")
+    assert (root.get("failures"), root.get("errors")) == ("0", "4")
     assert "cheese <&>" in root.find(".//error").text
     assert root.find(".//skipped").get("type") == "unsupported"
 

@@ -25,7 +25,6 @@ FLAGS = MappingProxyType(
         "HintZero": Flag(
             Bug.CONVENTION,
             "A hint has the index 0, which stands for a search from 128. Implementations differ.",
-            cause=_ANY_CURVE_RULE,
             may_refuse=_FROM_ONE,
             may_accept=_FROM_ONE,
         ),
