@@ -148,6 +148,7 @@ def _processes(jobs: int) -> Iterator[Submit]:
     finally:
         for process in list(pool._processes.values()):  # public only from Python 3.14
             process.kill()
+        pool._result_queue._writer.close()  # or a result that was cut short is awaited for ever
         pool.shutdown(cancel_futures=True)
 
 

@@ -79,3 +79,16 @@ def test_an_interrupt_leaves_no_worker_and_the_collector_on(tmp_path, monkeypatc
         run(tmp_path, workers=Workers(2), progress=interrupt)
     assert gc.isenabled() and not multiprocessing.active_children()
     del kept_as_in_a_notebook
+
+
+def test_a_worker_that_is_killed_inside_its_result_does_not_hang_us():
+    code = (
+        "import os\n"
+        "from isokat.kat import workers\n"
+        "with workers._processes(1) as submit:\n"
+        "    pool = next(c.cell_contents for c in submit.__closure__)\n"
+        "    submit(abs, 1).result()\n"
+        "    os.write(pool._result_queue._writer.fileno(), bytes([0, 0, 1, 0, 7]))\n"
+        "print('ended')"
+    )
+    assert run_python(code).out.strip() == "ended"
