@@ -11,6 +11,7 @@ from isokat.base.garbage import collected_on_this_thread
 from isokat.kat import Workers, generate, workers
 from isokat.kat.crosscheck import crosscheck
 from isokat.protocols import CSIDH, Yoo
+from support.running import run_python
 
 
 @pytest.fixture
