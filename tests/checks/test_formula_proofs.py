@@ -83,4 +83,4 @@ def test_every_sign_error_fails(formula, name, monkeypatch):
 
 def test_degrees_are_limited():
     with pytest.raises(LimitError):
-        isogeny_proofs(9)
+        isogeny_proofs(13)

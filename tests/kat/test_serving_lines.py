@@ -51,7 +51,7 @@ def test_validate_answers_false_where_action_refuses():
         (b"[1]", None, "error", "JSON object"),
         (b"x" * (2 * MAX_LINE_LENGTH + 5), None, "error", "longer than"),
         ({"id": "a"}, "a", "error", "'op'"),
-        (STEP | {"set": "csidh-511"}, 1, "error", "did you mean csidh-512"),
+        (STEP | {"set": "csidh-513"}, 1, "error", "did you mean csidh-512"),
         (STEP | {"set": None}, 1, "error", "parameter set"),
         (STEP | {"op": ["action"]}, 1, "error", "unknown op"),
         (STEP | {"backend": {}}, 1, "error", "unknown backend"),

@@ -241,8 +241,7 @@ def test_sages_objects_and_pickling():
     assert (copy.backend, copy.algorithm) == ("reference", "velu")
     for curve in minus_curve(839, 221), prime_field(839)(221), _sage.ZZ(221):
         assert copy.action(curve, _sage.vector([1, 0, 0, 0])) == 137
-    with pytest.raises(InputError, match="form"):
-        TOY.validate(CSIDH("heo-toy").curve(463))
+    assert TOY.surface_coefficient(TOY.require_valid(CSIDH("heo-toy").curve(463))) == 463
 
 
 def test_verifying_needs_no_sage():
