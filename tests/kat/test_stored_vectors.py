@@ -34,7 +34,7 @@ def test_there_is_a_file_for_each_set_and_no_other():
     assert files == {*NAMES, "vectors.schema"}
 
 
-@pytest.mark.parametrize("name", slow_from(520))
+@pytest.mark.parametrize("name", slow_from(440))
 def test_regenerating_gives_the_same_bytes(name, tmp_path):
     assert generate(name, tmp_path).read_bytes() == stored_path(name).read_bytes()
 
@@ -67,7 +67,7 @@ def test_the_file_fits_the_schema_and_explains_its_flags(name):
     assert {test["result"] for test in tests} == {"valid", "invalid"}
 
 
-@pytest.mark.parametrize("name", slow_from(800))
+@pytest.mark.parametrize("name", slow_from(520))
 def test_the_reference_confirms_a_case_of_each_operation(name):
     parameters, stream = lookup(name), Stream("sample", name)
     scheme = scheme_for(parameters, "reference")
