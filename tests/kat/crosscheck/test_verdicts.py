@@ -262,6 +262,7 @@ def test_a_right_answer_that_a_model_cannot_explain_counts_against_it(name):
     assert (report.result, report.diagnoses) == ("FAIL", [])
 
 
+@pytest.mark.slow
 @pytest.mark.every_bit
 def test_crosscheck_flips_every_bit_of_the_toy_signature(check):
     flips = {}
