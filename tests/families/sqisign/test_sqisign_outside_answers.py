@@ -62,7 +62,7 @@ def test_the_roots_and_the_fixed_bases(backend):
 
 
 @pytest.mark.parametrize(
-    ("number", "backend"), [(0, "reference"), (1, "native"), (2, "native"), (5, "native")]
+    ("number", "backend"), [(0, "reference"), *((k, "native") for k in range(1, 6))]
 )
 def test_a_trace_is_the_stated_one_in_its_order(number, backend):
     stated = load("trace")[number]
