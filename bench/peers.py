@@ -128,8 +128,11 @@ def figure(value: float) -> str:
 def row(work: Work, rounds: list[Round], counts: list[float]) -> list[str]:
     ours, theirs = [r.ours for r in rounds], [r.theirs for r in rounds]
     result = ratio(ours, theirs)
-    applies = not work.needs_ifma or core.best_kernel() == "ifma"
-    verdict = ("met" if result.median <= work.target else "MISSED") if applies else "needs IFMA"
+    has_ifma = core.best_kernel() == "ifma"
+    target = (has_ifma and work.ifma_target) or work.target
+    verdict = "met" if result.median <= target else "MISSED"
+    if work.needs_ifma and not has_ifma:
+        verdict = "needs IFMA"
     parts = [(counts[k], median(r.products[k] for r in rounds), k) for k in rounds[0].products]
     products = " + ".join(
         f"{n:,.0f} × {figure(1e9 * cost)} ns{' (8 lanes)' if kind else ''}"
@@ -138,7 +141,7 @@ def row(work: Work, rounds: list[Round], counts: list[float]) -> list[str]:
     distance = median(r.ours / sum(counts[k] * s for k, s in r.products.items()) for r in rounds)
     return [
         *(work.title, work.peer, figure(1000 * median(ours)), figure(1000 * median(theirs))),
-        *(str(result), f"{work.target}, {verdict}", products, f"{distance:.2f}"),
+        *(str(result), f"{target}, {verdict}", products, f"{distance:.2f}"),
     ]
 
 

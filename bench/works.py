@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from unittest.mock import patch
 
 from isokat.base.randomness import Stream
+from isokat.native import core
 from isokat.protocols import CSIDH, DCTIDH, SIDH, SIKE, CSIFiSh, SQIsign, XLineDH, Yoo
 
 
@@ -36,6 +37,7 @@ class Work(NamedTuple):
     trial: Callable[[Stream, Callable[[int], list[bytes]]], Trial]
     p: int
     needs_ifma: bool = False
+    ifma_target: float | None = None
     kernel: str | None = None
 
 
@@ -160,6 +162,8 @@ def works() -> list[Work]:
     levels = {"I": SQIsign("sqisign-1"), "III": SQIsign("sqisign-3"), "V": SQIsign("sqisign-5")}
     with kernel_forced("portable"):
         portable = SIDH("sidh-p434")
+    with kernel_forced("mulx" if "mulx" in core.available_kernels() else None):
+        mulx = SIDH("sidh-p434")
     return [
         Work("CSIDH-512 action, one key", "CIRCL", "csidh-512", 0.5, 8,
              partial(_csidh_keys, csidh, 8, False), csidh.parameters.p),
@@ -170,22 +174,22 @@ def works() -> list[Work]:
         Work("2,048-bit action, on highctidh's keys", "highctidh", "action", 0.5, 4,
              partial(_large_action, large, 4), large.parameters.p),
         Work("CTIDH-512 action, by its algorithm", "highctidh", "small_action", 1.1, 4,
-             partial(_ctidh_action, ctidh, 4), ctidh.parameters.p),
+             partial(_ctidh_action, ctidh, 4), ctidh.parameters.p, ifma_target=0.5),
         Work("dCTIDH-2048 shared secret, against a validated action", "highctidh", "exchange", 1.15,
-             1, partial(_dctidh_secret, dctidh), dctidh.parameters.p),
+             1, partial(_dctidh_secret, dctidh), dctidh.parameters.p, ifma_target=0.5),
         *(Work(f"`{name}` per key in a batch of 64, against one key", "isokat", "", 0.3, 64,
                partial(_batch_gain, CSIDH("csidh-512", algorithm=name), 64), csidh.parameters.p,
                needs_ifma=True) for name in ("onuki", "mcr")),
         Work("CSI-FiSh signing, 256 curves, against 13 actions", "CIRCL", "csidh-512", 0.5, 1,
-             partial(_fish_signing, fish), csidh.parameters.p),
+             partial(_fish_signing, fish), csidh.parameters.p, ifma_target=0.25),
         Work("Compressed SIKE p434 exchange, against a plain one", "isokat", "", 2.0, 8,
              partial(_kem_exchanges, *kems, 8), sidh.parameters.p),
         Work("SIDH p434 public key, side b", "CIRCL", "sidh-p434", 1.0, 32,
-             partial(_sidh_keys, sidh, 32, False), sidh.parameters.p),
+             partial(_sidh_keys, sidh, 32, False), sidh.parameters.p, ifma_target=0.45),
         Work("the same per key, a batch of 256", "CIRCL", "sidh-p434", 0.3, 256,
              partial(_sidh_keys, sidh, 256, True), sidh.parameters.p, needs_ifma=True),
-        Work("SIDH p434 on the portable kernel, against the best one", "isokat", "", 2.0, 32,
-             partial(_kernel_gain, portable, sidh, 32), sidh.parameters.p, kernel="portable"),
+        Work("SIDH p434 on the portable kernel, against MULX", "isokat", "", 2.0, 32,
+             partial(_kernel_gain, portable, mulx, 32), sidh.parameters.p, kernel="portable"),
         *(Work(f"SQIsign verification, level {level}{', a batch of 32' * batch}", "sqisign-verify",
                each.parameters.name, target, size, partial(_sqisign_verifying, each, size, batch),
                each.parameters.p, needs_ifma=batch)

@@ -11,6 +11,7 @@ include "common/xline.pxi"
 include "common/isogeny.pxi"
 include "common/line.pxi"
 include "common/field_loop.pxi"
+include "common/four_lanes.pxi"
 
 include "csidh/walker.pxi"
 include "csidh/square_root_velu.pxi"
@@ -24,12 +25,14 @@ include "ctidh/matryoshka.pxi"
 include "ctidh/ctidh.pxi"
 include "ctidh/dctidh.pxi"
 
-
 include "sidh/formulas.pxi"
+include "sidh/packed.pxi"
 include "sidh/chain.pxi"
 include "sidh/two_scalars.pxi"
+include "sidh/ladder.pxi"
 include "sidh/loops.pxi"
 
+include "theta/packed.pxi"
 include "theta/formulas.pxi"
 include "theta/gluing.pxi"
 include "theta/chain.pxi"

@@ -32,9 +32,11 @@ cdef extern from "kernels/field.h" nogil:
     void field_init_mulx(field *F)
     void field_init_ifma(field *F)
     void field_init_quadratic(field *F, const field *base)
+    void field_init_ifma_four(field *F, const field *wide)
 
     limb *scratch(const field *F, size_t count)
     void mul "field_mul" (const field *F, limb *r, const limb *a, const limb *b)
+    void mul_two "field_mul_two" (const field *F, limb *r, const limb *a, const limb *b)
     void sqr "field_sqr" (const field *F, limb *r, const limb *a)
     void add "field_add" (const field *F, limb *r, const limb *a, const limb *b)
     void sub "field_sub" (const field *F, limb *r, const limb *a, const limb *b)
@@ -166,11 +168,11 @@ cdef void norm(const field *F, limb *r, const limb *a) noexcept nogil:
 cdef class Field:
     """F_p or F_p(i) for a prime p. Values are integers, or pairs (real, imaginary).
 
-    With `batch`, the field has as many lanes as the CPU offers, which may be one. It is immutable,
-    so threads can share it.
+    With `batch`, the field has as many lanes as the CPU offers, which may be one. `four` halves
+    eight lanes, where p is short enough. A field is immutable, so threads can share it.
     """
 
-    cdef field prime, quadratic
+    cdef field wide, prime, quadratic
     cdef const field *F
     cdef readonly object p
     cdef readonly int degree, lanes
@@ -178,7 +180,7 @@ cdef class Field:
     cdef Scalar p_minus_2, half_p
     cdef Elements one
 
-    def __cinit__(self, p, int degree=1, *, bint batch=False):
+    def __cinit__(self, p, int degree=1, *, bint batch=False, bint four=False):
         if p < 3 or p % 2 == 0 or p.bit_length() > MAX_BITS:
             raise ValueError(f"the native field needs an odd prime of at most {MAX_BITS} bits")
         if degree not in (1, 2) or (degree == 2 and p % 4 != 3):
@@ -186,6 +188,9 @@ cdef class Field:
         self.p, self.degree = p, degree
         self.p_minus_2, self.half_p = Scalar(p - 2), Scalar(p >> 1)
         self.kernel = init_kernel(&self.prime, p, batch)
+        if four and self.prime.lanes == 8:
+            self.wide = self.prime
+            field_init_ifma_four(&self.prime, &self.wide)
         self.F = &self.prime
         if degree == 2:
             field_init_quadratic(&self.quadratic, &self.prime)

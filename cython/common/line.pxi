@@ -8,8 +8,8 @@ cdef class Line:
 
     cdef readonly Field field
 
-    def __cinit__(self, p, int degree=1, *, bint batch=False):
-        self.field = Field(p, degree, batch=batch)
+    def __cinit__(self, p, int degree=1, *, bint batch=False, bint four=False):
+        self.field = Field(p, degree, batch=batch, four=four)
 
     cdef object apply(self, binary_operation operation, a, b):
         cdef Elements values = self.field.new(2)

@@ -7,37 +7,28 @@ cdef class Pairings:
     cdef Field field
     cdef size_t ell, e
     cdef Scalar order, cofactor
+    cdef readonly int lanes
 
-    def __cinit__(self, p, size_t ell, size_t e, *, bint batch=False):
+    def __cinit__(self, p, size_t ell, size_t e, *, bint batch=False, bint four=False):
         order = (<object>ell) ** (<object>e)
         if ell not in (2, 3) or e < 1 or (p + 1) % order:
             raise ValueError("the order must be a power of 2 or of 3 that divides p + 1")
-        self.field, self.ell, self.e = Field(p, 2, batch=batch), ell, e
+        self.field, self.ell, self.e = Field(p, 2, batch=batch, four=four), ell, e
+        self.lanes = self.field.lanes
         self.order, self.cofactor = Scalar(order), Scalar((p + 1) // order)
 
-    def pairings(self, items, bint with_generator):
+    def pairings(self, items):
+        """Return for each (A, P, points) the pairings of P with the points, as fractions."""
         cdef Field K = self.field
-        cdef const field *F = K.F
-        cdef size_t k, count = len(items[0][1]) - 2
-        cdef Elements given = K.new(5 + 2 * count), values = K.new(1 + 2 * count)
-        cdef Elements fractions = K.new(2 + 4 * count), room = K.new(8 * (count + 2))
-        cdef limb *A = given.data
-        cdef limb *R1 = given.at(1)
-        cdef limb *R2 = given.at(3)
-        load_columns(K, A, [[a, *(c for P in points for c in P)] for a, points in items])
+        cdef size_t k, count = len(items[0][2])
+        cdef Elements given = K.new(3 + 2 * count), values = K.new(count)
+        cdef Elements fractions = K.new(2 * count), room = K.new(8 * (count + 1))
+        load_columns(K, given.data, [[A, *P, *(c for Q in Qs for c in Q)] for A, P, Qs in items])
         with nogil:
-            if with_generator:
-                self.evaluate(values.data, A, R1, R2, 1 + count, room.data)
-                self.finish_pairing(fractions.data, values.data)
-            else:
-                self.evaluate(values.at(1), A, R1, given.at(5), count, room.data)
-            self.evaluate(values.at(1 + count), A, R2, given.at(5), count, room.data)
+            self.evaluate(values.data, given.data, given.at(1), given.at(3), count, room.data)
             for k in range(count):
-                conjugate(F, values.at(1 + count + k), values.at(1 + count + k))  # (P, R2)
-                self.finish_pairing(fractions.at(2 + 4 * k), values.at(1 + count + k))
-                self.finish_pairing(fractions.at(4 + 4 * k), values.at(1 + k))
-        first = 0 if with_generator else 1
-        return store_fractions(K, fractions.at(2 * first), 1 + 2 * count - first, len(items))
+                self.finish_pairing(fractions.at(2 * k), values.at(k))
+        return store_fractions(K, fractions.data, count, len(items))
 
     cdef void evaluate(
         self, limb *values, const limb *A, const limb *P, const limb *points, size_t count,

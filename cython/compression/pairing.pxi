@@ -133,13 +133,15 @@ cdef inline limb *logarithm_entry(
 cdef void logarithm_fill(Field K, const logarithm_table *table, const limb *g) noexcept nogil:
     cdef const field *F = K.F
     cdef limb *base = scratch(F, 1)
-    cdef size_t j, d
+    cdef size_t j
     conjugate(F, base, g)
     for j in range(table.e):
         copy(F, logarithm_entry(F, table, j, 0), K.one.data, 1)
-        for d in range(1, table.ell):
-            mul(F, logarithm_entry(F, table, j, d), logarithm_entry(F, table, j, d - 1), base)
-        mul(F, base, base, logarithm_entry(F, table, j, table.ell - 1))
+        copy(F, logarithm_entry(F, table, j, 1), base, 1)
+        sqr(F, base, base)
+        if table.ell == 3:
+            copy(F, logarithm_entry(F, table, j, 2), base, 1)
+            mul(F, base, base, logarithm_entry(F, table, j, 1))
     conjugate(F, base, logarithm_entry(F, table, table.e - table.width, 1))
     copy(F, table.roots, K.one.data, 1)
     for j in range(1, digits_order(table.ell, table.width)):
@@ -174,7 +176,11 @@ cdef void look_up_digits(
 cdef void unitary_cube(const field *F, limb *h, const limb *one) noexcept nogil:
     """(a + bi)^3 = a (4a^2 - 3) + b (4a^2 - 1) i, if the norm is 1."""
     cdef const field *B = F.base
-    cdef limb *t = scratch(B, 1)
+    cdef limb *t = scratch(F, 1)
+    if F.lanes == 4:  # there a product in F_p costs as much as a square in F_p(i)
+        sqr(F, t, h)
+        mul(F, h, h, t)
+        return
     add_loose(B, t, h, h)
     sqr(B, t, t)
     sub(B, t, t, one)
@@ -189,12 +195,14 @@ cdef void logarithm_digits(
 ) noexcept nogil:
     """Find the digits of h, of order dividing ell^count, as in sage/curves/pohlig_hellman.py.
 
-    masks[j * ell + d] becomes the mask of the lanes whose digit j is d.
+    masks[j * ell + d] becomes the mask of the lanes whose digit j is d. The split is uneven, since
+    removing a digit costs more than raising to the power ell.
     """
-    cdef size_t j, d, ell = table.ell, low = count // 2, first = table.e - count
+    cdef size_t j, d, ell = table.ell, low = (2 * count + 2) // 5, first = table.e - count
     cdef limb *rest = scratch(F, 2)
     cdef limb *factor = rest + F.words
     cdef const limb *one = logarithm_entry(F, table, 0, 0)
+    cdef const limb *entry
     if count <= table.width:
         look_up_digits(F, masks, table, h, count)
         return
@@ -212,8 +220,8 @@ cdef void logarithm_digits(
                 if masks[j * ell + d]:
                     mul(F, rest, rest, logarithm_entry(F, table, first + j, d))
             continue
-        copy(F, factor, one, 1)
         for d in range(1, ell):
-            select(F, factor, factor, logarithm_entry(F, table, first + j, d), masks[j * ell + d])
+            entry = logarithm_entry(F, table, first + j, d)
+            select(F, factor, one if d == 1 else factor, entry, masks[j * ell + d])
         mul(F, rest, rest, factor)
     logarithm_digits(F, masks + low * ell, table, rest, count - low)

@@ -23,7 +23,8 @@ typedef void field_unary(const field *F, limb *r, const limb *a);
 typedef void field_binary(const field *F, limb *r, const limb *a, const limb *b);
 
 /* Eight characters, naming the lane that each lane reads: '0' to '7' in the first element, and
- * 'h' to 'o' in the second. The low four bits of each are its index. */
+ * 'h' to 'o' in the second. The low four bits of each are its index. Four lanes read the first
+ * four characters. */
 typedef const char *lane_map;
 
 /* Whole operations in F_p(i), which take the table of F_p(i). Any may be NULL. */
@@ -58,11 +59,19 @@ struct field {
     void (*store)(const field *F, limb *plain, const limb *a);
     size_t limbs;
 
-    /* F_p with eight lanes only. `combine` is the loose sum of two shuffles of (a, b), in which
-     * the second is added in the lanes of `plus`, subtracted in those of `minus`, or else unused. */
+    /* F_p with eight lanes, and F_p(i) with four. `combine` is the sum of two shuffles of (a, b), in
+     * which the second is added in the lanes of `plus`, subtracted in those of `minus`, or else
+     * unused. With eight lanes it is loose. */
     void (*shuffle)(const field *F, limb *r, const limb *a, const limb *b, lane_map map);
     void (*combine)(const field *F, limb *r, const limb *a, const limb *b, lane_map first,
                     lane_map second, unsigned plus, unsigned minus);
+
+    /* Eight lanes, if they can serve four: a_0 b_0 + a_1 b_1, for two consecutive loose elements. */
+    field_binary *dot;
+    /* Four lanes only: the eight that they multiply in, and the quicker product in F_p(i) of lanes
+     * 0 and 1, which it repeats in lanes 2 and 3. */
+    const field *wide;
+    field_binary *mul_two;
 
     /* What F_p may offer to F_p(i). With `sub_wide`, which is `sub_loose` for loose arguments,
      * `add_loose` takes them too. */
@@ -82,6 +91,8 @@ void field_init_portable(field *F);
 void field_init_mulx(field *F);
 void field_init_ifma(field *F);
 void field_init_quadratic(field *F, const field *base);
+/* Turn F, a copy of the eight-lane table `wide`, into four lanes, unless p is too long. */
+void field_init_ifma_four(field *F, const field *wide);
 
 /* The number of low digits of p + 1 that are zero. Reduction can skip them. */
 static inline size_t field_zero_digits(const field *F)
@@ -117,6 +128,12 @@ static inline void field_mul(const field *F, limb *r, const limb *a, const limb 
 {
     COUNT_PRODUCTS(F->lanes, !F->base);
     F->mul(F, r, a, b);
+}
+
+static inline void field_mul_two(const field *F, limb *r, const limb *a, const limb *b)
+{
+    COUNT_PRODUCTS(F->lanes, 1);
+    F->mul_two(F, r, a, b);
 }
 
 static inline void field_sqr(const field *F, limb *r, const limb *a)

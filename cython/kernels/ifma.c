@@ -7,39 +7,9 @@
 
 #if defined(__x86_64__) || defined(ISOKAT_EMULATE_IFMA)
 
-#ifdef ISOKAT_EMULATE_IFMA
-#include "ifma_emulation.h"
-#define HAS_IFMA 1
-#define TARGET
-#define UNROLLED
-#define DIGITWISE
-#else
-#include <immintrin.h>
-#define HAS_IFMA (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512ifma"))
-#define TARGET __attribute__((target("avx512f,avx512ifma")))
-#define UNROLLED _Pragma("GCC unroll 30")
-#define DIGITWISE _Pragma("GCC unroll 16")
-#endif
+#include "ifma.h"
 
 #define SPARE_BITS 6
-#define INLINE static inline __attribute__((always_inline)) TARGET
-
-typedef __m512i vector;
-
-#define DIGIT_MASK (((limb)1 << 52) - 1)
-#define ZERO _mm512_setzero_si512()
-#define SPREAD(word) _mm512_set1_epi64((long long)(word))
-#define V(pointer) ((vector *)(pointer))
-
-/* Longer numbers are multiplied in blocks of ten digits, whose sums fit in the registers. */
-#define MAX_BLOCK 15
-
-/* Store a signed sum's low digit, and return what it carries into the next. */
-INLINE vector carry_out(vector *digit, vector sum)
-{
-    *digit = sum & SPREAD(DIGIT_MASK);
-    return _mm512_srai_epi64(sum, 52);
-}
 
 INLINE void multiply_add(vector *t, vector a, vector b)
 {
@@ -138,17 +108,17 @@ static TARGET void long_sqr(const field *F, limb *r, const limb *a)
     long_reduce(F, V(r), t);
 }
 
-/* r = a b / R, or a^2 / R if `squaring`, for one block. */
+/* For one block, r = a^2 / R if there are no `terms`, and else the sum of a_k b_k / R. */
 INLINE void short_mul(const field *F, vector *r, const vector *a, const vector *b, size_t n,
-                      size_t zeros, int squaring)
+                      size_t zeros, size_t terms)
 {
     vector t[2 * MAX_BLOCK], m[MAX_BLOCK];
     UNROLLED for (size_t k = 0; k < 2 * n; k++)
         t[k] = ZERO;
-    if (squaring)
+    if (!terms)
         block_square(t, a, n);
-    else
-        block_product(t, a, b, n);
+    _Pragma("GCC unroll 1") for (size_t k = 0; k < terms; k++)
+        block_product(t, a + k * n, b + k * n, n);
     block_reduce(F, t, m, n, zeros);
     normalise(r, t + n, n);
 }
@@ -157,13 +127,12 @@ INLINE void short_mul(const field *F, vector *r, const vector *a, const vector *
 INLINE void add_or_sub(const field *F, vector *r, const vector *a, const vector *b, size_t n,
                        int subtract)
 {
-    vector low[FIELD_MAX_DIGITS], high[FIELD_MAX_DIGITS], low_carry = ZERO, high_carry = ZERO;
+    vector low[FIELD_MAX_DIGITS], high[FIELD_MAX_DIGITS], carries[2] = {ZERO, ZERO};
     DIGITWISE for (size_t i = 0; i < n; i++) {
         vector twice_p = SPREAD(F->twice_p[i]), sum = subtract ? a[i] - b[i] : a[i] + b[i] - twice_p;
-        low_carry = carry_out(low + i, sum + low_carry);
-        high_carry = carry_out(high + i, sum + twice_p + high_carry);
+        carry_both(low + i, high + i, carries, sum, twice_p);
     }
-    __mmask8 negative = _mm512_test_epi64_mask(low_carry, low_carry);
+    __mmask8 negative = _mm512_test_epi64_mask(carries[0], carries[0]);
     DIGITWISE for (size_t i = 0; i < n; i++)
         r[i] = _mm512_mask_blend_epi64(negative, low[i], high[i]);
 }
@@ -176,11 +145,6 @@ INLINE void loose(const field *F, vector *r, const vector *a, const vector *b, s
         vector sum = shift < 0 ? a[i] + b[i] : a[i] - b[i] + SPREAD(F->twice_p[i] << shift);
         carry = carry_out(r + i, sum + carry);
     }
-}
-
-INLINE vector indices(lane_map map)
-{
-    return _mm512_cvtepu8_epi64(_mm_loadl_epi64((const __m128i *)map));
 }
 
 INLINE void shuffle(vector *r, const vector *a, const vector *b, lane_map map, size_t n)
@@ -287,8 +251,7 @@ static TARGET void store(const field *F, limb *plain, const limb *a)
         F->sub_wide = sub_wide_##tag, F->shuffle = shuffle_##tag, F->combine = combine_##tag; \
     }
 
-/* The sizes of one block, and (digits, zero digits of p + 1) for their products, best first. */
-#define EACH_SIZE(X) X(2) X(5) X(7) X(9) X(10) X(12) X(13) X(15)
+/* (digits, zero digits of p + 1) for the products of one block, best first. */
 #define EACH_SHAPE(X) X(2, 0) X(5, 0) X(7, 6) X(7, 0) X(9, 4) X(9, 0) X(10, 9) X(10, 4) X(10, 0) \
     X(12, 5) X(12, 0) X(13, 12) X(13, 0) X(15, 7) X(15, 0)
 
@@ -297,10 +260,11 @@ EACH_SIZE(DEFINE_SUMS)
 SUMS(long, F->digits)
 
 #define DEFINE_PRODUCTS(n, zeros) \
-    BINARY(mul_##n##_##zeros, short_mul(F, V(r), V(a), V(b), n, zeros, 0)) \
+    BINARY(mul_##n##_##zeros, short_mul(F, V(r), V(a), V(b), n, zeros, 1)) \
+    BINARY(dot_##n##_##zeros, short_mul(F, V(r), V(a), V(b), n, zeros, 2)) \
     static TARGET void sqr_##n##_##zeros(const field *F, limb *r, const limb *a) \
     { \
-        short_mul(F, V(r), V(a), V(a), n, zeros, 1); \
+        short_mul(F, V(r), V(a), V(a), n, zeros, 0); \
     }
 EACH_SHAPE(DEFINE_PRODUCTS)
 
@@ -324,7 +288,7 @@ void field_init_ifma(field *F)
     F->store = store;
 #define TRY_SHAPE(n, zeros) \
     if (F->digits == n && field_zero_digits(F) + 1 > zeros) { \
-        F->mul = mul_##n##_##zeros, F->sqr = sqr_##n##_##zeros; \
+        F->mul = mul_##n##_##zeros, F->sqr = sqr_##n##_##zeros, F->dot = dot_##n##_##zeros; \
         set_sums_##n(F); \
         return; \
     }

@@ -1,4 +1,4 @@
-/* The intrinsics of ifma.c in plain C, after Intel's descriptions. `make test-emulated` builds with
+/* The intrinsics of IFMA's kernels in plain C, after Intel's descriptions. `make test-emulated` builds with
  * them, to test the lanes on a processor that has none. */
 #ifndef ISOKAT_IFMA_EMULATION_H
 #define ISOKAT_IFMA_EMULATION_H
@@ -9,10 +9,11 @@
 #pragma GCC diagnostic ignored "-Wpsabi"
 
 typedef long long __m512i __attribute__((vector_size(64), may_alias));
+typedef long long __m256i __attribute__((vector_size(32), may_alias));
 typedef unsigned char __mmask8;
 typedef uint64_t __m128i; /* only its low half is used */
 
-#define EMULATED static __attribute__((noinline))
+#define EMULATED static __attribute__((noinline, unused))
 #define U(v) ((uint64_t)(v)[k])
 #define LOW_52(x) ((x) & (((uint64_t)1 << 52) - 1))
 #define PRODUCT_104(a, b) ((unsigned __int128)LOW_52(U(a)) * LOW_52(U(b)))
@@ -43,6 +44,14 @@ LANEWISE(mask_sub_epi64, (__m512i kept, __mmask8 mask, __m512i a, __m512i b),
 LANEWISE(permutex2var_epi64, (__m512i a, __m512i index, __m512i b), PERMUTED)
 LANEWISE(maskz_permutex2var_epi64, (__mmask8 mask, __m512i a, __m512i index, __m512i b),
          mask >> k & 1 ? PERMUTED : 0)
+LANEWISE(broadcast_i64x4, (__m256i a), a[k & 3])
+LANEWISE(mask_broadcast_i64x4, (__m512i kept, __mmask8 mask, __m256i a),
+         mask >> k & 1 ? a[k & 3] : kept[k])
+
+EMULATED __m256i _mm512_extracti64x4_epi64(__m512i a, int half)
+{
+    return (__m256i){a[4 * half], a[4 * half + 1], a[4 * half + 2], a[4 * half + 3]};
+}
 
 EMULATED __mmask8 _mm512_test_epi64_mask(__m512i a, __m512i b)
 {

@@ -19,13 +19,13 @@ static void mul(const field *F, limb *r, const limb *a, const limb *b)
 
 static void fused_mul(const field *F, limb *r, const limb *a, const limb *b)
 {
-    COUNT_PRODUCTS(F->lanes, 3);
+    COUNT_PRODUCTS(F->lanes, F->wide ? 2 : 3);
     F->fused.mul(F, r, a, b);
 }
 
 static void fused_sqr(const field *F, limb *r, const limb *a)
 {
-    COUNT_PRODUCTS(F->lanes, 2);
+    COUNT_PRODUCTS(F->lanes, F->wide ? 1 : 2);
     F->fused.sqr(F, r, a);
 }
 
@@ -55,7 +55,8 @@ PART_BY_PART(sub_loose)
 static unsigned zero_lanes(const field *F, const limb *a)
 {
     const field *B = F->base;
-    return field_zero_lanes(B, a) & field_zero_lanes(B, IMAGINARY(a));
+    unsigned real = field_zero_lanes(B, a);
+    return real ? real & field_zero_lanes(B, IMAGINARY(a)) : 0;
 }
 
 static void select_lanes(const field *F, limb *r, const limb *a, const limb *b, unsigned mask)
@@ -80,5 +81,7 @@ void field_init_quadratic(field *F, const field *base)
     F->sub_loose = fused.sub_loose ? fused.sub_loose : base->sub_wide ? sub_loose : sub;
     F->zero_lanes = zero_lanes;
     F->select = select_lanes;
+    F->wide = base->wide, F->mul_two = base->mul_two;
+    F->shuffle = base->shuffle, F->combine = base->combine;
     F->base = base;
 }

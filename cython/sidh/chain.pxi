@@ -1,4 +1,5 @@
 # A chain of isogenies along a strategy, as in sage/curves/chains.py, in every lane at once.
+# A packed chain is a single one in four lanes, which push four of its points at once.
 
 cdef extern from "sidh/team.h" nogil:
     ctypedef void (*team_task)(void *context, unsigned share, unsigned shares) noexcept nogil
@@ -17,6 +18,8 @@ ctypedef struct chain_state:
     limb *curve
     limb *points  # those to push, and above them the stack of multiples of the generator
     size_t count
+    bint packed
+    limb *top  # room for one point
     limb *heights  # the number of steps that each point of the stack still spans
     const limb *splits
     limb *kernel
@@ -26,13 +29,37 @@ ctypedef struct chain_state:
     bint avoids_origin  # whether such a kernel is refused
 
 
+cdef inline size_t pairs_in_use(const chain_state *s) noexcept nogil:
+    return (s.count + 3) // 4 if s.packed else s.count
+
+
+cdef void read_point(const chain_state *s, limb *P, size_t index) noexcept nogil:
+    cdef const char **spread = ["0000", "1111", "2222", "3333"]
+    cdef const limb *four = s.points + index // 4 * 2 * s.F.words
+    if s.packed:
+        shuffle(s.F, P, four, four, spread[index % 4])
+        shuffle(s.F, P + s.F.words, four + s.F.words, four, spread[index % 4])
+    else:
+        copy(s.F, P, s.points + index * 2 * s.F.words, 2)
+
+
+cdef void write_point(chain_state *s, size_t index, const limb *P) noexcept nogil:
+    cdef size_t w = s.F.words
+    cdef limb *four = s.points + index // 4 * 2 * w
+    if s.packed:
+        select(s.F, four, four, P, 1 << index % 4)
+        select(s.F, four + w, four + w, P + w, 1 << index % 4)
+    else:
+        copy(s.F, s.points + index * 2 * w, P, 2)
+
+
 cdef void evaluate_share(void *context, unsigned share, unsigned shares) noexcept nogil:
     cdef const chain_state *s = <chain_state *>context
     cdef const field *F = s.F
     cdef size_t i = share, w = F.words
     cdef limb *other = scratch(F, 2)
     cdef limb *P
-    while i < s.count:
+    while i < pairs_in_use(s):
         P = s.points + 2 * i * w
         i += shares
         if s.degree == 2:
@@ -97,17 +124,21 @@ cdef unsigned inspect_first_kernel(chain_state *s, const limb *K) noexcept nogil
 
 
 cdef size_t descend(chain_state *s) noexcept nogil:
-    """Stack multiples of the top point until one generates a kernel; return the work done."""
-    cdef size_t size = 2 * s.F.words, work = s.heights[s.count - 1]
-    cdef limb *top
+    """Stack multiples of the top point, and move a kernel's generator to `top`; return the work."""
+    cdef size_t work = s.heights[s.count - 1]
+    read_point(s, s.top, s.count - 1)
     while s.heights[s.count - 1] > 1:
-        top = s.points + s.count * size
-        copy(s.F, top, top - size, 2)
-        x_multiply_repeatedly(s.F, top, small_scalar(&s.degree), s.splits[0], s.curve)
+        if s.packed:
+            packed_multiply_repeatedly(s.F, s.top, small_scalar(&s.degree), s.splits[0], s.curve)
+        else:
+            x_multiply_repeatedly(s.F, s.top, small_scalar(&s.degree), s.splits[0], s.curve)
         s.heights[s.count] = s.heights[s.count - 1] - s.splits[0]
         s.heights[s.count - 1] = s.splits[0]
         s.splits += 1
         s.count += 1
+        if s.heights[s.count - 1] > 1:
+            write_point(s, s.count - 1, s.top)
+    s.count -= 1
     return work
 
 
@@ -116,24 +147,23 @@ cdef long walk_chain(chain_state *s, size_t steps, unsigned jobs) except -1:
     cdef size_t work, step = 0, w = s.F.words
     cdef unsigned refused = 0
     cdef team helpers
-    team_start(&helpers, jobs)
+    team_start(&helpers, 1 if s.packed else jobs)  # four points take less than a handover
     try:
         while step < steps:
             work = 0
             with nogil:
                 while step < steps and work * w * w * s.degree < CHAIN_SLICE:
                     work += descend(s) + s.count
-                    s.count -= 1
                     if step == 0:
-                        refused = inspect_first_kernel(s, s.points + 2 * w * s.count)
-                    take_step(s, s.points + 2 * w * s.count)
-                    team_run(&helpers, evaluate_share, s, s.count)
+                        refused = inspect_first_kernel(s, s.top)
+                    take_step(s, s.top)
+                    team_run(&helpers, evaluate_share, s, pairs_in_use(s))
                     s.over_origin = 0
                     step += 1
             PyErr_CheckSignals()
     finally:
         team_stop(&helpers)
-    return refused & ((1 << s.F.lanes) - 1)
+    return refused & (1 if s.packed else (1 << s.F.lanes) - 1)
 
 
 cdef tuple checked_strategy(splits):

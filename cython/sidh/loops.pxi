@@ -2,90 +2,21 @@
 # Points, curves and fractions are pairs of elements that no method changes.
 
 
-cdef enum:
-    COMBINE_MAX_PARTS = 8
-
-
-cdef class LadderBasis:
-    """A curve, the points P, Q and P - Q, and the `point_sums` of [2^i]Q for i below `bits`."""
-
-    cdef Elements curve, P, Q, D, doublings
-    cdef size_t bits
-
-
-ctypedef struct ladder_task:
-    const field *F
-    const limb *curve
-    const limb *masks  # for each bit, the lanes in which it is set
-    size_t bits
-    const limb *doublings  # or NULL, to double Q on the way
-    limb *points  # P, P - Q and Q
-    scalar multiplier
-    size_t times
-
-
-cdef void three_point_ladder(const ladder_task *task) noexcept nogil:
-    cdef const field *F = task.F
-    cdef size_t i, size = 2 * F.words
-    cdef limb *sums = scratch(F, 4)
-    cdef const limb *Q_sums = sums + size
-    cdef limb *kept = task.points
-    cdef limb *moved = task.points + size
-    cdef limb *Q = task.points + 2 * size
-    cdef unsigned change, previous = 0, every = (1 << F.lanes) - 1
-    for i in range(task.bits):
-        change, previous = task.masks[i] ^ previous, task.masks[i]
-        if change == every:
-            kept, moved = moved, kept
-        else:
-            swap(F, kept, moved, 2, change)
-        if task.doublings:
-            Q_sums = task.doublings + i * size
-        else:
-            point_sums(F, sums + size, Q)
-            x_double_from_sums(F, Q, Q_sums + F.words, Q_sums, task.curve)
-        point_sums(F, sums, moved)
-        x_add_from_sums(F, moved, sums, Q_sums, kept)
-    swap(F, kept, moved, 2, previous)
-    copy(F, task.points, kept, 2)
-    x_multiply_repeatedly(F, task.points, task.multiplier, task.times, task.curve)
-
-
-ctypedef struct ladder_tasks:
-    ladder_task parts[COMBINE_MAX_PARTS]
-    unsigned count
-
-
-cdef void ladder_share(void *context, unsigned share, unsigned shares) noexcept nogil:
-    cdef const ladder_tasks *tasks = <ladder_tasks *>context
-    while share < tasks.count:
-        three_point_ladder(&tasks.parts[share])
-        share += shares
-
-
-cdef Elements lane_masks(scalars, size_t bits, int lanes):
-    """Return a word for each bit of the scalars. The last scalar fills the spare lanes."""
-    cdef Elements masks = Elements.__new__(Elements, 1, bits)
-    cdef Scalar n
-    cdef size_t i
-    cdef int lane
-    for lane in range(lanes):
-        n = Scalar(scalars[min(lane, len(scalars) - 1)])
-        for i in range(bits):
-            masks.data[i] |= scalar_bit(n.value, i) << lane
-    return masks
-
-
 cdef class SidhLoops:
-    """Ladders, chains and invariants over F_p(i), in `lanes` lanes."""
+    """Ladders, chains and invariants over F_p(i), in `lanes` lanes.
 
-    cdef Field K
+    With one lane, the long loops are `packed` into four, if the CPU and the caller allow it.
+    """
+
+    cdef Field K, inner  # the field of the values, and that of the long loops
     cdef Elements one_fourth
     cdef readonly int lanes
+    cdef readonly bint packed
 
-    def __cinit__(self, p, *, bint batch=False):
-        self.K = Field(p, 2, batch=batch)
-        self.lanes = self.K.lanes
+    def __cinit__(self, p, *, bint batch=False, bint four=False, bint packed=True):
+        self.K = Field(p, 2, batch=batch, four=four)
+        self.inner = (packed and four_lanes_for(self.K)) or self.K
+        self.lanes, self.packed = self.K.lanes, self.inner is not self.K
         self.one_fourth = self.K.new(1)
         self.K.load(self.one_fourth.data, (p + 1) // 4)
 
@@ -97,6 +28,26 @@ cdef class SidhLoops:
     cdef Elements copied(self, const limb *pair):
         cdef Elements result = self.K.new(2)
         copy(self.K.F, result.data, pair, 2)
+        return result
+
+    cdef void enter(self, limb *r, const limb *a, size_t count) noexcept nogil:
+        """Copy elements into the inner field."""
+        if self.packed:
+            to_lanes(self.inner, r, self.K, a, count, 0)
+        else:
+            copy(self.K.F, r, a, count)
+
+    cdef Elements entered(self, pair):
+        cdef Elements result = self.inner.new(2)
+        self.enter(result.data, self.pair(pair), 2)
+        return result
+
+    cdef Elements left(self, const limb *pair):
+        """Copy a pair out of the inner field."""
+        if not self.packed:
+            return self.copied(pair)
+        cdef Elements result = self.K.new(2)
+        from_lanes(self.K, result.data, self.inner, pair, 2, 0, 1)
         return result
 
     def points(self, xs):
@@ -153,6 +104,8 @@ cdef class SidhLoops:
         if m < 1:
             raise ValueError("the multiplier must be positive")
         cdef Scalar multiplier = Scalar(m)
+        if self.packed and m in (2, 3) and times > 4:
+            return self.multiply_packed(self.entered(curve), self.entered(P), multiplier, times)
         cdef int on_affine_curve = m if m in (2, 3) and self.is_affine(constants) else 0
         with nogil:
             if on_affine_curve == 2:
@@ -164,6 +117,12 @@ cdef class SidhLoops:
         PyErr_CheckSignals()
         return R
 
+    cdef Elements multiply_packed(self, Elements curve, Elements P, Scalar m, size_t times):
+        with nogil:
+            packed_multiply_repeatedly(self.inner.F, P.data, m.value, times, curve.data)
+        PyErr_CheckSignals()
+        return self.left(P.data)
+
     def basis(self, curve, P, Q, D, size_t bits=0):
         cdef const field *F = self.K.F
         cdef LadderBasis basis = LadderBasis()
@@ -171,7 +130,10 @@ cdef class SidhLoops:
         cdef const limb *constants = self.pair(curve)
         cdef limb *sums
         cdef size_t i
-        basis.curve, basis.P, basis.Q, basis.D = curve, P, Q, D
+        basis.curve, basis.P = self.entered(curve), self.entered(P)
+        basis.Q, basis.D = self.entered(Q), self.entered(D)
+        if self.packed:  # the doubling comes free, in spare lanes
+            bits = 0
         basis.bits, basis.doublings = bits, self.K.new(2 * bits)
         with nogil:
             for i in range(bits):
@@ -182,15 +144,17 @@ cdef class SidhLoops:
 
     cdef tuple prepare_ladder(self, ladder_task *task, LadderBasis basis, scalars, m, times):
         """Fill in the task, and return the objects that own its memory, its points first."""
-        cdef const field *F = self.K.F
+        cdef const field *F = self.inner.F
         if basis is None or m < 1 or not 1 <= len(scalars) <= self.lanes:
             raise ValueError("a ladder needs a basis, a scalar a lane and a positive multiplier")
-        task.bits = max(scalars).bit_length()
-        cdef Elements points = self.K.new(6), masks = lane_masks(scalars, task.bits, self.lanes)
+        if basis.P.words != F.words:
+            raise ValueError("the basis was made by other loops")
+        task.packed, task.bits = self.packed, max(scalars).bit_length()
+        cdef Elements points = self.inner.new(6), masks = lane_masks(scalars, task.bits, self.lanes)
         cdef Scalar multiplier = Scalar(m)
-        copy(F, points.at(0), self.pair(basis.P), 2)
-        copy(F, points.at(2), self.pair(basis.D), 2)
-        copy(F, points.at(4), self.pair(basis.Q), 2)
+        copy(F, points.at(0), basis.P.data, 2)
+        copy(F, points.at(2), basis.D.data, 2)
+        copy(F, points.at(4), basis.Q.data, 2)
         task.F, task.curve, task.points = F, basis.curve.data, points.data
         task.masks, task.multiplier, task.times = masks.data, multiplier.value, times
         task.doublings = basis.doublings.data if task.bits <= basis.bits else NULL
@@ -211,28 +175,28 @@ cdef class SidhLoops:
             team_run(&helpers, ladder_share, &tasks, tasks.count)
             team_stop(&helpers)
         PyErr_CheckSignals()
-        return [owner[0] for owner in owners]
+        return [self.left((<Elements>owner[0]).data) for owner in owners]
 
     def span(self, curve, P, Q, D, rows):
         cdef Field K = self.K
         cdef const field *F = K.F
-        cdef Elements given = K.new(10), norms = K.new(5), a, b, mixed, R
-        cdef size_t i, bits
+        cdef Elements given = K.new(10), norms = K.new(5)
+        cdef size_t i
         for i, pair in enumerate((P, Q, D, D, curve)):
             copy(F, given.at(2 * i), self.pair(pair), 2)
         x_add(F, given.at(6), given.at(0), given.at(2), given.at(4))
         divide_together(K, given.data, norms.data, 5)
         for i in range(5):
             copy(F, given.at(2 * i + 1), K.one.data, 1)
+        if not self.packed:
+            return [two_scalar_multiples(K, given, row) for row in rows]
+        cdef Elements spread = self.inner.new(10), R, four = K.new(8)
+        self.enter(spread.data, given.data, 10)
         results = []
-        for row in rows:
-            bits = max(map(max, row)).bit_length()
-            a, b = [lane_masks(scalars, bits + 1, self.lanes) for scalars in zip(*row)]
-            mixed, R = Elements.__new__(Elements, 1, bits + 1), K.new(2)
-            with nogil:
-                two_scalar_chain(F, R.data, given.data, a.data, b.data, mixed.data, bits)
-            PyErr_CheckSignals()
-            results.append(R)
+        for group in in_lanes(self.inner, [pair for [pair] in rows]):
+            R = two_scalar_multiples(self.inner, spread, group)
+            from_lanes(K, four.data, self.inner, R.data, 2, 2, 4)
+            results += [self.copied(four.at(2 * i)) for i in range(<size_t>len(group))]
         return results
 
     def chain(
@@ -240,24 +204,28 @@ cdef class SidhLoops:
         bint avoids_origin=False,
     ):
         """With `avoids_origin`, a kernel that contains (0, 0) is refused in degree 4 as well."""
-        cdef Field K = self.K
+        cdef Field K = self.inner
         cdef Elements words
         cdef size_t i, depth, pushed = len(points)
         if degree < 2 or degree >> 16 or (degree > 4 and degree % 2 == 0):
             raise ValueError(f"the degree must be 4 or a prime below 2^16, not {degree}")
         words, depth = checked_strategy(splits)
-        cdef Elements image = self.copied(self.pair(curve)), stack = K.new(2 * (pushed + depth))
-        cdef Elements heights = Elements.__new__(Elements, 1, pushed + depth)
+        cdef Elements image = self.entered(curve), stack = K.new(2 * (pushed + depth))
+        cdef Elements heights = Elements.__new__(Elements, 1, pushed + depth), top = K.new(2)
         cdef Elements kernel = K.new(degree), sums = K.new(degree), constants = K.new(3)
-        for i, P in enumerate([*points, generator]):
-            copy(K.F, stack.at(2 * i), self.pair(P), 2)
         heights.data[pushed] = len(splits) + 1
         cdef chain_state state = chain_state(
-            K.F, degree, image.data, stack.data, pushed + 1, heights.data, words.data,
-            kernel.data, sums.data, constants.data, 0, 0, avoids_origin,
+            K.F, degree, image.data, stack.data, pushed + 1, self.packed, top.data, heights.data,
+            words.data, kernel.data, sums.data, constants.data, 0, 0, avoids_origin,
         )
-        refused = walk_chain(&state, len(splits) + 1, jobs)
-        return image, [self.copied(stack.at(2 * i)) for i in range(pushed)], refused
+        for i, P in enumerate([*points, generator]):
+            self.enter(top.data, self.pair(P), 2)
+            write_point(&state, i, top.data)
+        refused, images = walk_chain(&state, len(splits) + 1, jobs), []
+        for i in range(pushed):
+            read_point(&state, top.data, i)
+            images.append(self.left(top.data))
+        return self.left(image.data), images, refused
 
     def affine(self, fractions):
         cdef Field K = self.K

@@ -55,3 +55,14 @@ cdef void two_scalar_chain(
         x_double_affine_curve(F, R, corner, given + 4 * size)
     corner = chosen_pair(F, room, R, R + size, a[0])
     copy(F, r, chosen_pair(F, room + size, corner, R + 2 * size, a[0] ^ b[0]), 2)
+
+
+cdef Elements two_scalar_multiples(Field K, Elements given, pairs):
+    """Run `two_scalar_chain` for one (a, b) a lane."""
+    cdef size_t bits = max(map(max, pairs)).bit_length()
+    cdef Elements a, b, mixed = Elements.__new__(Elements, 1, bits + 1), R = K.new(2)
+    a, b = [lane_masks(scalars, bits + 1, K.lanes) for scalars in zip(*pairs)]
+    with nogil:
+        two_scalar_chain(K.F, R.data, given.data, a.data, b.data, mixed.data, bits)
+    PyErr_CheckSignals()
+    return R

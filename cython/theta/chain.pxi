@@ -8,7 +8,7 @@ ctypedef struct theta_chain:
     limb *heights  # the number of steps that each pair still spans
     size_t count
     const limb *splits
-    limb *images
+    limb *images  # they follow `dual`
     size_t pushed
     unsigned failed[3]  # the lanes that break R8, R9 and R10
 
@@ -35,8 +35,23 @@ cdef unsigned kernel_faults(
     return faults
 
 
+cdef void double_four(Field K, Field inner, limb *points, size_t times) noexcept nogil:
+    """Double four Jacobian points repeatedly, side by side if the inner field is packed."""
+    cdef limb *J = scratch(inner.F, 4)
+    cdef size_t i
+    if is_packed(inner.F):
+        to_lanes(inner, J, K, points, 4, 4)
+        for i in range(times):
+            jacobian_double(inner.F, J)
+        from_lanes(K, points, inner, J, 4, 4, 4)
+    else:
+        for i in range(4 * times):
+            jacobian_double(K.F, points + i % 4 * 4 * K.F.words)
+
+
 cdef void glue(
-    theta_chain *s, limb *multiples, const limb *T, const limb *curves, const limb *thirds
+    theta_chain *s, Field outer, Field inner, limb *multiples, const limb *T, const limb *curves,
+    const limb *thirds,
 ) noexcept nogil:
     """Take the first step, and stack the images of the multiples that the strategy keeps.
 
@@ -61,9 +76,7 @@ cdef void glue(
         level = s.splits[0] if s.heights[s.count - 1] > 1 else 1
         copy(F, top + 16 * w, top, 16)
         top += 16 * w
-        for i in range(4):
-            for j in range(level):
-                jacobian_double(F, top + 4 * i * w)
+        double_four(outer, inner, top, level)
         if s.heights[s.count - 1] == 1:
             break
         split_top(s)
@@ -102,32 +115,50 @@ cdef inline void split_top(theta_chain *s) noexcept nogil:
 cdef void walk_jacobians(theta_chain *s) noexcept nogil:
     """Take the steps after the gluing, until they end or every lane has failed."""
     cdef const field *F = s.F
-    cdef size_t i, w = F.words
-    cdef limb *constants = scratch(F, 8)
-    cdef limb *null = scratch(F, 4)
+    cdef size_t i, n = point_size(F), size = n * F.words
+    cdef limb *constants = scratch(F, 2 * n)
+    cdef limb *null = scratch(F, 2 * n)  # O and HS(O)
     cdef limb *top
-    cdef unsigned every = (1 << F.lanes) - 1
+    cdef unsigned every = 1 if is_packed(F) else (1 << F.lanes) - 1
     while s.count and (s.failed[0] | s.failed[1] | s.failed[2]) & every != every:
         if s.count > 1 or s.heights[0] > 1:
-            copy(F, null, s.dual, 4)
+            copy(F, null, s.dual, n)
             hadamard(F, null, False)
-            s.failed[2] |= any_zero(F, null, 4)
+            theta_square(F, null + size, null)
+            hadamard(F, null + size, False)
+            s.failed[2] |= has_zero(F, null) | has_zero(F, null + size)
         if s.heights[s.count - 1] > 1:
             theta_reciprocal(F, constants, null)
-            theta_square(F, null, null)
-            hadamard(F, null, False)
-            s.failed[2] |= any_zero(F, null, 4)
-            theta_reciprocal(F, constants + 4 * w, null)
+            theta_reciprocal(F, constants + size, null + size)
         while s.heights[s.count - 1] > 1:
-            top = s.stack + 8 * s.count * w
-            copy(F, top, top - 8 * w, 8)
+            top = s.stack + 2 * s.count * size
+            copy(F, top, top - 2 * size, 2 * n)
             for i in range(s.splits[0]):
                 theta_double(F, top, constants)
-                theta_double(F, top + 4 * w, constants)
+                theta_double(F, top + size, constants)
             split_top(s)
         s.count -= 1
-        s.failed[2] |= theta_step(F, s.dual, constants, s.stack + 8 * s.count * w, s.count == 0)
+        s.failed[2] |= theta_step(F, s.dual, constants, s.stack + 2 * s.count * size, s.count == 0)
         for i in range(2 * s.count):
-            theta_evaluate(F, s.stack + 4 * i * w, constants)
+            theta_evaluate(F, s.stack + i * size, constants)
         for i in range(s.pushed):
-            theta_evaluate(F, s.images + 4 * i * w, constants)
+            theta_evaluate(F, s.images + i * size, constants)
+
+
+cdef int walk_packed(theta_chain *s, Field K, Field four, size_t depth) except -1:
+    """`walk_jacobians` for one chain, whose points move from K into four lanes and back."""
+    cdef Elements stack = four.new(2 * depth), results = four.new(1 + s.pushed)
+    cdef theta_chain packed = s[0]
+    cdef size_t i, size = 4 * K.F.words
+    packed.F, packed.stack = four.F, stack.data
+    packed.dual, packed.images = results.at(0), results.at(1)
+    with nogil:
+        for i in range(2 * s.count):
+            to_lanes(four, stack.at(i), K, s.stack + i * size, 1, 1)
+        for i in range(1 + s.pushed):
+            to_lanes(four, results.at(i), K, s.dual + i * size, 1, 1)
+        walk_jacobians(&packed)
+        for i in range(1 + s.pushed):
+            from_lanes(K, s.dual + i * size, four, results.at(i), 1, 1, 4)
+    s.failed[2] = packed.failed[2]
+    return 0

@@ -1,9 +1,13 @@
 # Theta points, as in sage/curves/theta: four consecutive elements, in every lane at once.
 # A point may be loose, since every use of it begins with a square.
+# A field with four lanes holds one point in an element: see packed.pxi.
 
 
 cdef void hadamard(const field *F, limb *v, bint loose) noexcept nogil:
     cdef size_t w = F.words
+    if is_packed(F):
+        packed_hadamard(F, v)
+        return
     cdef limb *t = scratch(F, 4)
     add(F, t, v, v + w)
     sub(F, t + w, v, v + w)
@@ -23,13 +27,13 @@ cdef void hadamard(const field *F, limb *v, bint loose) noexcept nogil:
 
 cdef inline void theta_square(const field *F, limb *r, const limb *v) noexcept nogil:
     cdef size_t i
-    for i in range(4):
+    for i in range(point_size(F)):
         sqr(F, r + i * F.words, v + i * F.words)
 
 
 cdef inline void theta_times(const field *F, limb *r, const limb *v) noexcept nogil:
     cdef size_t i
-    for i in range(4):
+    for i in range(point_size(F)):
         mul(F, r + i * F.words, r + i * F.words, v + i * F.words)
 
 
@@ -39,6 +43,11 @@ cdef unsigned any_zero(const field *F, const limb *v, size_t count) noexcept nog
     for i in range(count):
         lanes |= zero_lanes(F, v + i * F.words)
     return lanes
+
+
+cdef inline unsigned has_zero(const field *F, const limb *v) noexcept nogil:
+    """Return the mask of the points with a zero coordinate."""
+    return zero_lanes(F, v) != 0 if is_packed(F) else any_zero(F, v, 4)
 
 
 cdef unsigned equal_products(
@@ -54,6 +63,9 @@ cdef unsigned equal_products(
 
 cdef void theta_reciprocal(const field *F, limb *r, const limb *v) noexcept nogil:
     cdef size_t w = F.words
+    if is_packed(F):
+        packed_reciprocal(F, r, v)
+        return
     cdef limb *t = scratch(F, 2)
     mul(F, t, v, v + w)
     mul(F, t + w, v + 2 * w, v + 3 * w)
@@ -68,7 +80,7 @@ cdef void theta_double(const field *F, limb *P, const limb *constants) noexcept 
     theta_square(F, P, P)
     hadamard(F, P, True)
     theta_square(F, P, P)
-    theta_times(F, P, constants + 4 * F.words)
+    theta_times(F, P, constants + point_size(F) * F.words)
     hadamard(F, P, True)
     theta_times(F, P, constants)
 
@@ -80,17 +92,14 @@ cdef void theta_evaluate(const field *F, limb *P, const limb *over_dual) noexcep
     hadamard(F, P, True)
 
 
-cdef unsigned theta_step(
-    const field *F, limb *dual, limb *over_dual, limb *u, bint is_last
+cdef unsigned dual_null(
+    const field *F, limb *dual, limb *over_dual, const limb *u, const limb *v
 ) noexcept nogil:
-    """Write Delta and 1 / Delta from the two points at u, and return the lanes that fail."""
+    """Write Delta and 1 / Delta, and return the mask of the kernels that are isotropic."""
     cdef size_t w = F.words
-    cdef limb *v = u + 4 * w
+    if is_packed(F):
+        return packed_dual_null(F, dual, over_dual, u, v)
     cdef limb *t = scratch(F, 2)
-    theta_square(F, u, u)
-    hadamard(F, u, False)
-    theta_square(F, v, v)
-    hadamard(F, v, False)
     mul(F, t, u, v + w)
     mul(F, t + w, u + w, v)
     mul(F, dual, t, v)
@@ -102,8 +111,17 @@ cdef unsigned theta_step(
     mul(F, over_dual + w, u, t)
     copy(F, over_dual + 2 * w, dual + 3 * w, 1)
     copy(F, over_dual + 3 * w, dual + 2 * w, 1)
-    if is_last:
-        return any_zero(F, dual, 4)
-    return any_zero(F, dual, 4) | ~equal_products(
-        F, u + 2 * w, dual + 3 * w, u + 3 * w, dual + 2 * w
-    )
+    return equal_products(F, u + 2 * w, dual + 3 * w, u + 3 * w, dual + 2 * w)
+
+
+cdef unsigned theta_step(
+    const field *F, limb *dual, limb *over_dual, limb *u, bint is_last
+) noexcept nogil:
+    """Write Delta and 1 / Delta from the two points at u, and return the lanes that fail."""
+    cdef limb *v = u + point_size(F) * F.words
+    theta_square(F, u, u)
+    hadamard(F, u, False)
+    theta_square(F, v, v)
+    hadamard(F, v, False)
+    cdef unsigned isotropic = dual_null(F, dual, over_dual, u, v)
+    return has_zero(F, dual) | (0 if is_last else ~isotropic)

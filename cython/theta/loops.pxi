@@ -73,7 +73,7 @@ cdef class ThetaLoops(SidhLoops):
 
     cdef Scalar quarter
 
-    def __cinit__(self, p, *, bint batch=False):
+    def __cinit__(self, p, *, bint batch=False, bint packed=True):
         self.quarter = Scalar((p - 3) // 4)
 
     cdef Elements loaded(self, columns):
@@ -152,7 +152,11 @@ cdef class ThetaLoops(SidhLoops):
         s.images, s.pushed = results.at(4), len(points)
         s.heights[0], s.failed[2] = len(splits) + 1, 0
         with nogil:
-            glue(&s, multiples.data, T.data, curves.data, thirds.data)
-            walk_jacobians(&s)
+            glue(&s, K, self.inner, multiples.data, T.data, curves.data, thirds.data)
+        if self.packed:
+            walk_packed(&s, K, self.inner, depth)
+        else:
+            with nogil:
+                walk_jacobians(&s)
         PyErr_CheckSignals()
         return self.rows(results.data, 4 + 4 * s.pushed), (s.failed[0], s.failed[1], s.failed[2])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Protocol, TypeVar
 
 import gmpy2
@@ -56,25 +56,28 @@ class ReferenceDivider:
 
 
 class NativeDivider:
-    """`Divider` in the native lanes. A few fractions are quicker by Euclid's algorithm."""
+    """`Divider` in the native lanes. For a few fractions, Euclid's algorithm inverts quicker."""
 
-    _FEW = 6
+    _FEW = 16
 
     def __init__(self, p: int) -> None:
         self._p, self._lanes = gmpy2.mpz(p), core.Divider(p)
         self.lanes = self._lanes.lanes
 
-    def _quotient(self, numerator: Pair, denominator: Pair) -> Pair | None:
-        p, (a, b), (c, d) = self._p, numerator, map(gmpy2.mpz, denominator)
-        if not (norm := (c * c + d * d) % p):
-            return None
-        inverse = gmpy2.invert(norm, p)
-        return int((a * c + b * d) * inverse % p), int((b * c - a * d) * inverse % p)
-
     def quotients(self, fractions: Sequence[Fraction]) -> list[Pair | None]:
         if len(fractions) > self._FEW:
             return self._lanes.quotients(fractions)
-        return [self._quotient(*fraction) for fraction in fractions]
+        p, parts = self._p, [[*map(gmpy2.mpz, (*X, *Z))] for X, Z in fractions]
+        norms = [(c * c + d * d) % p for _, _, c, d in parts]
+        products = list(accumulate(norms, lambda x, n: x * (n or 1) % p, initial=gmpy2.mpz(1)))
+        inverse = gmpy2.invert(products.pop(), p)
+        results: list[Pair | None] = [None] * len(parts)
+        for k in reversed(range(len(parts))):
+            if norms[k]:
+                (a, b, c, d), scale = parts[k], inverse * products[k] % p
+                results[k] = int((a * c + b * d) * scale % p), int((b * c - a * d) * scale % p)
+                inverse = inverse * norms[k] % p
+        return results
 
 
 def divider_for(p: int, backend: str, *, quickest: bool = False) -> Divider:
@@ -122,11 +125,16 @@ class Batch:
         self._batched, self._progress = batched, progress
         self._done, self._total = 0, total
 
+    @property
+    def lanes(self) -> int:
+        """How many items `map` gives to a loop at once."""
+        return self._divider.lanes
+
     @contextmanager
     def _in_lanes(
         self, loop: Callable[[Sequence[T]], list[Result]], items: Sequence[T]
     ) -> Iterator[Iterator[list[Result]]]:
-        lanes = self._divider.lanes
+        lanes = self.lanes
         groups = [items[start : start + lanes] for start in range(0, len(items), lanes)]
         if self._threads == 1 or len(groups) < 2:
             yield map(loop, groups)

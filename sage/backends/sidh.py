@@ -1,7 +1,7 @@
 """Isogenies of prime-power degree over F_p(i), many at a time, on either backend."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
 
 from isokat.backends import choose
@@ -12,9 +12,6 @@ from isokat.fields.encoding import Pair
 from isokat.native import core
 
 T = TypeVar("T")
-
-# Fewer values than this are quicker one at a time than in lanes.
-_LEAST_BATCH = 2
 
 
 class Combination(NamedTuple):
@@ -50,30 +47,50 @@ def step_prices(degree: int) -> tuple[int, int]:
     return multiply, {2: 12, 4: 22}.get(degree, 12 * (degree // 2) + 4)
 
 
+def best_strategy(
+    loops: SidhLoops, degree: int, steps: int, pushed: int, jobs: int = 1
+) -> Strategy:
+    """Return the quickest strategy for these loops. Packed ones push four points at once."""
+    multiply, evaluate = step_prices(degree)
+    if not loops.packed:
+        return optimal_strategy(steps, multiply, evaluate, jobs, pushed)
+    return optimal_strategy(steps, multiply / 2 if degree <= 4 else multiply, evaluate, 4, pushed)
+
+
 class Isogenies:
     """Quotients over one field. `jobs` native threads share the work of each.
 
-    `planner` replaces the strategy that is optimal for `step_prices` and that many cores.
+    `planner` replaces `best_strategy`. Without `packed`, a single value takes a single lane.
     """
 
     def __init__(
-        self, p: int, backend: str, *, jobs: int = 1, planner: Planner | None = None
+        self,
+        p: int,
+        backend: str,
+        *,
+        jobs: int = 1,
+        planner: Planner | None = None,
+        packed: bool = True,
     ) -> None:
-        native: Callable[[int], SidhLoops] = core.SidhLoops
-        self.p, self.backend, self.jobs = p, backend, jobs
+        native: Callable[[int], SidhLoops] = partial(core.SidhLoops, packed=packed)
+        self.p, self.backend, self.jobs, self._planner = p, backend, jobs, planner
         self.single = choose(backend, native=native, reference=ReferenceSidhLoops)(p)
-        self.planner = planner or self._optimal
 
     @cached_property
-    def _wide(self) -> SidhLoops:
-        return core.SidhLoops(self.p, batch=True) if self.backend == "native" else self.single
+    def _widths(self) -> list[SidhLoops]:
+        if self.backend != "native":
+            return [self.single]
+        return [core.SidhLoops(self.p, batch=True, four=four) for four in (True, False)]
 
-    def _optimal(self, degree: int, steps: int, pushed: int) -> Strategy:
-        return optimal_strategy(steps, *step_prices(degree), self.jobs, pushed)
+    def planner(self, loops: SidhLoops) -> Planner:
+        """Return what chooses the strategies of these loops."""
+        return self._planner or partial(best_strategy, loops, jobs=self.jobs)
 
     def loops_for(self, count: int) -> SidhLoops:
-        """Return the loops that are quicker for that many values."""
-        return self._wide if count >= _LEAST_BATCH else self.single
+        """Return the loops that are quickest for that many values."""
+        if count == 1:
+            return self.single
+        return next((loops for loops in self._widths if count <= loops.lanes), self._widths[-1])
 
     def batches(self, items: Sequence[T]) -> Iterator[tuple[SidhLoops, Sequence[T]]]:
         """Split items, in order, into batches that fit the lanes of the loops beside them."""
@@ -100,7 +117,7 @@ class Isogenies:
         """
         if ell != 2 or e % 2 == 0:
             degree, steps = (4, e // 2) if ell == 2 else (ell, e)
-            splits = self.planner(degree, steps, len(points)).splits
+            splits = self.planner(loops)(degree, steps, len(points)).splits
             return loops.chain(curve, K, degree, splits, points, self.jobs)
         if e == 1:
             return loops.chain(curve, K, 2, (), points)

@@ -39,7 +39,8 @@ class ReferenceExchange:
     """`Exchange` on Sage's field elements."""
 
     def __init__(self, parameters: SidhParameters, isogenies: Isogenies, by_crt: bool) -> None:
-        self.parameters, self.plan, self.by_crt = parameters, isogenies.planner, by_crt
+        self.parameters, self.by_crt = parameters, by_crt
+        self.plan = isogenies.planner(isogenies.single)
         self.line: ReferenceLine[Pair] = ReferenceLine(parameters.p, 2)
 
     def _points(self, basis: Basis) -> sidh.Points:

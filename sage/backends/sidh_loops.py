@@ -32,6 +32,8 @@ class SidhLoops(Protocol):
     """A list of values holds from 1 to `lanes` of them; the last one fills the spare lanes."""
 
     lanes: int
+    packed: bool
+    """Whether a single value's independent products fill four lanes of the processor."""
 
     def points(self, xs: Sequence[Pair | None]) -> Fractions:
         """Load x-coordinates; None is infinity."""
@@ -89,7 +91,7 @@ class SidhLoops(Protocol):
         """Run `x_isogenies.walk`; return the curve, the images and a mask of refused lanes.
 
         A refused lane holds whatever the formulas give. `jobs` native threads share out the
-        evaluations.
+        evaluations, unless the loops are packed.
         """
 
     def affine(self, fractions: Sequence[Fractions]) -> list[list[Pair | None]]:
@@ -102,7 +104,7 @@ class SidhLoops(Protocol):
 class ReferenceSidhLoops:
     """`SidhLoops` in one lane and on one thread, by the formulas of `isokat.curves`."""
 
-    lanes = 1
+    lanes, packed = 1, False
 
     def __init__(self, p: int) -> None:
         self._line: ReferenceLine[Pair] = ReferenceLine(p, 2)

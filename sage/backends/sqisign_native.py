@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from isokat.backends.sidh import step_prices
+from isokat.backends.sidh import best_strategy
 from isokat.backends.sqisign import Claim
 from isokat.backends.theta import NativeChains, outcome, unrefused
 from isokat.base.errors import RefusedError
 from isokat.curves.canonical_model import canonical_coefficient
 from isokat.curves.hinted_basis import DEGENERATE, searched_index
 from isokat.curves.sqisign import EVEN_COLUMN, WRONG_CHALLENGE_KERNEL
-from isokat.curves.strategy import optimal_strategy
 from isokat.fields.encoding import Pair
 from isokat.native import core
 from isokat.parameters.families.sqisign import SqisignParameters
@@ -74,7 +73,7 @@ class _Lanes:
         loops, lam, field = self.loops, self.parameters.challenge_bits, self.chains.field
         curve = loops.curves(As)
         [K] = loops.combine([(loops.basis(curve, *self.basis(As, lam + 2, hints)), cs, 1, 0)])
-        splits = optimal_strategy(lam // 2, *step_prices(4)).splits
+        splits = best_strategy(loops, 4, lam // 2, 1).splits
         generator = loops.multiply(curve, K, 2, 2)
         _, [K], refused = loops.chain(curve, generator, 4, splits, [K], avoids_origin=True)
         self.refuse(refused, WRONG_CHALLENGE_KERNEL)

@@ -4,6 +4,7 @@ Each takes one item a lane, and leaves its divisions to `Batch.quotients`.
 """
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from math import gcd
 from typing import NamedTuple, Protocol
 
@@ -18,6 +19,8 @@ from isokat.parameters.families.sidh import Powers
 
 AffinePoint = tuple[Pair, Pair]
 """(x, y)."""
+
+_Row = tuple[Pair, AffinePoint, Sequence[AffinePoint]]
 
 
 class Basis(NamedTuple):
@@ -83,8 +86,10 @@ class FixedBasis:
         self._loops = loops = Isogenies(p, backend).single
         R1, R2, D = load_columns(loops, [basis[1:]])
         self._prepared = loops.basis(loops.curves([basis.A]), R1, R2, D, bits)
+        # A static key comes back at every decapsulation.
+        self.x = lru_cache(maxsize=64)(self._x)
 
-    def x(self, t: int) -> Pair | None:
+    def _x(self, t: int) -> Pair | None:
         """Return x(R1 + [t]R2)."""
         return self._loops.affine(self._loops.combine([(self._prepared, [t], 1, 0)]))[0][0]
 
@@ -136,18 +141,46 @@ class ReferencePairings:
 
 
 class NativePairings:
-    """`Pairings` on the native loops. A single item is quicker outside the lanes."""
+    """`Pairings` on the native loops. Where they fit, all pairings or logarithms get a lane."""
 
     def __init__(self, p: int, ell: int, e: int) -> None:
-        self._single, self._wide = core.Pairings(p, ell, e), core.Pairings(p, ell, e, batch=True)
+        self._few = core.Pairings(p, ell, e, batch=True, four=True)
+        self._many = core.Pairings(p, ell, e, batch=True)
+
+    def _loops(self, count: int) -> core.Pairings:
+        return self._few if count <= self._few.lanes else self._many
+
+    def _rows(self, first: Sequence[_Row], second: Sequence[_Row]) -> list[Sequence[Fraction]]:
+        """Return for each (A, R, points), of the first and then the second, R's pairings."""
+        rows = [*first, *second]
+        each = [(A, R, [P]) for A, R, points in rows for P in points]
+        if len(each) > self._many.lanes:
+            loops = self._loops(len(first))
+            return loops.pairings(first) + loops.pairings(second)
+        values = iter(self._loops(len(each)).pairings(each))
+        return [[next(values)[0] for _ in points] for _, _, points in rows]
 
     def pairings(
         self, items: Sequence[tuple[Pair, Sequence[AffinePoint]]], with_generator: bool
     ) -> list[Sequence[Fraction]]:
-        return (self._single if len(items) == 1 else self._wide).pairings(items, with_generator)
+        rows = self._rows(
+            [(A, R1, [*points, *[R2] * with_generator]) for A, (R1, R2, *points) in items],
+            [(A, R2, points) for A, (_, R2, *points) in items],
+        )
+        results: list[Sequence[Fraction]] = []
+        for with_R1, with_R2 in zip(rows, rows[len(items) :], strict=False):
+            values = [*with_R1[len(with_R2) :]]
+            for by_R1, (numerator, denominator) in zip(with_R1, with_R2, strict=False):
+                values += (denominator, numerator), by_R1  # (P, R2) is 1 / (R2, P)
+            results.append(values)
+        return results
 
     def logarithms(self, items: Sequence[Sequence[Pair]]) -> list[Sequence[int]]:
-        return (self._single if len(items) == 1 else self._wide).logarithms(items)
+        each = [(g, h) for g, *powers in items for h in powers]
+        if len(each) > self._many.lanes:
+            return self._loops(len(items)).logarithms(items)
+        found = iter(self._loops(len(each)).logarithms(each))
+        return [[next(found)[0] for _ in powers] for _, *powers in items]
 
 
 def pairings_for(p: int, ell: int, e: int, backend: str) -> Pairings:

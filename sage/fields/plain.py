@@ -5,6 +5,7 @@ without Sage.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import gmpy2
@@ -24,9 +25,14 @@ class PlainField:
 
     def __call__(self, value: Any) -> "PlainElement":
         if isinstance(value, PlainElement):
-            return PlainElement(self, value.real, value.imaginary)
+            return value if value.field is self else PlainElement(self, value.real, value.imaginary)
         real, imaginary = value if isinstance(value, tuple) else (value, 0)
         return PlainElement(self, gmpy2.mpz(int(real)), gmpy2.mpz(int(imaginary)))
+
+    @cached_property
+    def modulus(self) -> Any:
+        """p, converted for GMP once."""
+        return gmpy2.mpz(self.p)
 
     def characteristic(self) -> int:
         return self.p
@@ -45,7 +51,8 @@ class PlainElement:
     __slots__ = ("field", "imaginary", "real")
 
     def __init__(self, field: PlainField, real: Any, imaginary: Any) -> None:
-        self.field, self.real, self.imaginary = field, real % field.p, imaginary % field.p
+        p = field.modulus
+        self.field, self.real, self.imaginary = field, real % p, imaginary % p
 
     def parent(self) -> PlainField:
         return self.field
@@ -79,11 +86,11 @@ class PlainElement:
 
     def __truediv__(self, other: Any) -> "PlainElement":
         a, b, (c, d) = self.real, self.imaginary, _parts(self.field(other))
-        scale = gmpy2.invert(c * c + d * d, self.field.p)
+        scale = gmpy2.invert(c * c + d * d, self.field.modulus)
         return PlainElement(self.field, (a * c + b * d) * scale, (b * c - a * d) * scale)
 
     def __rtruediv__(self, other: int) -> "PlainElement":
-        return self.conjugate() * int(other * gmpy2.invert(self._norm(), self.field.p))
+        return self.conjugate() * int(other * gmpy2.invert(self._norm(), self.field.modulus))
 
     def __pow__(self, exponent: int) -> "PlainElement":
         if exponent == 2:
@@ -91,7 +98,9 @@ class PlainElement:
         if exponent < 0:
             return (1 / self) ** -exponent
         if not self.imaginary:
-            return PlainElement(self.field, pow(self.real, exponent, self.field.p), self.imaginary)
+            return PlainElement(
+                self.field, pow(self.real, exponent, self.field.modulus), self.imaginary
+            )
         result = self if exponent else self.field(1)
         for bit in bin(exponent)[3:]:
             result = result * result * self if bit == "1" else result * result
@@ -107,11 +116,11 @@ class PlainElement:
         return PlainElement(self.field, self.real, -self.imaginary)
 
     def _norm(self) -> Any:
-        return (self.real**2 + self.imaginary**2) % self.field.p
+        return (self.real**2 + self.imaginary**2) % self.field.modulus
 
     def is_square(self) -> bool:
         in_F_p = self.real if self.field.dimension == 1 else self._norm()
-        return bool(gmpy2.jacobi(in_F_p, self.field.p) >= 0)
+        return bool(gmpy2.jacobi(in_F_p, self.field.modulus) >= 0)
 
     def sqrt(self) -> "PlainElement":
         """Return either root of a square, by two powers in F_p. It needs p = 3 mod 4."""

@@ -5,7 +5,7 @@ Every method takes many curves, so that they share lanes, threads and inversions
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
-from itertools import count
+from itertools import count, islice
 from typing import NamedTuple
 
 from isokat.backends.batching import Batch, Fraction
@@ -141,14 +141,17 @@ class TorsionGroup:
         kept: dict[int, list[tuple[Candidate, Pair]]] = {k: [] for k in searching}
         lowest: dict[int, Pair] = {}
         steps = partial(self._multiples.stages, (self._cofactor, self._to_lowest, self._to_zero))
-        while trials := {k: c for k, rest in searching.items() if (c := next(rest, None))}:
-            multiples = batch.map(steps, [(curves[k], c.x) for k, c in trials.items()])
-            for k, (x, low, zero) in zip(trials, batch.quotients(multiples), strict=True):
-                if x and low and not zero and low != lowest.get(k):
-                    kept[k].append((trials[k], x))
+        while searching:
+            ahead = max(1, batch.lanes // 2 // len(searching))  # spare lanes try later candidates
+            trials = [(k, c) for k, rest in searching.items() for c in islice(rest, ahead)]
+            searching = {k: searching[k] for k, _ in trials}
+            multiples = batch.map(steps, [(curves[k], c.x) for k, c in trials])
+            for (k, c), (x, low, zero) in zip(trials, batch.quotients(multiples), strict=True):
+                if k in searching and x and low and not zero and low != lowest.get(k):
+                    kept[k].append((c, x))
                     lowest[k] = low
                 if zero or len(kept[k]) == 2:
-                    del searching[k]
+                    searching.pop(k, None)
         return {k: points for k, points in kept.items() if len(points) == 2}
 
     def _difference(self, A: Pair, x1: Pair, x2: Pair) -> Fraction:

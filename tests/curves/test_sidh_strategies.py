@@ -89,7 +89,7 @@ def test_every_strategy_gives_the_same_curve_and_points(backend, side):
 
 
 @pytest.mark.parametrize("side", ["a", "b"])
-def test_strategies_and_threads_change_no_key(side):
+def test_strategies_and_threads_change_no_key(side, kernel):
     usual = SIDH("esidh-p443")
     secrets = [usual.random_secret(side, seed) for seed in range(3)]
     other = usual.public_key(*(("b", (1, 2)) if side == "a" else ("a", 1)))

@@ -1,6 +1,6 @@
 """On a tiny field rare branches are common. The readable and the native code must agree on each."""
 
-from collections import Counter
+from functools import cache
 from itertools import product
 
 import pytest
@@ -32,32 +32,45 @@ def test_every_hint_gives_three_points_or_a_refusal():
     assert refused > 20
 
 
-def test_the_chains_agree_on_random_kernels():
+@cache
+def random_chains():
+    """Return for each length some products, and what the readable chain makes of them."""
     stream, line = Stream("degenerate kernels"), quadratic_line(P, "native")
-    readable, native = ReferenceChains(P), NativeChains(P)
+    readable = ReferenceChains(P)
     readable.field = element_field(P, 2, "native")
     curves = [(a, 0) for a in range(P) if a not in (2, P - 2) and is_supersingular(P, (a, 0))]
 
     def point(A, e):
         """Nearly always of order 2^(e + 2), and else of twice or half that."""
         while True:
-            order = 2 ** (e + 2 + (stream.below(40) == 0) - (stream.below(40) == 0))
+            order = min(64, 2 ** (e + 2 + (stream.below(40) == 0) - (stream.below(40) == 0)))
             x = line.ladder(A, 192 // order, (stream.below(P), stream.below(P)))
             if x and line.ladder(A, order // 2, x) and not line.ladder(A, order, x):
                 return x
 
-    seen = Counter()
-    for e in (2, 3) * 1500:
+    def draw(e):
         pair = [curves[stream.below(len(curves))] for _ in range(2)]
-        given = Product(*pair, *([point(A, e) for A in pair] for _ in range(2)))
-        ends = [outcome(described, each.chains([given], e)[0]) for each in (readable, native)]
-        assert str(ends[0]) == str(ends[1]), given
-        seen[str(ends[0]).partition(":")[0] if isinstance(ends[0], RefusedError) else "split"] += 1
-    assert seen.keys() >= {"R8", "R9", "R10", "R11", "split"}
+        return Product(*pair, *([point(A, e) for A in pair] for _ in range(2)))
+
+    products = {e: [draw(e) for _ in range(1500)] for e in (2, 3, 4)}
+    return [
+        (e, given, [*map(described, readable.chains(given, e))]) for e, given in products.items()
+    ]
+
+
+def test_the_chains_agree_on_random_kernels(kernel):
+    native, seen = NativeChains(P), set()
+    for e, products, expected in random_chains():
+        assert [described(native.chains([given], e)[0]) for given in products] == expected
+        assert [*map(described, native.chains(products, e))] == expected
+        seen |= {end.partition(":")[0] for end in expected}
+    assert seen >= {"R8", "R9", "R10", "R11", "split"}
 
 
 def described(end):
-    return end if isinstance(end, RefusedError) else (end.first, end.second)
+    if isinstance(end, RefusedError):
+        return str(end)
+    return f"split: {outcome(lambda: (end.first, end.second))}"
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,12 @@
 """The eSIDH slides' primes, costs and speed-ups, and their claim that eSIDH primes are many."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import product
 
+from isokat.backends.sidh import Isogenies
+from isokat.backends.sidh_exchange import exchange_for
 from isokat.base.progress import Progress
 from isokat.base.timing import interleave, processor_name, ratio
 from isokat.checks.primality import check_prime
@@ -158,8 +160,12 @@ def _speed_ups() -> Iterator[Figure]:
         yield line(f"P{new} on 2 cores against 1", [], _over(one, two))
 
 
-def _public_key(scheme: SIDH, seed: int) -> bytes:
-    return scheme.public_key("b", scheme.random_secret("b", seed))
+def _key_generation(name: str, jobs: int = 1) -> Callable[[int], object]:
+    """Return Bob's KeyGen for a seed, with one evaluation a core at a time, as on the slides."""
+    sidh = SIDH(name)
+    isogenies = Isogenies(sidh.parameters.p, "native", jobs=jobs, packed=False)
+    exchange = exchange_for(sidh.parameters, isogenies, by_crt=False)
+    return lambda seed: exchange.public_keys("b", [sidh.random_secret("b", seed)])
 
 
 def _timings() -> Iterator[Figure]:
@@ -171,9 +177,8 @@ def _timings() -> Iterator[Figure]:
     threads = range(2, min(available_cores(), 3) + 1)
     for row in printed.COMPARISONS:
         name = f"esidh-p{row.esidh_label}"
-        schemes = {str(jobs): SIDH(name, jobs=jobs) for jobs in (1, *threads)}
-        schemes["sidh"] = SIDH(f"sidh-p{row.sidh_label}")
-        contenders = {key: partial(_public_key, scheme) for key, scheme in schemes.items()}
+        contenders = {str(jobs): _key_generation(name, jobs) for jobs in (1, *threads)}
+        contenders["sidh"] = _key_generation(f"sidh-p{row.sidh_label}")
         interleave(contenders, 1)  # to plan the strategies
         seconds = interleave(contenders, _ROUNDS, clock=time.perf_counter)
         lines = [(f"against sidh-p{row.sidh_label}", row.sidh[1] / row.serial[1], "sidh", "1")]
