@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, Protocol
 from isokat.backends.elements import element_field
 from isokat.backends.theta import outcome
 from isokat.base.errors import RefusedError
+from isokat.base.notes import Note, unnoted
 from isokat.curves import hinted_basis, sqisign
-from isokat.curves.theta.chain import Note, unnoted
 from isokat.fields.encoding import Pair
 from isokat.parameters.families.sqisign import SqisignParameters
 

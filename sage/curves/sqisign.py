@@ -9,12 +9,13 @@ See Basso et al., "SQIsign2D-West: The Fast, the Small, and the Safer" (IACR ePr
 from collections.abc import Sequence
 
 from isokat.base.errors import RefusedError
+from isokat.base.notes import Note, unnoted
 from isokat.curves import hinted_basis
 from isokat.curves.basis import three_point_ladder
 from isokat.curves.canonical_model import canonical_coefficient
 from isokat.curves.hinted_basis import Torsion
 from isokat.curves.strategy import optimal_strategy
-from isokat.curves.theta.chain import Note, split_chain, unnoted
+from isokat.curves.theta.chain import split_chain
 from isokat.curves.x_isogenies import repeated_multiple
 from isokat.curves.xline import DoublingConstants, XPoint, montgomery_curve, multiply, x_double
 from isokat.fields.ring import Element

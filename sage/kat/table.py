@@ -3,7 +3,7 @@
 Each family in `isokat.families` has an `OperationTable`. The four commands name no scheme.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, Protocol
@@ -16,6 +16,8 @@ from isokat.kat.wire import Codec, Json, object_schema
 from isokat.parameters import ParameterSet
 
 Values = Mapping[str, Any]
+
+Trace = Iterator[tuple[str, Any]]
 
 OUR_SOURCE = "isokat"
 
@@ -52,7 +54,7 @@ class Operation:
     batch: Callable[[Any, Sequence[Values]], Sequence[Values]] | None = None
     abridge: Callable[[Json], Json] | None = None
     explain: Callable[..., object] | None = None
-    trace: Callable[..., Iterable[tuple[str, Any]]] | None = None
+    trace: Callable[..., Trace] | None = None
     precondition: Callable[[Values], bool] | None = None
 
     def is_open(self, inputs: Values, is_valid: bool) -> bool:

@@ -10,8 +10,10 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
-from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError, RefusedError
+from isokat.base.byte_strings import cut
+from isokat.base.errors import InvalidCurveError, InvalidKeyError, RefusedError
 from isokat.base.integers import as_scalar
+from isokat.base.notes import Note, unnoted
 from isokat.base.pickling import rebuilt
 from isokat.base.randomness import Seed, Stream
 from isokat.class_groups.short_vectors import short_vectors
@@ -23,19 +25,11 @@ from isokat.protocols.csi_fish_format import (
     SEED_BYTES,
     Format,
     Tree,
-    cut,
     expand,
 )
 from isokat.protocols.csidh import CSIDH
-from isokat.protocols.inputs import read_bytes, read_list, read_pairs
+from isokat.protocols.inputs import read_bytes, read_pairs, read_triples
 from isokat.protocols.signatures import InvalidSignatureError, read_message
-
-Note = Callable[[str, Any], object]
-"""Is given each intermediate value with its name, for a trace."""
-
-
-def _unnoted(name: str, value: Any) -> None:
-    """Keep no trace."""
 
 
 class CSIFiSh:
@@ -70,7 +64,7 @@ class CSIFiSh:
         short, h = self._short.of_power, self.class_number
         return self._csidh.actions((A, short(as_scalar(n, "n", h))) for A, n in read_pairs(pairs))
 
-    def keygen(self, seed: Seed | None = None, *, note: Note = _unnoted) -> tuple[bytes, bytes]:
+    def keygen(self, seed: Seed | None = None, *, note: Note = unnoted) -> tuple[bytes, bytes]:
         """Return a secret and its public key. The bytes drawn are 16, and for Merkle then K."""
         drawn = _random_bytes(seed, SEED_BYTES * (1 + self.parameters.is_merkle), "keygen")
         secret, key = drawn[:SEED_BYTES], drawn[SEED_BYTES:]
@@ -84,7 +78,7 @@ class CSIFiSh:
         return drawn + b"".join(nodes), nodes[0] + key
 
     def sign(
-        self, secret: Any, message: bytes | str, seed: Seed | None = None, *, note: Note = _unnoted
+        self, secret: Any, message: bytes | str, seed: Seed | None = None, *, note: Note = unnoted
     ) -> bytes:
         """Return the signature that the key, the message and the seed determine.
 
@@ -111,13 +105,10 @@ class CSIFiSh:
 
     def verify_many(self, triples: Iterable[tuple[bytes, bytes | str, bytes]]) -> list[bool]:
         """Return `verify(public, message, signature)` for each, validating a repeated key once."""
-        items = [read_list(item, "each triple") for item in read_list(triples, "triples")]
-        if any(len(item) != 3 for item in items):
-            raise InputError("each triple must hold a public key, a message and a signature")
         read_key, verdicts = lru_cache(maxsize=64)(self._read_key), []
-        for public, message, signature in items:
+        for public, message, signature in read_triples(triples):
             try:
-                self._require(public, message, signature, read_key, _unnoted)
+                self._require(public, message, signature, read_key, unnoted)
             except RefusedError:
                 verdicts.append(False)
             else:
@@ -125,7 +116,7 @@ class CSIFiSh:
         return verdicts
 
     def require_valid(
-        self, public: bytes, message: bytes | str, signature: bytes, *, note: Note = _unnoted
+        self, public: bytes, message: bytes | str, signature: bytes, *, note: Note = unnoted
     ) -> None:
         """Raise a `RefusedError` with the reason, unless `verify`."""
         self._require(public, message, signature, self._read_key, note)

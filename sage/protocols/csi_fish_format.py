@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from hashlib import shake_128
 from typing import NamedTuple
 
+from isokat.base.byte_strings import cut, integers
 from isokat.base.errors import RefusedError
 from isokat.fields.encoding import byte_length
 from isokat.parameters.families.csi_fish import CsiFishParameters
@@ -24,11 +25,6 @@ class Challenge(NamedTuple):
 def expand(data: bytes, length: int) -> bytes:
     """Return that many bytes of SHAKE128."""
     return shake_128(data).digest(length)
-
-
-def cut(data: bytes, size: int) -> list[bytes]:
-    """Split bytes into pieces of one size."""
-    return [data[start : start + size] for start in range(0, len(data), size)]
 
 
 class Format:
@@ -52,7 +48,7 @@ class Format:
 
     def read_curves(self, data: bytes) -> list[int]:
         """Invert `write_curves`. The curves are not yet validated."""
-        return [int.from_bytes(piece, "little") for piece in cut(data, self.curve_bytes)]
+        return integers(data, self.curve_bytes)
 
     def write_responses(self, responses: Iterable[int]) -> bytes:
         """Write each r + h, big-endian."""
@@ -76,7 +72,7 @@ class Format:
         d, t = self.parameters.d, self.parameters.t
         for _ in range(1 << self.parameters.k):
             digest = shake_128(digest).digest(DIGEST_BYTES)
-        words = (int.from_bytes(piece, "little") for piece in cut(expand(digest, 4 * t), 4))
+        words = integers(expand(digest, 4 * t), 4)
         return [Challenge(word % (1 << d), -1 if word >> d & 1 else 1) for word in words]
 
 

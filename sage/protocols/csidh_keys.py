@@ -107,6 +107,14 @@ def listed_by_prime(given: Any, primes: Sequence[int]) -> Any:
     return [exponents.get(ell, 0) for ell in primes]
 
 
+def require_short_walk(exponents: Sequence[int]) -> None:
+    """Refuse more isogenies than an action may take."""
+    if (length := sum(map(abs, exponents))) > MAX_WALK_LENGTH:
+        raise LimitError(
+            f"the walk is too long: {brief(length)} isogenies, and the limit is {MAX_WALK_LENGTH}"
+        )
+
+
 def read_exponents(
     secret: Any, parameters: CsidhParameters, schedule: AnySchedule | None = None
 ) -> Secret:
@@ -125,8 +133,5 @@ def read_exponents(
     exponents = tuple(as_scalar(e, "each exponent") for e in secret)
     if schedule is not None:
         schedule.require_key(parameters.primes, exponents)
-    if (length := sum(map(abs, exponents))) > MAX_WALK_LENGTH:
-        raise LimitError(
-            f"the walk is too long: {brief(length)} isogenies, and the limit is {MAX_WALK_LENGTH}"
-        )
+    require_short_walk(exponents)
     return exponents

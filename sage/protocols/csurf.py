@@ -14,7 +14,6 @@ from isokat.base.errors import (
     InputError,
     InvalidCurveError,
     InvalidKeyError,
-    LimitError,
     brief,
     unknown,
 )
@@ -25,12 +24,11 @@ from isokat.curves import minus_model, radical
 from isokat.curves.montgomery_models import completed_square, models
 from isokat.fields.encoding import coordinates
 from isokat.fields.ring import Element
-from isokat.parameters.families.csidh import MAX_WALK_LENGTH
 from isokat.parameters.families.csurf import CsurfParameters
 from isokat.parameters.registry import SetLike, lookup
 from isokat.parameters.schedule import is_list
 from isokat.protocols.csidh import CSIDH
-from isokat.protocols.csidh_keys import listed_by_prime, read_residue
+from isokat.protocols.csidh_keys import listed_by_prime, read_residue, require_short_walk
 
 ALGORITHMS = ("radical", "velu")
 
@@ -197,9 +195,5 @@ class CSURF:
                 f"but {self.parameters.name} has {len(primes)} primes, counting 2"
             )
         exponents = [as_scalar(e, "each exponent") for e in secret]
-        if (length := sum(map(abs, exponents))) > MAX_WALK_LENGTH:
-            raise LimitError(
-                f"the walk is too long: {brief(length)} isogenies, "
-                f"and the limit is {MAX_WALK_LENGTH}"
-            )
+        require_short_walk(exponents)
         return dict(zip(primes, exponents, strict=True))

@@ -34,6 +34,14 @@ def read_pairs(given: Any) -> list[tuple[Any, Any]]:
     return [(first, second) for first, second in items]
 
 
+def read_triples(given: Any) -> list[list[Any]]:
+    """Accept a batch of signatures to verify."""
+    items = [read_list(item, "each triple") for item in read_list(given, "triples")]
+    if any(len(item) != 3 for item in items):
+        raise InputError("each triple must be a public key, a message and a signature")
+    return items
+
+
 def read_pair(given: Any, p: int, name: str) -> Pair:
     """Accept (real, imaginary), an integer, or an element of F_p or F_p^2. Nothing is reduced.
 

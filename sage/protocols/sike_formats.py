@@ -7,6 +7,7 @@ from typing import NamedTuple
 from isokat.backends.batching import Batch
 from isokat.backends.sidh import Isogenies
 from isokat.backends.torsion import Basis
+from isokat.base.byte_strings import integers
 from isokat.base.errors import InvalidCurveError, InvalidKeyError
 from isokat.curves.basis_points import entangled_difference
 from isokat.curves.elligator_two import candidates
@@ -40,10 +41,6 @@ LAST_IN_TABLE = 16
 """A ciphertext's index counts the admissible r up to this number, and every r from there on."""
 
 
-def _integers(data: bytes, size: int) -> list[int]:
-    return [int.from_bytes(data[k : k + size], "little") for k in range(0, len(data), size)]
-
-
 class _Format:
     """What the two formats share: some coordinates, then A, then bytes about the basis."""
 
@@ -62,10 +59,10 @@ class _Format:
 
     def _split(self, data: bytes, numbers: int, size: int) -> tuple[list[int], Pair, bytes]:
         start, width = numbers * size, self.parameters.field_bytes
-        real, imaginary = _integers(data[start : start + 2 * width], width)
+        real, imaginary = integers(data[start : start + 2 * width], width)
         if max(real, imaginary) >= self.parameters.p:
             raise InvalidKeyError("unreduced coefficient: each part of A must lie in [0, p)")
-        return _integers(data[:start], size), (real, imaginary), data[start + 2 * width :]
+        return integers(data[:start], size), (real, imaginary), data[start + 2 * width :]
 
 
 class PublicKeyFormat(_Format):

@@ -3,10 +3,11 @@
 Refusals begin with the rule of SQIsign's verification that they stand for.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from isokat.base.errors import InputError, RefusedError
+from isokat.base.notes import Note, unnoted
 from isokat.curves.canonical_model import canonical_coefficient, on_model
 from isokat.curves.strategy import optimal_strategy
 from isokat.curves.theta import gluing, step
@@ -19,16 +20,9 @@ from isokat.fields.ring import Element
 
 Curves = Sequence[DoublingConstants[Element]]
 
-Note = Callable[[str, object], None]
-"""Is told each intermediate value, with its name in a trace."""
-
 WRONG_KERNEL = "R8: the kernel's points lack the order, or are dependent on one curve"
 NO_GLUING = "R9: the gluing is degenerate"
 BAD_STEP = "R10: a step meets a zero, or its kernel is not isotropic"
-
-
-def unnoted(name: str, value: object) -> None:
-    """Ignore a value."""
 
 
 class SplitChain(NamedTuple):

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
+from isokat.base.byte_strings import flipped
 from isokat.base.randomness import Stream
 from isokat.families.csi_fish.operations import format_of
-from isokat.families.csi_fish.samples import is_toy, sample, signed, slow
+from isokat.families.csi_fish.samples import STORED_CURVES, is_small, is_toy, sample, signed, slow
 from isokat.kat import zero_bytes
 from isokat.kat.table import Case, Group
 from isokat.protocols.csi_fish import CSIFiSh
@@ -13,11 +14,6 @@ from isokat.protocols.csi_fish_format import DIGEST_BYTES, NODE_BYTES
 
 # A = 1 is an ordinary curve at both primes.
 _ORDINARY = 1
-_STORED_CURVES = 16
-
-
-def _flipped(data: bytes, bit: int) -> bytes:
-    return (int.from_bytes(data, "little") ^ 1 << bit).to_bytes(len(data), "little")
 
 
 class _Forger:
@@ -77,7 +73,7 @@ def _first(fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
     yield forger.case("another message", "OtherMessage", message=forger.known.message + b"!")
     plus_h = forger.response(0, fish.class_number)
     yield forger.case("the first response plus h", "OutOfRange", signature=plus_h)
-    if len(forger.known.public) <= _STORED_CURVES * 64:
+    if len(forger.known.public) <= STORED_CURVES * 64:
         yield forger.case("a byte appended", "WrongLength", signature=forger.signature + b"\0")
 
 
@@ -127,7 +123,7 @@ def _wrong(fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
         yield forger.wrong_round(j, "RepeatedIndex" if j in repeats else "WrongRound")
     if forger.is_merkle:
         for name, bit in ("root", 8 * NODE_BYTES - 1), ("tree's key", 8 * NODE_BYTES):
-            yield case(f"a bit of the {name}", "OtherKey", public=_flipped(known.public, bit))
+            yield case(f"a bit of the {name}", "OtherKey", public=flipped(known.public, bit))
         bits = {"the last node": 8 * len(signature) - 1} if signature[forger.end :] else {}
     else:
         curves = forger.form.read_curves(known.public)
@@ -136,14 +132,13 @@ def _wrong(fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
             yield case("a challenged curve is twisted", "OtherKey", public=twisted)
         bits = {"the digest's start": 0, "the digest's end": 8 * DIGEST_BYTES - 1}
     for name, bit in bits.items():
-        yield case(f"a bit of {name}", "FlippedBit", signature=_flipped(signature, bit))
+        yield case(f"a bit of {name}", "FlippedBit", signature=flipped(signature, bit))
 
 
 def groups(fish: CSIFiSh) -> list[Group]:
     """At full size, `crosscheck` computes most of them when it needs them."""
-    is_small = is_toy(fish) or fish.parameters.curves == _STORED_CURVES
     return [
         Group("verify", "a signature, and the first forgeries", partial(_first, fish)),
-        Group("verify", "malformed input", partial(_malformed, fish), stored=is_small),
+        Group("verify", "malformed input", partial(_malformed, fish), stored=is_small(fish)),
         Group("verify", "well-formed forgeries", partial(_wrong, fish), stored=is_toy(fish)),
     ]

@@ -1,13 +1,13 @@
 """CSI-FiSh's operations, from the lowest layer up."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from isokat.base.errors import RefusedError
 from isokat.fields.encoding import require_reduced
-from isokat.kat.table import Operation, Values
+from isokat.kat.table import Operation, Trace, Values
 from isokat.kat.wire import BOOLEAN, BYTES, INTEGER, SMALL_INTEGER, list_of
 from isokat.protocols.csi_fish import CSIFiSh
 from isokat.protocols.csi_fish_format import DIGEST_BYTES, SEED_BYTES, Challenge, Format, Tree
@@ -68,7 +68,7 @@ def _as_json(value: Any) -> Any:
     return value.hex() if isinstance(value, bytes) else hex(value)
 
 
-def _trace(method: Callable[..., object], fish: CSIFiSh, **given: Any) -> Iterator[tuple[str, Any]]:
+def _trace(method: Callable[..., object], fish: CSIFiSh, **given: Any) -> Trace:
     values: dict[str, Any] = {}
     with suppress(RefusedError):
         method(fish, **given, note=values.__setitem__)

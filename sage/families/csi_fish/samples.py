@@ -4,6 +4,7 @@ from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
+from isokat.base.byte_strings import cut
 from isokat.base.randomness import Stream
 from isokat.families.csi_fish.operations import format_of
 from isokat.protocols.csi_fish import CSIFiSh
@@ -12,9 +13,10 @@ from isokat.protocols.csi_fish_format import (
     SEED_BYTES,
     Challenge,
     Tree,
-    cut,
     expand,
 )
+
+STORED_CURVES = 16
 
 _TRIES_FOR_A_REPEAT = 32
 
@@ -34,6 +36,11 @@ class Sample(NamedTuple):
 def is_toy(fish: CSIFiSh) -> bool:
     """Tell whether an action costs next to nothing."""
     return fish.parameters.group == "csidh-toy"
+
+
+def is_small(fish: CSIFiSh) -> bool:
+    """Tell whether the set's file holds the cases that `crosscheck` computes for the others."""
+    return is_toy(fish) or fish.parameters.curves == STORED_CURVES
 
 
 def slow(fish: CSIFiSh) -> list[str]:

@@ -8,21 +8,26 @@ from types import MappingProxyType
 from isokat.base.randomness import Stream
 from isokat.families.csi_fish import forgeries
 from isokat.families.csi_fish.operations import OPERATIONS, format_of
-from isokat.families.csi_fish.samples import is_toy, sample, seed_bytes, signed, slow
+from isokat.families.csi_fish.samples import is_small, is_toy, sample, seed_bytes, signed, slow
 from isokat.kat import zero_bytes
 from isokat.kat.flags import Bug, Flag
+from isokat.kat.messages import awkward_messages
 from isokat.kat.table import Case, Group, OperationTable, RandomGroup
 from isokat.protocols.csi_fish import CSIFiSh
 from isokat.protocols.csi_fish_format import DIGEST_BYTES, NODE_BYTES, SEED_BYTES, expand
 
 # Other challenges open other nodes, so a forged Merkle signature may also have the wrong length.
 _MISMATCH = "does not match|wrong length: the signature"
+_RATE = 168  # of SHAKE128
 
 FLAGS = MappingProxyType(
     {
         zero_bytes.FLAG: zero_bytes.MEANING,
         "Slow": Flag(Bug.BASIC, "It takes an action for each round or curve."),
         "Rejection": Flag(Bug.EDGE_CASE, "The first candidate is h or more, so the counter runs."),
+        "MessageLength": Flag(
+            Bug.EDGE_CASE, "The message is empty or long, or ends at the edge of a block of SHAKE."
+        ),
         "SingleStep": Flag(Bug.CONVENTION, "One isogeny of degree 3: fixes the sign of n."),
         "WrongLength": Flag(Bug.VALIDATION, "An input has the wrong length.", cause="wrong length"),
         "OutOfRange": Flag(
@@ -144,6 +149,17 @@ def _signatures(fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
             yield Case("a damaged leaf", given | {"secret": damaged}, ["DamagedKey"], False)
 
 
+def _messages(fish: CSIFiSh, op: str, stream: Stream) -> Iterator[Case]:
+    known, flags = sample(fish), ["MessageLength", *slow(fish)]
+    for comment, message in {"an empty message": b"", **awkward_messages(stream, _RATE)}.items():
+        signature = {"signature": signed(fish, message, known.commitments)}
+        if op == "sign":
+            given = {"secret": known.secret, "message": message, "seed": known.coins}
+            yield Case(comment, given, flags, pinned=signature)
+        else:
+            yield Case(comment, {"public": known.public, "message": message, **signature}, flags)
+
+
 def _random_signatures(fish: CSIFiSh, op: str, streams: Sequence[Stream]) -> Iterator[Case]:
     """A full-size key takes long to make, so there the sample's serves them all."""
     for stream in streams:
@@ -181,6 +197,10 @@ def _groups(fish: CSIFiSh) -> list[Group | RandomGroup]:
             for op in ("sign", "verify")
         ),
         *forgeries.groups(fish),
+        *(
+            Group(op, "awkward messages", partial(_messages, fish, op), stored=is_small(fish))
+            for op in ("sign", "verify")
+        ),
     ]
 
 

@@ -1,8 +1,5 @@
 """CSURF's operations, from the lowest layer up."""
 
-from collections.abc import Iterator
-from typing import Any
-
 from isokat.backends.line import Line, prime_line
 from isokat.backends.roots import field_for_roots
 from isokat.base.errors import InvalidCurveError, RefusedError
@@ -10,7 +7,7 @@ from isokat.curves import radical
 from isokat.fields.encoding import coordinates, require_reduced
 from isokat.fields.ring import Element
 from isokat.kat import layers
-from isokat.kat.table import Operation, Values
+from isokat.kat.table import Operation, Trace, Values
 from isokat.kat.wire import BOOLEAN, INTEGER, SMALL_INTEGER, TEXT, list_of
 from isokat.protocols.csurf import CSURF
 
@@ -62,9 +59,7 @@ def _action(csurf: CSURF, A: int, exponents: list[int], algorithm: str | None = 
     return {"A": _with(csurf, algorithm).action(A, exponents)}
 
 
-def _trace(
-    csurf: CSURF, A: int, exponents: list[int], algorithm: str | None = None
-) -> Iterator[tuple[str, Any]]:
+def _trace(csurf: CSURF, A: int, exponents: list[int], algorithm: str | None = None) -> Trace:
     for number, (degree, kernel, a) in enumerate(_with(csurf, algorithm).steps(A, exponents), 1):
         yield f"step {number}", {"degree": degree, "kernel": hex(kernel), "A": hex(a)}
 

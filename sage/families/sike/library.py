@@ -30,6 +30,26 @@ _OUTPUTS = {"keygen": ("pk", "sk"), "encapsulate": ("ct", "ss"), "decapsulate": 
 _INPUTS = {"keygen": (), "encapsulate": ("pk",), "decapsulate": ("ct", "sk")}
 # Below this, two honest draws may be equal.
 _UNIQUE_BYTES = 10
+# A byte with seven random bits is the same in so many draws with probability 2^-77.
+_DRAWS_FOR_A_FIXED_BYTE = 12
+
+
+class _Draws:
+    """The values that a function drew for one purpose. A scalar's last byte may be masked away."""
+
+    def __init__(self, first: bytes) -> None:
+        self._first, self._seen = first, set[bytes]()
+        self._unchanged = set(range(len(first) - 1))
+
+    def flaw(self, name: str, value: bytes) -> str | None:
+        """Take in a value, and say how it shows that the draws are not random."""
+        if len(value) >= _UNIQUE_BYTES and value in self._seen:
+            return f"it used the same {name} before"
+        self._seen.add(value)
+        self._unchanged = {k for k in self._unchanged if value[k] == self._first[k]}
+        if self._unchanged and len(self._seen) >= _DRAWS_FOR_A_FIXED_BYTE:
+            return f"byte {min(self._unchanged)} of {name} is the same in {len(self._seen)} draws"
+        return None
 
 
 class KemBinding(Binding):
@@ -43,6 +63,7 @@ class KemBinding(Binding):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self._our_keys: dict[bytes, bytes] = {}
+        self._draws: dict[tuple[str, str], _Draws] = {}
 
     def find(self, symbols: Sequence[str]) -> Mapping[str, Suite]:
         """Short names such as aes_enc count only beside the word kem, or as all three."""
@@ -181,8 +202,9 @@ class KemBinding(Binding):
         if self.judge(trial, reply)[0] is not Outcome.PASSED:
             return Observation(trial, reply, Outcome.FAILED, how)
         for name, value in drawn.items():
-            if len(value) >= _UNIQUE_BYTES and self.is_repeated(name, value):
-                return Observation(trial, reply, Outcome.FAILED, f"it used the same {name} before")
+            draws = self._draws.setdefault((self.suite[self.role], name), _Draws(value))
+            if flaw := draws.flaw(name, value):
+                return Observation(trial, reply, Outcome.FAILED, flaw)
         return Observation(trial, reply, Outcome.PASSED)
 
 

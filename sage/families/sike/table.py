@@ -7,6 +7,7 @@ from hashlib import shake_256
 from types import MappingProxyType
 from typing import Any
 
+from isokat.base.byte_strings import flipped
 from isokat.base.errors import LimitError, RefusedError
 from isokat.base.randomness import Stream
 from isokat.families.sidh.table import exchanges, extremes, flags, layers, validation
@@ -107,10 +108,6 @@ def why_rejected(
         raise RefusedError("rejected: re-encryption gives another ciphertext")
 
 
-def _flipped(data: bytes, bit: int) -> bytes:
-    return (int.from_bytes(data, "little") ^ 1 << bit).to_bytes(len(data), "little")
-
-
 def _nist_seeds() -> list[bytes]:
     return list(map(NistGenerator(NIST_SEED).take, [SEED_BYTES] * 2))
 
@@ -127,7 +124,7 @@ def _keygen_cases(stream: Stream) -> Iterator[Case]:
     zero = bytes(SEED_BYTES)
     yield Case("the zero seed", {"seed": zero}, ["Randomness"])
     for bit in 0, 8 * SEED_BYTES - 1:
-        yield Case(f"bit {bit} of the seed", {"seed": _flipped(zero, bit)}, ["Randomness"])
+        yield Case(f"bit {bit} of the seed", {"seed": flipped(zero, bit)}, ["Randomness"])
 
 
 def _encapsulation_cases(sike: SIKE, stream: Stream) -> Iterator[Case]:
@@ -137,7 +134,7 @@ def _encapsulation_cases(sike: SIKE, stream: Stream) -> Iterator[Case]:
     pk, spoilt = spoilt_keys(sike.sidh, "b", stream)
     m = bytes(sike.parameters.message_bytes)
     yield Case("the zero message", {"pk": pk, "m": m}, ["Randomness"])
-    yield Case("its last bit set", {"pk": pk, "m": _flipped(m, 8 * len(m) - 1)}, ["Randomness"])
+    yield Case("its last bit set", {"pk": pk, "m": flipped(m, 8 * len(m) - 1)}, ["Randomness"])
     for comment, public, flag in spoilt:
         yield Case(comment, {"pk": public, "m": m}, [flag], valid=False)
 
@@ -165,10 +162,10 @@ def _decapsulation_cases(sike: SIKE, stream: Stream) -> Iterator[Case]:
     yield Case("record 0", {"sk": sk, "ct": ct}, ["NistRecord"], pinned={"ss": ss})
     c0, c1 = ct[: 6 * size], ct[6 * size :]
     parts = [c0[k : k + size] for k in range(0, len(c0), size)]
-    failing = [(f"a bit of coordinate {k}", _flipped(ct, 8 * size * k), "") for k in range(6)]
+    failing = [(f"a bit of coordinate {k}", flipped(ct, 8 * size * k), "") for k in range(6)]
     failing += [
-        ("the first bit of the masked message", _flipped(ct, 8 * len(c0)), ""),
-        ("the last bit of the masked message", _flipped(ct, 8 * len(ct) - 1), ""),
+        ("the first bit of the masked message", flipped(ct, 8 * len(c0)), ""),
+        ("the last bit of the masked message", flipped(ct, 8 * len(ct) - 1), ""),
         ("all zero", bytes(len(ct)), "ZeroPoint"),
         ("all ones", b"\xff" * len(ct), "Unreduced"),
         ("its halves swapped", b"".join(parts[k ^ 1] for k in range(6)) + c1, "SwappedHalves"),

@@ -5,9 +5,10 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from isokat.base.errors import RefusedError
-from isokat.families.sidh.table.trace import Trace, public_key_trace, walk_trace
+from isokat.families.sidh.table.trace import public_key_trace, walk_trace
 from isokat.families.sike.extremes import unchecked_j
 from isokat.fields.encoding import Pair
+from isokat.kat.table import Trace
 from isokat.parameters.families.sidh import other_side
 from isokat.protocols.sidh_keys import decode_public
 from isokat.protocols.sike import SIKE, masked

@@ -73,7 +73,7 @@ def symptoms(
     open_failures = [o for o in evidence if o.failed and id(o) not in explained]
     accepted = [o for o in open_failures if not o.trial.valid and _accepts(o)]
     if explained:  # a program that ignores an optional input is then wrong for the known cause
-        accepted = [o for o in accepted if not o.trial.options]
+        accepted = [o for o in accepted if not o.trial.is_invalid_by_option]
     for cause in dict.fromkeys(acceptances.values()):
         flags = {flag for flag, named in acceptances.items() if named == cause}
         if cases := [o for o in accepted if flags.intersection(o.trial.flags)]:

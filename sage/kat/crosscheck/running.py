@@ -139,7 +139,7 @@ def report_of(run: Run, rerun: list[str]) -> Report:
     if faults:
         explained = {id(o) for diagnosis in diagnoses for o in diagnosis.explained}
         # A convention shows best on a valid input, so ignored options come after it.
-        explained |= {id(o) for o in faults if explained and o.trial.options and not o.trial.valid}
+        explained |= {id(o) for o in faults if explained and o.trial.is_invalid_by_option}
         first = min(
             faults,
             key=lambda o: (id(o) in explained, layers.index(o.trial.op), rules.size(o.trial)),

@@ -91,6 +91,11 @@ class Trial:
         return [name for name in self.input if name in self.operation.optional]
 
     @property
+    def is_invalid_by_option(self) -> bool:
+        """Whether a program may accept this invalid case only because it ignores an option."""
+        return bool(self.options) and not self.valid
+
+    @property
     def variant(self) -> tuple[str, str]:
         """The operation, with the values of its optional inputs."""
         return self.op, json.dumps({name: self.input[name] for name in self.options})

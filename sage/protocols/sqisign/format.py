@@ -4,13 +4,10 @@ from collections.abc import Sequence
 from hashlib import shake_256
 
 from isokat.backends.sqisign import Claim
+from isokat.base.byte_strings import integers
 from isokat.fields.encoding import Pair, encode
 from isokat.parameters.families.sqisign import SqisignParameters
 from isokat.protocols.signatures import InvalidSignatureError
-
-
-def _integers(data: bytes, size: int) -> list[int]:
-    return [int.from_bytes(data[k : k + size], "little") for k in range(0, len(data), size)]
 
 
 def unpack(parameters: SqisignParameters, public: bytes, signature: bytes) -> Claim:
@@ -24,8 +21,8 @@ def unpack(parameters: SqisignParameters, public: bytes, signature: bytes) -> Cl
                 f"R1: wrong length: the {name} has {len(data)} bytes, not {length}"
             )
     size, entry = parameters.field_bytes, parameters.entry_bytes
-    (a, b), (a_aux, b_aux) = (_integers(data[: 2 * size], size) for data in (public, signature))
-    M = _integers(signature[2 * size :][: 4 * entry], entry)
+    (a, b), (a_aux, b_aux) = (integers(data[: 2 * size], size) for data in (public, signature))
+    M = integers(signature[2 * size :][: 4 * entry], entry)
     c = int.from_bytes(signature[2 * size + 4 * entry : -2], "little")
     return Claim((a, b), public[-1], (a_aux, b_aux), M, c, signature[-2], signature[-1])
 

@@ -9,13 +9,13 @@ from isokat.backends.line import Line, quadratic_line
 from isokat.backends.sqisign import Claim, ReadableVerifier, Verifier
 from isokat.backends.sqisign_native import NativeVerifier
 from isokat.backends.theta import outcome
-from isokat.base.errors import InputError, InvalidKeyError, RefusedError
+from isokat.base.errors import InvalidKeyError, RefusedError
 from isokat.base.pickling import rebuilt
 from isokat.base.randomness import Seed, Stream
 from isokat.fields.encoding import Pair
 from isokat.parameters.families.sqisign import SqisignParameters
 from isokat.parameters.registry import SetLike, lookup
-from isokat.protocols.inputs import read_bytes, read_list
+from isokat.protocols.inputs import read_bytes, read_triples
 from isokat.protocols.signatures import InvalidSignatureError, read_message
 from isokat.protocols.sqisign import format
 from isokat.protocols.sqisign.signer import Key, TestSigner
@@ -85,10 +85,7 @@ class SQIsign:
 
     def verify_many(self, triples: Iterable[tuple[bytes, bytes | str, bytes]]) -> list[bool]:
         """Return `verify(public, message, signature)` for each; a batch can be faster."""
-        items = [read_list(triple, "each triple") for triple in read_list(triples, "triples")]
-        if any(len(item) != 3 for item in items):
-            raise InputError("each triple must be a public key, a message and a signature")
-        return [fault is None for fault in self._faults(items)]
+        return [fault is None for fault in self._faults(read_triples(triples))]
 
     def require_valid(self, public: bytes, message: bytes | str, signature: bytes) -> None:
         """Raise `InvalidSignatureError` unless `verify`. It begins with the rule that failed."""

@@ -67,6 +67,11 @@ def test_round_trips_judge_a_kem_with_its_own_randomness(tmp_path, fault, failin
     assert report.passed == (not failing) and detail in details(report)
 
 
+def test_a_scalar_of_too_few_random_bytes_fails(tmp_path):
+    report = check_kem(tmp_path, "OWN_RANDOMNESS", "FAULT=SHORT_DRAW", ops="keygen")
+    assert report.status == 1 and "byte 8 of scalar is the same in 12 draws" in details(report)
+
+
 @slow
 def test_other_draws_get_the_same_bytes_and_a_note(tmp_path):
     report = check_kem(tmp_path, "FAULT=ONE_DRAW", cases=FIRST["keygen"])

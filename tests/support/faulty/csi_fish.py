@@ -2,9 +2,10 @@
 
 from hashlib import shake_256
 
+from isokat.base.byte_strings import cut
 from isokat.base.errors import RefusedError
 from isokat.protocols.csi_fish import CSIFiSh
-from isokat.protocols.csi_fish_format import Challenge, Format, Tree, cut, expand
+from isokat.protocols.csi_fish_format import Challenge, Format, Tree, expand
 from support.faulty import OnOurs
 
 
@@ -113,3 +114,13 @@ class H10:
 class H11(OnOurs):
     def class_action(self, A, n):
         return self.ours.actions([(A, -n)])[0]
+
+
+class H12(OnOurs):
+    def verify(self, public, message, signature):
+        return self.ours.verify(public, message.partition(b"\0")[0], signature)
+
+
+class H13(OnOurs):
+    def sign(self, secret, message, seed):
+        return self.ours.sign(secret, message[:1024], seed)

@@ -12,6 +12,7 @@ from isokat.curves.canonical_model import coefficients
 from isokat.curves.theta import chain, step
 from isokat.curves.xline import montgomery_curve, x_point, y_squared
 from isokat.families.sqisign.table import OPERATIONS
+from isokat.families.sqisign.table.layers import filling_length
 from isokat.fields.encoding import encode, to_value
 from isokat.protocols.sqisign import format
 from isokat.protocols.sqisign.ideal_isogeny import times
@@ -268,3 +269,15 @@ class OnReference(OnOurs):
     def __init__(self, name):
         super().__init__(name)
         self.ours = type(self.ours)(name, backend="reference")
+
+
+class Q28(Verifier):
+    def verify(self, public, message, signature):
+        return super().verify(public, message[:1024], signature)
+
+
+class Q29(Verifier):
+    def verify(self, public, message, signature):
+        """A byte more stands for the wrong hash."""
+        is_edge = len(message) == filling_length(self.ours) - 1
+        return super().verify(public, message + b"\x1f" * is_edge, signature)

@@ -12,6 +12,7 @@ int NAME(keypair)(u8 *pk, u8 *sk) {
     if (FAULT == ONE_DRAW) draw(drawn, SS + SCALAR);
     else draw(drawn, SS), draw(drawn + SS, SCALAR);
     if (FAULT == FIXED_RANDOMNESS) memset(drawn, 0, SS);
+    if (FAULT == SHORT_DRAW) memset(drawn + SS + sizeof pk, 0, SCALAR - sizeof pk);
     bridge('k', result, drawn, SS, drawn + SS, SCALAR, 0, 0);
     memcpy(pk, result, PK), memcpy(sk, result + PK, SK);
     if (FAULT == WRONG_BIT) pk[5] ^= 1;

@@ -4,19 +4,16 @@ The primes ascend, and each takes all its steps. A step's kernel point is [(p + 
 of least x >= 2 that lies on the step's side and does not give infinity.
 """
 
-from collections.abc import Iterator
 from itertools import count
-from typing import Any
 
 from isokat.backends.line import Line, prime_line
 from isokat.curves.xline import y_squared
+from isokat.kat.table import Trace
 from isokat.kat.wire import INTEGER
 from isokat.protocols.csidh import CSIDH
 
 
-def action_trace(
-    csidh: CSIDH, A: int, exponents: list[int], algorithm: str | None = None
-) -> Iterator[tuple[str, Any]]:
+def action_trace(csidh: CSIDH, A: int, exponents: list[int], algorithm: str | None = None) -> Trace:
     """Yield each step's degree, sign, kernel x and image curve. `algorithm` only limits keys."""
     parameters = csidh.parameters
     key = CSIDH(parameters, backend=csidh.backend, algorithm=algorithm).read_secret(exponents)

@@ -1,6 +1,6 @@
 """The steps of a walk: each one's degree, the x of its kernel's generator, and its image curve."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from typing import Any
 
 from isokat.backends.elements import element_field
@@ -10,12 +10,11 @@ from isokat.curves.basis import j_invariant
 from isokat.curves.xline import XPoint, multiply, x_point
 from isokat.fields.encoding import Pair
 from isokat.fields.ring import Element
+from isokat.kat.table import Trace
 from isokat.kat.wire import PAIR
 from isokat.parameters.families.sidh import Side, other_side
 from isokat.protocols.sidh import SIDH
 from isokat.protocols.sidh_keys import read_secret
-
-Trace = Iterator[tuple[str, Any]]
 
 
 def walk_trace(

@@ -8,7 +8,8 @@ from isokat.protocols.sqisign import SQIsign
 
 
 def _groups(sqisign: SQIsign) -> list[Group | RandomGroup]:
-    return [g for part in (layers, chains, signatures, forgeries) for g in part.groups(sqisign)]
+    groups = [g for part in (layers, chains, signatures, forgeries) for g in part.groups(sqisign)]
+    return [*groups, signatures.message_group(sqisign)]
 
 
 TABLE = OperationTable(

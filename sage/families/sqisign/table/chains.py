@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from isokat.backends.theta import Product
+from isokat.base.notes import unnoted
 from isokat.base.randomness import Stream
 from isokat.curves.sqisign import combination
-from isokat.curves.theta.chain import glue, unnoted
+from isokat.curves.theta.chain import glue
 from isokat.curves.theta.structure import H, double, normalised, surface
 from isokat.curves.xline import montgomery_curve, multiply, x_point
 from isokat.families.sqisign.table.samples import Sample, sample_of

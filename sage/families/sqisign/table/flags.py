@@ -15,7 +15,7 @@ FLAGS = MappingProxyType(
         "RealOrImaginary": Flag(Bug.EDGE_CASE, "A part of the square, or of its root, is zero."),
         "Extreme": Flag(Bug.EDGE_CASE, "A value is the smallest or the largest there can be."),
         "MessageLength": Flag(
-            Bug.EDGE_CASE, "The message is empty, or ends with a block of SHAKE."
+            Bug.EDGE_CASE, "The message is empty or long, or ends at the edge of a block of SHAKE."
         ),
         "Alias": Flag(
             Bug.EDGE_CASE, "Another of the 64 matrices that are valid for the same signature."

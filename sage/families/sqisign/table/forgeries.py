@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 
+from isokat.base.byte_strings import flipped
 from isokat.base.randomness import Stream
 from isokat.families.sqisign.table.samples import MESSAGE, Sample, sample_of
 from isokat.families.sqisign.table.signatures import base_key
@@ -19,7 +20,11 @@ def _bytes(sample: Sample, stream: Stream) -> Iterator[Case]:
     honest = sample.case("", "", sample.claim)
     public, signature = honest.inputs["public"], honest.inputs["signature"]
     for comment, flag, change in (
-        ("the message's last bit is flipped", "Message", {"message": _flipped(MESSAGE, -1, 7)}),
+        (
+            "the message's last bit is flipped",
+            "Message",
+            {"message": flipped(MESSAGE, 8 * len(MESSAGE) - 1)},
+        ),
         ("a zero byte follows the message", "Message", {"message": MESSAGE + b"\0"}),
         ("the message is empty", "Message", {"message": b""}),
         ("the signature is one byte short", "WrongLength", {"signature": signature[:-1]}),
@@ -138,12 +143,6 @@ def _zero_commitments(sample: Sample, stream: Stream) -> Iterator[Case]:
             return
 
 
-def _flipped(data: bytes, index: int, bit: int) -> bytes:
-    changed = bytearray(data)
-    changed[index] ^= 1 << bit
-    return bytes(changed)
-
-
 def _every_byte(sqisign: SQIsign, stream: Stream) -> Iterator[Case]:
     """Start from a stored signature, so as to need no Sage. A few flips stay valid."""
     stored = next(
@@ -152,7 +151,7 @@ def _every_byte(sqisign: SQIsign, stream: Stream) -> Iterator[Case]:
     honest = {name: bytes.fromhex(value) for name, value in stored["input"].items()}
     for name in "public", "signature":
         for index in range(len(honest[name])):
-            given = honest | {name: _flipped(honest[name], index, stream.below(8))}
+            given = honest | {name: flipped(honest[name], 8 * index + stream.below(8))}
             is_disputed = min(given["public"][-1], *given["signature"][-2:]) < 2
             valid = sqisign.verify(**given)
             flag = "HintZero" if is_disputed else "Alias" if valid else "FlippedBit"

@@ -6,6 +6,7 @@ from functools import partial
 from isokat.base.randomness import Stream
 from isokat.families.sqisign.table.layers import filling_length
 from isokat.families.sqisign.table.samples import MESSAGE, Sample, sample_of
+from isokat.kat.messages import awkward_messages
 from isokat.kat.table import Case, Group, RandomGroup
 from isokat.protocols.sqisign import SQIsign
 from isokat.protocols.sqisign.ideal_isogeny import times
@@ -73,6 +74,13 @@ def _special_keys(sqisign: SQIsign, stream: Stream) -> Iterator[Case]:
         yield sample.case(comment, flag, signer.sign(key, message, stream), message, valid=True)
 
 
+def _messages(sqisign: SQIsign, stream: Stream) -> Iterator[Case]:
+    sample = sample_of(sqisign)
+    for comment, message in awkward_messages(stream, filling_length(sqisign)).items():
+        claim = sample.signer.sign(sample.key, message, stream)
+        yield sample.case(comment, "MessageLength", claim, message, valid=True)
+
+
 def _flagged(sqisign: SQIsign, stream: Stream) -> Iterator[Case]:
     """Only a curve that is no square has usable hints with both flags, so sign until one comes."""
     sample = sample_of(sqisign)
@@ -104,3 +112,8 @@ def groups(sqisign: SQIsign) -> list[Group | RandomGroup]:
         Group("verify", "special keys and messages", partial(_special_keys, sqisign)),
         RandomGroup("verify", "valid signatures", partial(_random, sqisign), 1, chunk=1),
     ]
+
+
+def message_group(sqisign: SQIsign) -> Group:
+    """Return the group that ends a file."""
+    return Group("verify", "awkward messages", partial(_messages, sqisign))

@@ -1,6 +1,6 @@
 """The intermediate values of a verification. Points are affine x, and elements are their bytes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -9,6 +9,7 @@ from isokat.base.errors import RefusedError
 from isokat.curves.theta.structure import normalised
 from isokat.curves.xline import XPoint
 from isokat.fields.encoding import encode
+from isokat.kat.table import Trace
 from isokat.protocols.sqisign import SQIsign, format
 
 _THETA_VECTORS = ("gluing_dual_null", "T1_glued", "T2_glued", "dual_nulls", "product_null")
@@ -24,9 +25,7 @@ def _written(value: Any, size: int, is_theta: bool) -> Any:
     return encode(value, size).hex()
 
 
-def verification(
-    sqisign: SQIsign, public: bytes, message: bytes, signature: bytes
-) -> Iterator[tuple[str, Any]]:
+def verification(sqisign: SQIsign, public: bytes, message: bytes, signature: bytes) -> Trace:
     """Yield the decoded input, and each value of the readable code until a rule fails."""
     parameters, size = sqisign.parameters, sqisign.parameters.field_bytes
     claim = format.decode(parameters, public, signature)

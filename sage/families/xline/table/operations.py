@@ -1,6 +1,5 @@
 """The x-line's operations, from the lowest layer up."""
 
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -10,7 +9,7 @@ from isokat.base.errors import RefusedError
 from isokat.curves.glv import glv_decomposition
 from isokat.fields.encoding import Pair
 from isokat.kat import layers
-from isokat.kat.table import Operation, Values
+from isokat.kat.table import Operation, Trace, Values
 from isokat.kat.wire import BOOLEAN, BYTES, INTEGER, PAIR, TEXT, Codec, nullable
 from isokat.protocols.forerunners import Forerunner
 from isokat.protocols.xline_dh import XLineDH
@@ -18,7 +17,6 @@ from isokat.protocols.xline_dh import XLineDH
 MERSENNE_127 = 2**127 - 1
 SEMI_REDUCED = ("semi_add", "semi_sub", "semi_mul")
 
-Trace = Iterator[tuple[str, Any]]
 _X = nullable(PAIR)
 _SUBSCALARS = {"a": INTEGER, "b": INTEGER}
 _POINT = {"x": PAIR, "y": PAIR}

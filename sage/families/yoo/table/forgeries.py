@@ -5,10 +5,11 @@ from functools import partial
 
 from isokat.backends.line import quadratic_line
 from isokat.backends.sidh import Isogenies
+from isokat.base.byte_strings import flipped
 from isokat.base.randomness import Stream
 from isokat.families.yoo.table.operations import batch_of
 from isokat.families.yoo.table.samples import MESSAGE, draw_signer, is_small, plus_p, wrong_runs
-from isokat.fields.encoding import encode
+from isokat.kat import messages
 from isokat.kat.table import Case, Group, RandomGroup
 from isokat.protocols.compression import curves_of
 from isokat.protocols.sidh_keys import decode_public, encode_elements
@@ -67,7 +68,7 @@ class Forger:
 
     def flipped(self, signature: bytes, bit: int, where: str) -> Case:
         """Return the case with one bit flipped."""
-        spoilt = encode(int.from_bytes(signature, "little") ^ 1 << bit, len(signature))
+        spoilt = flipped(signature, bit)
         return self.case(f"bit {bit % 8} of byte {bit // 8}, in {where}", "FlippedBit", spoilt)
 
     def span(self, number: int, compressed: bool) -> range:
@@ -203,6 +204,9 @@ def _one_of_each(forger: Forger) -> Iterator[Case]:
             signature = forger.with_run(forger.last, run, challenge)
             yield forger.case(f"round {forger.last}: {comment}", flag, signature)
     yield _other_challenge(forger, forger.last)
+    if not is_small(forger.yoo):
+        message = forger.stream.take(messages.LONGEST)
+        yield forger.rehashed("an honest signature of a long message", "Control", message=message)
     if leaves_nothing_to_chance(forger.yoo):
         yield forger.case("another message", "OtherMessage", forger.plain, message=MESSAGE + b"!")
         response = forger.format.response_bytes(forger.rounds[forger.last].challenge, False)

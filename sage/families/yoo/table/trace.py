@@ -1,6 +1,7 @@
 """The signature's traces: the walks of a key and of a round, and a verifier's hashes."""
 
-from isokat.families.sidh.table.trace import Trace, walk_trace
+from isokat.families.sidh.table.trace import walk_trace
+from isokat.kat.table import Trace
 from isokat.kat.wire import PAIR
 from isokat.protocols.yoo import Yoo
 from isokat.protocols.yoo.unruh import positions

@@ -43,7 +43,6 @@ class Binding(Session):
         self.targets = [(s, role) for s in self.suites for role in s if self.can_check(s, role)]
         self.suite, self.role = self.suites[0], ""
         self._seed, self._calls = "", 0
-        self._secrets: dict[tuple[str, str], set[bytes]] = {}
         hello = {"ops": [self.roles[role] for _, role in self.targets], **self.hello(declare)}
         super().__init__(host, read_declarations(scheme, hello, declare), set_name, repeats)
 
@@ -87,13 +86,6 @@ class Binding(Session):
         if returned.status:
             raise CallError("refused", f"{self.suite[role]} returned {returned.status}")
         return returned
-
-    def is_repeated(self, name: str, value: bytes) -> bool:
-        """Tell whether the function under test gave this random value before."""
-        seen = self._secrets.setdefault((self.suite[self.role], name), set())
-        is_seen = (digest := sha256(value).digest()) in seen
-        seen.add(digest)
-        return is_seen
 
     def remark(self, text: str) -> None:
         """Add a line to the report, once."""
