@@ -9,5 +9,6 @@ html_theme = "furo"
 html_show_copyright = False
 default_role = "code"
 myst_heading_anchors = 3
+autodoc_default_options = {"members": True}
 autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True

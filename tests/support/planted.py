@@ -23,8 +23,7 @@ CLASSES = {
 }
 ROWS = [
     [cell.strip() for cell in line.replace("`", "").split("|")[1:-1]]
-    for page in sorted((ROOT / "docs").glob("*.md"))
-    for line in page.read_text().partition("| Id | Fault |")[2].splitlines()
+    for line in (ROOT / "docs" / "faults.md").read_text().splitlines()
     if re.match(rf"\| {FAULT} \|", line)
 ]
 

@@ -1,4 +1,4 @@
-"""Faults of CTIDH (C) and of dummy-free CSIDH (F): see docs/ctidh.md and constant-time.md."""
+"""Faults of CTIDH (C) and of dummy-free CSIDH (F)."""
 
 import random
 from math import isqrt, prod

@@ -1,4 +1,4 @@
-"""Faulty dCTIDH programs: the rows of docs/dctidh.md."""
+"""Faulty dCTIDH programs."""
 
 from itertools import count
 
