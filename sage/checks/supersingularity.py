@@ -62,9 +62,9 @@ def supersingularity_checks(A: Element, subject: str = "the curve") -> list[Chec
 def read_curve(A: Any, above: int = 1) -> Any:
     """Return the Sage curve for a curve or a coefficient, if its characteristic is `above` that."""
     is_curve = hasattr(A, "a_invariants")
-    F = A.base_ring() if is_curve else A.parent() if hasattr(A, "parent") else None
+    F: Any = A.base_ring() if is_curve else A.parent() if hasattr(A, "parent") else None
     finite_field = _sage.load("sage.rings.finite_rings.finite_field_base").FiniteField
-    if F is None or not isinstance(F, finite_field) or F.degree() > 2:  # is_field() would prove p
+    if not isinstance(F, finite_field) or F.degree() > 2:  # is_field() would prove p
         raise InputError(f"A must be an element of F_p or F_p^2, or a curve there, not {brief(A)}")
     if F.characteristic() <= above:
         raise InputError(f"this test needs p > {above}; `by_pari` and `by_counting` take any p")

@@ -13,8 +13,7 @@ def require_order(K: XPoint[Element], order: int, curve: DoublingConstants[Eleme
     """Refuse a singular curve, and a point of another order. The order's primes are small."""
     if not (curve.A24 and curve.C24 and curve.A24 != curve.C24):
         raise RefusedError("singular curve: A^2 = 4")
-    parts = list(order_parts(K, partial_factors(order), curve))
-    if None in parts or prod(filter(None, parts)) != order:
+    if prod(filter(None, order_parts(K, partial_factors(order), curve))) != order:
         raise RefusedError(f"the kernel's generator does not have the order {brief(order)}")
 
 

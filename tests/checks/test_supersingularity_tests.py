@@ -62,14 +62,17 @@ def test_division_polynomials_are_sages():
 def test_what_the_tests_do_not_cover_is_refused():
     with pytest.raises(InvalidCurveError, match="singular"):
         supersingularity_checks(prime_field(419)(2))
-    with pytest.raises(InputError, match="element of F_p"):
-        supersingularity_checks(6)
+    for A in 6, _sage.ZZ(6), _sage.GF(7**3, "z").gen():
+        with pytest.raises(InputError, match="element of F_p"):
+            supersingularity_checks(A)
+    with pytest.raises(InputError, match="Montgomery model"):
+        supersingularity.by_point_order(_sage.EllipticCurve(prime_field(11), [1, 4]))
     with pytest.raises(InputError, match="p > 3"):
         supersingularity.by_isogeny_walk(prime_field(3)(0))
     with pytest.raises(InputError, match="over F_p"):
         supersingularity.by_point_order(quadratic_field(11)(0))
     with pytest.raises(LimitError):
-        supersingularity.by_counting(prime_field(2**127 - 1)(0))
+        supersingularity.by_counting(prime_field(2**20 + 7)(0))
 
 
 def test_the_lucas_test_proves_primes_and_no_composite():

@@ -8,6 +8,7 @@ import pytest
 from isokat.base.errors import IsokatError
 from isokat.checks import ClassGroup, search
 from isokat.class_groups import structure
+from isokat.parameters import lookup
 from support.paths import ROOT
 
 
@@ -52,8 +53,24 @@ def test_damage_is_refused(group, tmp_path):
         ("class number", {"invariants": [3 * int(first), *rest]}),
         ("a relation", {"logarithms": [[int(c) + 1, *row], *rows]}),
         ("a row for each", {"logarithms": rows}),
+        ("a row for each", {"logarithms": None}),
         ("list of integers", {"invariants": None}),
+        ("list of integers", {"invariants": [2] * 129}),
+        ("fit together", {"logarithms": [[c, *row, 0], *rows]}),
+        ("fit together", {"invariants": [-int(first), *rest]}),
+        ("set is missing", {"set": None}),
+        ("invariants differ", {"set": lookup("csidh-toy").definition(), "logarithms": rows[:3]}),
+        (
+            "too large",
+            {
+                "set": (large := lookup("csidh-1024")).definition(),
+                "logarithms": [[1]] * len(large.primes),
+            },
+        ),
     ]:
         path.write_text(json.dumps(record | change))
         with pytest.raises(IsokatError, match=cause):
             ClassGroup.load(path)
+    path.write_text("[]")
+    with pytest.raises(IsokatError, match="not a class group"):
+        ClassGroup.load(path)

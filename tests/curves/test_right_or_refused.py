@@ -12,13 +12,16 @@ from isokat.curves import chains, class_action, differential_chains, square_root
 from isokat.curves.constant_time import meyer_campos_reith, onuki
 from isokat.curves.elligator import elligator
 from isokat.curves.pohlig_hellman import logarithm, weil_pairings
+from isokat.curves.point_order import require_order
 from isokat.curves.simba import Batching
 from isokat.curves.smith import SmithCurve
 from isokat.curves.strategy import evaluation_strategy
 from isokat.curves.two_torsion import two_torsion_x
 from isokat.curves.weierstrass import WeierstrassCurve
-from isokat.curves.xline import montgomery_curve, x_point
+from isokat.curves.xline import DoublingConstants, montgomery_curve, x_point
 from isokat.fields import count, encode, prime_field, quadratic_field, semi_reduced
+from isokat.protocols import CSIDH
+from isokat.protocols.csidh_keys import CurveWithTwoTorsion, TwoTorsionKey, read_two_torsion
 
 F = prime_field(419)
 
@@ -155,3 +158,26 @@ def test_the_total_ladder_takes_a_negative_scalar():
 def test_operations_that_hide_others_are_not_counted_as_one(function):
     with pytest.raises(InputError, match="cannot count"):
         count(function, [F(k) for k in range(20)])
+
+
+@pytest.mark.parametrize(("A24", "C24"), [(0, 4), (4, 4), (4, 0)])
+def test_no_point_has_an_order_on_a_singular_curve(A24, C24):
+    F = prime_field(419)
+    with pytest.raises(RefusedError, match="singular"):
+        require_order(x_point(F, 5), 3, DoublingConstants(F(A24), F(C24)))
+
+
+def test_a_two_torsion_point_must_be_reduced():
+    csidh = CSIDH("heo-toy")
+    A, p = csidh.parameters.start, csidh.parameters.p
+    x = next(x for x in range(p) if (x * x + A * x + 1) % p == 0)
+    assert csidh.validate(CurveWithTwoTorsion(A, x, 1)) and csidh.validate(TwoTorsionKey(x, p))
+    for X, Z in (x + p, 1), (x - p, 1), (x, 1 + p), (x, 1 - p), (0, 0), (p, p):
+        assert not csidh.validate(CurveWithTwoTorsion(A, X, Z))
+    assert not any(csidh.validate(TwoTorsionKey(alpha, p)) for alpha in (0, p, x + p))
+    assert read_two_torsion(CurveWithTwoTorsion(A, x, 1), p) == (x, 1)
+
+
+def test_a_curve_in_another_form_must_lie_over_the_sets_field():
+    ours, other = (_sage.EllipticCurve(prime_field(p), [4, 0]) for p in (419, 839))
+    assert CSIDH("csidh-toy").validate(ours) and not CSIDH("csidh-toy").validate(other)

@@ -32,6 +32,16 @@ def test_every_hint_gives_three_points_or_a_refusal():
     assert refused > 20
 
 
+def test_the_challenge_curves_agree_on_any_curve():
+    tiny = SqisignParameters("tiny", 3, 4, 2, 2, ((2,), (3,)))
+    readable, native, seen = ReadableVerifier(tiny, "native"), NativeVerifier(tiny), set()
+    for A, c in product(product(range(47), range(1, 24)), range(4)):
+        ours, theirs = (str(outcome(each.challenge_curve, A, 2, c)) for each in (readable, native))
+        assert ours == theirs, (A, c)
+        seen.add(ours.partition(":")[0] if ours.startswith("R") else "a curve")
+    assert seen == {"R5", "R6", "a curve"}
+
+
 @cache
 def random_chains():
     """Return for each length some products, and what the readable chain makes of them."""

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from contextlib import suppress
 from hashlib import sha256
 from itertools import combinations
 
@@ -18,7 +19,7 @@ from isokat.kat.building import unstored_vectors
 from isokat.kat.table import table_of
 from isokat.parameters import built_in_sets, from_definition, lookup
 from isokat.protocols.csi_fish import CSIFiSh
-from isokat.protocols.csi_fish_format import Tree
+from isokat.protocols.csi_fish_format import Format, Tree
 from support.paths import ROOT, shared_data
 from support.running import run_main, run_python
 
@@ -142,6 +143,22 @@ def test_no_bit_of_a_merkle_key_may_change():
     for damaged in flips(secret)[128::61]:
         with pytest.raises(InvalidKeyError, match="damaged"):
             fish.sign(damaged, b"abc")
+
+
+def test_each_class_has_one_response():
+    form, read = Format(lookup("csi-fish-toy"), 27), []
+    for byte in range(256):
+        with suppress(RefusedError):
+            read.append((byte, *form.read_responses(bytes([byte]))))
+    assert read == [(r + 27, r) for r in range(27)]
+
+
+def test_a_signature_that_opens_every_leaf_has_no_nodes():
+    table = lookup("csi-fish-merkle-toy").definition() | {"name": "mine", "d": 1, "t": 16}
+    scheme = CSIFiSh(from_definition(table))
+    secret, public = scheme.keygen("two leaves")
+    signature = scheme.sign(secret, b"", "once")
+    assert len(signature) == 16 * 3 and scheme.verify(public, b"", signature)
 
 
 def test_every_opening_of_a_small_tree_gives_the_root():

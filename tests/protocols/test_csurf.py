@@ -14,7 +14,7 @@ from isokat.checks import check
 from isokat.curves import minus_model, radical
 from isokat.families.csurf import proofs
 from isokat.families.csurf.checks import textbook_step
-from isokat.fields import count, prime_field
+from isokat.fields import count, prime_field, quadratic_field
 from isokat.kat.answers import answer, trace_of
 from isokat.kat.crosscheck import crosscheck
 from isokat.kat.table import table_of
@@ -228,12 +228,33 @@ def test_bad_sets_and_algorithms_are_named():
     for primes, cofactor, words in (
         ([3, 5], 8, "2 and 3"),
         ([2, 3], 6, "of 4"),
+        ([2, 3], 0, "of 4"),
         ([2, 3], 16, "prime"),
     ):
         with pytest.raises(InputError, match=words):
             small(primes, cofactor)
+    for change, words in (
+        ({"bounds": [1]}, "1 entries for 4"),
+        ({"bounds": [1, 1, 1, -1]}, "between 0 and"),
+        ({"bounds": [1, 1, 1, 1025]}, "between 0 and"),
+        ({"p": 419}, "p is not"),
+    ):
+        with pytest.raises(InputError, match=words):
+            from_definition(TOY.parameters.definition() | {"name": "mine"} | change)
     with pytest.raises(InputError, match="did you mean velu"):
         CSURF("csurf-toy", algorithm="vel")
+
+
+def test_objects_over_another_field_are_refused():
+    K = quadratic_field(839)
+    for curve, error, words in (
+        (prime_field(419)(0), InvalidCurveError, "another field"),
+        (K.gen(), InvalidCurveError, "another field"),
+        (_sage.EllipticCurve(prime_field(419), [1, 1]), InvalidCurveError, "another field"),
+        (_sage.EllipticCurve(K, [-4, 0]), InputError, "its twist is lost"),
+    ):
+        with pytest.raises(error, match=words):
+            TOY.require_valid(curve)
 
 
 def test_sages_objects_and_pickling():

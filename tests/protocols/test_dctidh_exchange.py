@@ -239,6 +239,7 @@ def test_the_sieve_is_exact_and_the_seed_is_the_least(source, kernel):
     for side in 0, 1:
         sieve = PairingSieve(parameters.p, A, 1 - 2 * side, parameters.primes[:3])
         xs = [loops.points(A, u)[side] for u in range(2, 200)]
+        assert sieve.passes([0])[0] is False
         F = prime_field(parameters.p)
         curve, ms = montgomery_curve(F, A), [(parameters.p + 1) // q for q in parameters.primes[:3]]
         due = [all(multiply(m, x_point(F, x), curve).Z for m in ms) for x in xs]
@@ -266,10 +267,12 @@ def test_bad_input_is_named():
         (lambda: dctidh.public_key(secret.hex()), InputError, "must be bytes"),
         (lambda: dctidh.public_key(secret, signs="mine"), InputError, "signs"),
         (lambda: DCTIDH("dctidh-toy", signs=None), InputError, "signs"),
+        (lambda: DCTIDH("dctidh-toy", signs=["authors"]), InputError, "signs"),
         (lambda: DCTIDH("csidh-toy"), InputError, "not dctidh"),
         (lambda: dctidh.validate(5), InputError, "must be bytes"),
         (lambda: dctidh.least_seed(3), InvalidCurveError, "ordinary"),
         (lambda: DCTIDH("dctidh-2048-205").least_seed(6), InvalidCurveError, "surface"),
+        (lambda: dctidh.least_seed(dctidh.parameters.p), InvalidCurveError, "not reduced"),
         (lambda: dctidh.least_seed(-1), InvalidCurveError, "not reduced"),
         (lambda: dctidh.least_seed(prime_field(419)(0)), InputError, "another field"),
         (lambda: dctidh.steps(secret, bytes(16)), InvalidKeyError, "bad seed"),
@@ -291,7 +294,22 @@ def test_bad_input_is_named():
         ({"batch_sizes": [3, 3]}, "must sum"),
         ({"batch_slots": [4, 2]}, "no more slots"),
         ({"chain_lengths": [1, 4]}, "no chain for 7"),
+        ({"chain_lengths": [2, 33]}, "limit of 32"),
         ({"hardened": True}, "no chain for 3|needs"),
+        ({"hardened": True, "batch_slots": [1, 3]}, "hardened slot from 3 to 7"),
+        ({"p": 419}, "p is not"),
+        ({"primes": []}, "one or more"),
+        ({"primes": [*odd_primes(1700)]}, "256 primes"),
+        ({"primes": [3, 8209]}, "below 8192"),
+        ({"primes": [2, 3]}, "2 in primes is not an odd prime"),
+        ({"primes": [3, 9]}, "9 in primes is not an odd prime"),
+        ({"cofactor": 0}, "multiple of 4"),
+        ({"cofactor": 6}, "multiple of 4"),
+        ({"primes": [3], "cofactor": 4 * 8219}, "cofactor has a prime factor"),
+        ({"primes": [3], "cofactor": 4 * 2097169}, "cofactor has a prime factor"),
+        ({"base_seed": 1}, "at least 2"),
+        ({"base_seed": 2**64}, "fit 8 bytes"),
+        ({"base_seed": 2}, "not good"),
         ({"hardened": 1}, "true or false"),
         ({"cofactor": 12}, "composite"),
         ({"primes": [3, 5, 7, 11, 13, 19, 17]}, "ascending"),
@@ -300,10 +318,17 @@ def test_bad_input_is_named():
     ],
 )
 def test_a_bad_set_is_refused(change, cause):
-    table = lookup("dctidh-toy").definition() | {"name": "mine"} | change
+    table = lookup("dctidh-toy").definition() | {"name": "mine"}
     del table["p"]
     with pytest.raises(IsokatError, match=cause):
-        DCTIDH(from_definition(table))
+        DCTIDH(from_definition(table | change))
+
+
+def test_the_walk_stops_at_a_point_that_lacks_its_prime():
+    parameters = lookup("dctidh-toy")
+    key = [Choice(ell, 1) for ell in (3, 5, 11, 13)]
+    with pytest.raises(InvalidKeyError, match="lacks the prime"):
+        seeded_action(parameters, "reference").act(0, 0, key)
 
 
 def test_a_scheme_can_be_pickled():

@@ -35,6 +35,11 @@ def test_what_it_cannot_do_is_refused_by_name():
         recover_sidh_secret("sidh-p751", b"")
     with pytest.raises(InputError, match="esidh-toy"):
         recover_sidh_secret("esidh-toy", b"")
+    elsewhere = from_definition(
+        {"name": "own", "family": "sidh", "e2": 4, "e3": 3, "start": [397, 236]}
+    )
+    with pytest.raises(InputError, match="must be A = 6"):
+        recover_sidh_secret(elsewhere, b"")
     sidh = SIDH(from_definition({"name": "own", "family": "sidh", "e2": 13, "e3": 7}))
     key, size = sidh.public_key("b", 5), 2 * sidh.parameters.field_bytes
     with pytest.raises(RefusedError, match="no secret"):

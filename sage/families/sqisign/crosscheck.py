@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from hashlib import shake_256
 
 from isokat.backends.elements import element_field
-from isokat.base.errors import InvalidKeyError
 from isokat.curves.canonical_model import coefficients
 from isokat.curves.hinted_basis import root, signers_hint
 from isokat.curves.xline import y_squared
@@ -60,8 +59,6 @@ class SqisignRules(Rules):
     }
 
     def require_public_key(self, public: bytes) -> None:
-        if len(public) != self.parameters.public_bytes:
-            raise InvalidKeyError(f"it has {len(public)} bytes, not {self.parameters.public_bytes}")
         claim = format.unpack(self.parameters, public, bytes(self.parameters.signature_bytes))
         format.require_curve(self.parameters, claim.A_pk, "A_pk")
         self.scheme.verifier.challenge_curve(claim.A_pk, claim.hint_pk, 0)

@@ -156,3 +156,22 @@ def test_a_refused_action_has_no_steps():
         trace_of(csidh, action, {"A": "0x0", "exponents": [1, 0, 0], "algorithm": "dummy-free"})
         == {}
     )
+
+
+@pytest.mark.parametrize(
+    ("declared", "message"),
+    [
+        (True, "must be a name"),
+        ({"max": 1, "minimum": 0}, "unknown member"),
+        ({"min": 0}, "needs max or batches"),
+        ({"max": 1, "parity": "no"}, "true or false"),
+        ({"batches": [3]}, "must be pairs"),
+        ({"batches": [[3, 1, 1]]}, "must be pairs"),
+        ({"batches": [[0, 1], [3, 1]]}, "must be pairs"),
+        ({"batches": [[3, -1]]}, "must be pairs"),
+        ({"batches": [[3, 2]], "min": 1}, "holds no key"),
+    ],
+)
+def test_a_malformed_space_is_refused(declared, message):
+    with pytest.raises(InputError, match=message):
+        read_key_space(declared, 3)

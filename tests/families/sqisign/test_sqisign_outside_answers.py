@@ -93,3 +93,7 @@ def test_a_file_of_version_2_is_named(tmp_path):
     (path := tmp_path / "old.rsp").write_text(text)
     with pytest.raises(InputError, match=r"SQIsign 2\.0 at level I;"):
         verify(path)
+    path.write_text(text.replace("pk = ", "pk = AB"))
+    with pytest.raises(InputError) as raised:
+        verify(path)
+    assert "2.0" not in str(raised.value).replace(str(path), "")

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from isokat.base.errors import InputError, InvalidKeyError
 from isokat.kat import stored_vectors
 from isokat.kat.crosscheck import crosscheck
+from isokat.parameters import from_definition
 from isokat.protocols import InvalidSignatureError, SQIsign
 from support.faulty import program
 from support.faulty import sqisign as faulty
@@ -45,8 +46,12 @@ def test_the_backends_name_the_same_rule_for_any_damage(changes):
 
 
 def test_bad_arguments_are_named():
-    with pytest.raises(InvalidKeyError, match="official secrets"):
-        TOY.sign(bytes(270), b"")
+    for secret in bytes(270), bytes(len(SECRET)), SECRET[:-1]:
+        with pytest.raises(InvalidKeyError, match="official secrets"):
+            TOY.sign(secret, b"")
+    with pytest.raises(InputError, match="built-in sets only"):
+        from_definition(TOY.parameters.definition() | {"response_bits": 42})
+    assert from_definition(TOY.parameters.definition() | {"name": "mine"}) == TOY.parameters
     with pytest.raises(InputError, match="each triple"):
         TOY.verify_many([(PUBLIC, b"")])
     assert TOY.verify_many([]) == []
@@ -87,6 +92,8 @@ def test_a_programs_own_keys_are_checked_by_verifying():
     assert stripping.result == "FAIL" and "R13" in str(stripping)
     assert "the same key" in str(verdict(keygen=lambda seed: keygen(b"")))
     assert verdict(keygen=lambda seed: (b"", seed[:1] + PUBLIC[1:])).result == "FAIL"
+    assert "bytes, not" in str(verdict(keygen=lambda seed: (b"", keygen(seed)[1] + b"\0")))
+    assert verdict(keygen=lambda seed: int("refused")).result == "FAIL"
     assert crosscheck("sqisign-toy", program(sign=sign), ops=["sign"]).result == "INCOMPLETE"
 
 

@@ -4,12 +4,14 @@ import json
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from isokat.base.errors import InputError
 from isokat.kat import stored_vectors
 from isokat.kat.crosscheck import Library, crosscheck
+from isokat.kat.crosscheck.library.host import CallError, Returned
 from isokat.kat.crosscheck.library.symbols import choose
 from isokat.kat.crosscheck.rules import rules_class
 from isokat.kat.table import scheme_for
@@ -58,6 +60,7 @@ def test_a_sound_kem_passes_every_case_that_it_can_be_asked(tmp_path, randomness
     [
         ("NONE", [], ""),
         ("WRONG_BIT", TRIPS[:4], "the keys of the scalar in its sk"),
+        ("NO_CURVE", TRIPS[2:4], "does not decrypt"),
         ("FIXED_RANDOMNESS", ["keygen-trip-2", "encapsulate-trip-2"], "the same m before"),
     ],
 )
@@ -84,10 +87,10 @@ def test_other_draws_get_the_same_bytes_and_a_note(tmp_path):
         ("OVERRUN", "crashed", "past the end of ss, which has 16 bytes, up to 3 beyond"),
         ("CRASH", "crashed", "signal 11"),
         pytest.param("UNWRITTEN", "failed", "in crypto_kem_dec", marks=slow),
-        pytest.param("UNDERRUN", "crashed", "before the start of ss", marks=slow),
+        ("UNDERRUN", "crashed", "before the start of ss"),
         pytest.param("WRITES_INPUT", "crashed", "changed its input ct", marks=slow),
         pytest.param("EXIT", "crashed", "exited with status 0", marks=slow),
-        pytest.param("REFUSES", "failed", "in crypto_kem_dec", marks=slow),
+        ("REFUSES", "failed", "in crypto_kem_dec"),
         pytest.param("HANG", "timed_out", "did not return within 2 s", marks=slow),
     ],
 )
@@ -103,10 +106,27 @@ def test_a_faulty_call_is_a_finding(tmp_path, fault, outcome, detail):
 @slow
 def test_a_wrapper_is_checked_beside_what_it_wraps(tmp_path):
     macros = "ONLY_DEC", "NAME(f)=OQS_KEM_sike_p434_##f##aps", "ALSO=crypto_kem_dec"
-    path, case = build(tmp_path, "kem.c", KEM, *macros), FIRST["decapsulate"]
+    path, case = build(tmp_path, "kem.c", KEM, *macros, "ALSO_RETURNS=0"), FIRST["decapsulate"]
     assert details(crosscheck(KEM, Library(path), cases=case)) == "in crypto_kem_dec"
     report = crosscheck(KEM, Library(path, "OQS"), cases=case, require="keygen")
     assert (report.result, report.counts["passed"]) == ("INCOMPLETE", 1)
+
+
+def test_a_sound_wrapper_does_not_hide_a_crash_beside_it(tmp_path):
+    macros = "ONLY_DEC", "NAME(f)=OQS_KEM_sike_p434_##f##aps", "ALSO=crypto_kem_dec"
+    report = check_kem(tmp_path, *macros, "ALSO_RETURNS=(abort(), 0)", cases=FIRST["decapsulate"])
+    assert (report.result, report.counts["crashed"]) == ("FAIL", 1)
+
+
+def test_a_kem_that_says_it_validates_must_refuse(tmp_path):
+    macros = "OWN_RANDOMNESS", "FAULT=ACCEPTS_ALL"
+    report = check_kem(tmp_path, *macros, ops="encapsulate", declare={"validates": True}, repeats=1)
+    assert report.failures and not any(failure.trial.valid for failure in report.failures)
+
+
+def test_a_case_whose_bytes_were_not_drawn_is_not_shown(tmp_path):
+    report = check_kem(tmp_path, "FAULT=FIXED_RANDOMNESS", cases=FIRST["encapsulate"])
+    assert (report.result, report.counts["inexpressible"]) == ("INCOMPLETE", 1)
 
 
 def check_signature(folder, *macros, name="csi-fish-toy", **options):
@@ -131,6 +151,16 @@ def test_a_sound_signature_passes(tmp_path, macros):
     assert report.confirmed.keys() == {"keygen", "sign", "verify"}
 
 
+def test_a_length_beyond_the_buffer_fails(tmp_path):
+    report = check_signature(tmp_path, "FAULT=LONG_LENGTH", ops="sign")
+    assert report.result == "FAIL" and "is the most" in str(report)
+
+
+def test_a_signer_without_keys_is_not_checked(tmp_path):
+    report = check_signature(tmp_path, "NO_KEYPAIR", ops="sign")
+    assert report.result == "INCOMPLETE" and "no keypair function" in str(report)
+
+
 @slow
 def test_signatures_whose_length_varies(tmp_path):
     macros = "OQS", "NAME(f)=OQS_SIG_yoo##f"
@@ -146,14 +176,15 @@ def test_signatures_whose_length_varies(tmp_path):
         ("FAULT=WRONG_BIT", "sign", "not valid"),
         pytest.param("DETACHED=ACCEPTS_ALL", "verify", "in crypto_sign_verify", marks=slow),
         pytest.param("FAULT=WRONG_MESSAGE", "verify", "a wrong m or mlen", marks=slow),
-        pytest.param("FAULT=MESSAGE_FIRST", "sign", "", marks=slow),
+        pytest.param("FAULT=MESSAGE_FIRST", "sign", "does not end with the message", marks=slow),
+        ("FAULT=OTHER_SECRET", "keygen", "signs wrongly with this key"),
         pytest.param("FAULT=FIXED_RANDOMNESS", "keygen", "the same key", marks=slow),
     ],
 )
 def test_a_faulty_signature_fails(tmp_path, macro, op, detail):
     report = check_signature(tmp_path, macro, ops=op, repeats=1)
     assert (report.status, report.lowest_failing_layer) == (1, op)
-    assert detail in details(report)
+    assert detail in str(report)
 
 
 @pytest.mark.parametrize(
@@ -173,9 +204,41 @@ def test_csidh_is_checked_in_the_layout_that_it_has(tmp_path, layout, key, fault
     assert report.counts["inexpressible"] and (report.passed or diagnoses in report.diagnoses)
 
 
-def chosen(name, symbols):
+def test_a_validator_alone_may_refuse_the_start_curve(tmp_path):
+    macros = 'LAYOUT="reference"', "CURVE=8", "KEY=2", "FAULT=REFUSES"
+    library = Library(build(tmp_path, "csidh.c", "csidh-toy", *macros), "validate")
+    assert crosscheck("csidh-toy", library, repeats=1).policies
+
+
+def bare_binding(name, **members):
     binding = object.__new__(rules_class(lookup(name)).library)
-    binding.scheme = scheme_for(lookup(name), "native")
+    vars(binding).update(members, scheme=scheme_for(lookup(name), "native"))
+    return binding
+
+
+def test_highctidhs_names_give_the_key_space():
+    host = SimpleNamespace(functions=["csidh"], imports=["highctidh_511_csidh", "highctidh_1024_x"])
+    binding = bare_binding("csidh-512", host=host, suites=[{"action": "csidh"}])
+    assert binding.hello({"encoding": "highctidh"}) == {"key_space": "ctidh-511"}
+
+
+def test_a_signed_message_that_is_valid_when_split_elsewhere_is_no_case():
+    opened = Returned(0, {"m": b"ab", "mlen": (2).to_bytes(8, sys.byteorder)}, [])
+    binding = bare_binding("csi-fish-toy", role="open", call=lambda *_: opened)
+    secret, public = binding.scheme.keygen("split")
+    signature = binding.scheme.sign(secret, b"ab", "once")
+    with pytest.raises(CallError) as raised:
+        binding._verify(public, b"b", signature + b"a")
+    assert binding.judge(None, raised.value.reply)[0] == "inexpressible"
+
+
+def test_a_keypair_alone_is_not_asked_to_sign():
+    binding = bare_binding("sqisign-toy", role="keypair", declared=SimpleNamespace(ops=None))
+    assert binding.offers("keygen") and not binding.offers("sign")
+
+
+def chosen(name, symbols):
+    binding = bare_binding(name)
     suites = choose(binding.find(symbols.split()), binding.is_for_set)
     return " ".join(symbol for suite in suites for symbol in sorted(suite.values()))
 
@@ -194,6 +257,8 @@ def chosen(name, symbols):
             "crypto_kem_enc_SIKEp434_compressed",
             "crypto_kem_enc_SIKEp434 fp2_encode aes_enc",
         ),
+        ("sike-p434", "crypto_kem_dec_p503", ""),
+        ("csidh-512", "csidh validate", "csidh_1024 validate_1024"),
         ("sike-p503", "crypto_kem_sikep503_ref_dec", "crypto_kem_sikep751_ref_dec"),
         ("sike-p434", "enc_my_seed_crypto_kem_dec_v2", "crypto_kem_enc_derand"),
         ("sqisign-1", "open_crypto_sign open_crypto_sign_keypair", "crypto_kem_keypair"),
@@ -249,5 +314,8 @@ def test_a_file_that_is_no_library_is_refused(tmp_path, capsys):
         (path := tmp_path / "broken.so").write_bytes(content)
         outcome = run_main(capsys, "crosscheck", KEM, "--library", path)
         assert outcome.status == 2 and "ELF" in outcome.err
+    assert "not a file" in run_main(capsys, "crosscheck", KEM, "--library", tmp_path).err
+    subprocess.run(["cc", "-c", "-xc", "-o", path, "-"], input="int x;", text=True, check=True)
+    assert "not a shared library" in run_main(capsys, "crosscheck", KEM, "--library", path).err
     for options in [], ["--library", path, "--", "true"]:
         assert "and not both" in run_main(capsys, "crosscheck", KEM, *options).err

@@ -2,11 +2,12 @@
 
 import gzip
 import json
+from functools import partial
 from io import BytesIO, StringIO
 
 import pytest
 
-from isokat.base.errors import InputError
+from isokat.base.errors import InputError, LimitError
 from isokat.kat.crosscheck import crosscheck, grade, write_requests
 from isokat.kat.crosscheck.in_process import InProcess
 from isokat.kat.serving import serve
@@ -92,6 +93,7 @@ def test_a_policy_that_needs_further_requests_and_every_reply_counts(tmp_path):
     write_requests(SET, path := tmp_path / "requests", ops="action", repeats=1)
     *replies, last = answered_by(program(action=action), path)
     assert graded(path, [*replies, last]).policies.keys() == {"refusing the valid curve A = 0"}
+    assert not graded(path, replies).passed
     *replies, last = served(path)
     assert graded(path, replies).result == "INCOMPLETE"
     assert graded(path, [*replies, last | {"output": {"A": 1}}]).result == "FAIL"
@@ -161,6 +163,11 @@ def test_files_that_cannot_be_graded(requests, capsys):
         (text.replace('"version": 1', '"version": 2'), "version 2 is not known"),
         (text.partition("\n")[2], "lacks the first line"),
         (text[:-9], "not a line of JSON"),
+        (text.replace('"id": 1,', '"id": "one",'), "not a new number"),
+        (text + "[]", "not a request"),
+        (text.replace('"isokat-requests"', '"other"'), 'lacks "format"'),
+        (lines([read(requests)[0] | {"run": 1}]), 'lacks "format"'),
+        (text.replace('"repeats": 2', '"repeats": []'), "repeats cannot be"),
         (text + text, "not a new number"),
     ):
         requests.write_text(changed)
@@ -168,6 +175,26 @@ def test_files_that_cannot_be_graded(requests, capsys):
         assert outcome.status == 2 and message in outcome.err
     assert "no case" in run_main(capsys, "requests", SET, "--out", requests, "--case=x").err
     assert requests.read_text() == changed
+
+
+def test_the_limits_of_both_files(requests, monkeypatch):
+    replies, text = served(requests), requests.read_text()
+    rewrite = partial(write_requests, "sidh-toy", requests, ops=["validate"], repeats=2)
+    assert graded(requests, lines(replies) + '{"id"\n' * 1000).passed
+    with pytest.raises(LimitError, match="not valid JSON"):
+        graded(requests, lines(replies) + '{"id"\n' * 1001)
+    with pytest.raises(LimitError, match="requests$"):
+        rewrite(count=10**6 + 1)
+    for name, most in ("MAX_REQUESTS", len(replies)), ("MAX_FILE_BYTES", len(text)):
+        monkeypatch.setattr(f"isokat.kat.crosscheck.requests.{name}", most - 1)
+        with pytest.raises(LimitError, match="at most"):
+            rewrite()
+        assert requests.read_text() == text
+        monkeypatch.setattr(f"isokat.kat.crosscheck.requests.{name}", most)
+        assert rewrite() == len(replies)
+    monkeypatch.setattr("isokat.kat.crosscheck.saved.MAX_REQUESTS", len(replies) - 1)
+    with pytest.raises(LimitError, match="more than the limit"):
+        graded(requests, replies)
 
 
 def test_keygen_carries_what_nists_generator_draws(tmp_path):

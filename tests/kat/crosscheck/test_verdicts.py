@@ -12,6 +12,8 @@ from isokat.kat import stored_vectors
 from isokat.kat.answers import answer
 from isokat.kat.crosscheck import crosscheck, running
 from isokat.kat.crosscheck.in_process import InProcess
+from isokat.kat.crosscheck.tally import Patience
+from isokat.kat.crosscheck.trials import Outcome
 from isokat.kat.table import scheme_for, table_of
 from isokat.parameters import built_in_sets, lookup
 from isokat.protocols import CSIDH, SIDH
@@ -204,6 +206,8 @@ def test_a_declaration_that_the_family_lacks(check, member):
         ("sike-p434", "validate"),
         ("yoo-toy", "check_round"),
         ("yoo-toy", "verify"),
+        ("dctidh-toy", "validate"),
+        ("csurf-toy", "validate"),
     ],
 )
 def test_not_validating_never_narrows_a_test_of_validity(check, name, op):
@@ -222,6 +226,27 @@ def test_not_validating_leaves_out_invalid_public_keys_alone(check):
     report = check("csidh-toy", trusting, hello, waive=["OutOfRange"])
     assert (report.result, report.counts["policy"]) == ("PASS", 3)
     assert "does not validate" in str(report)
+
+
+@pytest.mark.parametrize(
+    ("name", "op", "bad_secrets"), [("csurf-toy", "action", 2), ("dctidh-toy", "shared_secret", 3)]
+)
+def test_not_validating_still_sends_bad_secrets_and_lower_layers(check, name, op, bad_secrets):
+    def trusting(op, given, reply):
+        return {"output": {"A": 0, "shared": ""}} if "refused" in reply else reply
+
+    report = check(name, trusting, {"ops": [op], "validates": False})
+    assert (report.result, report.counts["policy"]) == ("PASS", bad_secrets)
+    root = "root" if name == "csurf-toy" else "field_sqrt"
+    assert check(name, hello={"ops": [root], "validates": False}).counts["outside_key_space"] == 0
+
+
+def test_a_run_stops_at_the_third_time_out_in_a_row():
+    patience = Patience()
+    for _ in range(3):
+        assert patience.exhausted is None
+        patience.note(Outcome.TIMED_OUT)
+    assert patience.exhausted == "3 time-outs in a row"
 
 
 def test_a_secret_out_of_range_may_be_reduced_only_without_validation_and_never_cut():

@@ -5,6 +5,7 @@
 
 bool validate(const u8 *in) {
     bool is_valid = bridge('v', result, in, CURVE, 0, 0, LAYOUT, strlen(LAYOUT)) > 0 && result[0];
+    if (FAULT == REFUSES && !in[0] && !in[1]) return false;
     return is_valid || FAULT == ACCEPTS_ALL;
 }
 

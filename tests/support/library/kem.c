@@ -22,9 +22,10 @@ int NAME(keypair)(u8 *pk, u8 *sk) {
 int NAME(enc)(u8 *ct, u8 *ss, const u8 *pk) {
     u8 m[SS] = {0};
     if (FAULT != FIXED_RANDOMNESS) draw(m, SS);
-    if (bridge('e', result, pk, PK, m, SS, 0, 0) < 0) return -1;
+    if (bridge('e', result, pk, PK, m, SS, 0, 0) < 0) return FAULT == ACCEPTS_ALL ? 0 : -1;
     memcpy(ct, result, CT), memcpy(ss, result + CT, SS);
     if (FAULT == WRONG_BIT) ss[15] ^= 128;
+    if (FAULT == NO_CURVE) memset(ct, 0, CT);
     return 0;
 }
 #endif
@@ -42,5 +43,5 @@ int NAME(dec)(u8 *ss, const u8 *ct, const u8 *sk) {
 }
 
 #ifdef ALSO
-int ALSO(u8 *ss, const u8 *ct, const u8 *sk) { return 0; }
+int ALSO(u8 *ss, const u8 *ct, const u8 *sk) { return ALSO_RETURNS; }
 #endif

@@ -10,21 +10,22 @@ static int verdict(const u8 *pk, const u8 *m, length n, const u8 *signature, len
     return FAULT == ACCEPTS_ALL || (result[0] && FAULT != REJECTS_ALL) ? 0 : -1;
 }
 
-#ifndef ONLY_VERIFIER
+#ifndef NO_KEYPAIR
 int NAME(_keypair)(u8 *pk, u8 *sk) {
     u8 seed[16] = {0};
     if (FAULT != FIXED_RANDOMNESS) draw(seed, 16);
     bridge('K', result, seed, 16, 0, 0, 0, 0);
     memcpy(pk, result, PK), memcpy(sk, result + PK, SK);
+    if (FAULT == OTHER_SECRET) sk[0] ^= 1;
     return 0;
 }
+#endif
 
 static length sign(u8 *signature, const u8 *m, length n, const u8 *sk) {
     length size = bridge('S', signature, sk, SK, m, n, 0, 0);
     if (FAULT == WRONG_BIT && n > 100) signature[0] ^= 1;
     return size;
 }
-#endif
 
 #if defined(OQS)
 int NAME(_sign)(u8 *signature, length *size, const u8 *m, length n, const u8 *sk) {
@@ -34,14 +35,12 @@ int NAME(_verify)(const u8 *m, length n, const u8 *signature, length size, const
     return verdict(pk, m, n, signature, size);
 }
 #else
-#ifndef ONLY_VERIFIER
 int NAME()(u8 *sm, length *size, const u8 *m, length n, const u8 *sk) {
     int is_swapped = FAULT == MESSAGE_FIRST;
     sign(sm + is_swapped * n, m, n, sk);
     memcpy(sm + !is_swapped * SIG, m, n);
-    return *size = SIG + n, 0;
+    return *size = FAULT == LONG_LENGTH ? -1 : SIG + n, 0;
 }
-#endif
 
 int NAME(_open)(u8 *m, length *n, const u8 *sm, length size, const u8 *pk) {
     if (size < SIG || verdict(pk, sm + SIG, size - SIG, sm, SIG)) return -1;
