@@ -12,6 +12,8 @@ from typing import Any
 
 from isokat.base.errors import SageMissingError
 
+HOW_TO_GET_IT = "use the Python of SageMath 10, or install the extra isokat[passagemath]"
+
 # Names that one of the two distributions leaves out of its top-level module.
 _HOMES = {
     "pari": "sage.libs.pari",
@@ -29,9 +31,16 @@ def _top_level() -> ModuleType:
         except ModuleNotFoundError as error:
             if error.name not in ("sage", name):
                 raise
-    raise SageMissingError(
-        "this needs Sage: use the Python of SageMath 10, or install the extra isokat[passagemath]"
-    )
+    raise SageMissingError(f"this needs Sage: {HOW_TO_GET_IT}")
+
+
+def is_installed() -> bool:
+    """Tell whether Sage is there, by loading it."""
+    try:
+        _top_level()
+    except SageMissingError:
+        return False
+    return True
 
 
 def load(module: str) -> Any:

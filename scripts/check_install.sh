@@ -9,7 +9,7 @@ cd "$work"
 
 generates_and_verifies() {
   local isokat=$1/bin/isokat set
-  for set in csidh-512 heo-toy sidh-toy yoo-toy chs-127; do
+  for set in csidh-512 heo-toy sidh-toy yoo-toy chs-127 sqisign-toy csurf-toy dctidh-toy csi-fish-toy; do
     "$isokat" generate "$set" --out out
     cmp "out/$set.json" "$root/vectors/$set.json"
     "$isokat" verify "out/$set.json" | tail -n 1

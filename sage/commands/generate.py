@@ -4,6 +4,7 @@ With no options the files are the stored ones, byte for byte.
 """
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 
 from isokat.base.errors import InputError
@@ -11,7 +12,8 @@ from isokat.base.files import require_own_paths
 from isokat.base.plugins import plugin_names
 from isokat.commands import _shared
 from isokat.kat.generation import WRITERS, generate, output_path, sets_for
-from isokat.parameters import lookup
+from isokat.kat.table import table_of
+from isokat.parameters import ParameterSet, lookup
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,10 +35,20 @@ def add_arguments(parser: ArgumentParser) -> None:
     _shared.add_json(parser)
 
 
+def _all_sets(arguments: Namespace) -> list[ParameterSet]:
+    """Return the sets that the format holds, less those whose fresh cases cannot be made here."""
+    sets = sets_for(arguments.format)
+    is_fresh = arguments.seed is not None or arguments.count is not None
+    if left_out := [s for s in sets if is_fresh and table_of(s).lacks_sage()]:
+        names = ", ".join(s.name for s in left_out)
+        print(f"isokat: left out, since fresh cases need Sage: {names}", file=sys.stderr)
+    return [s for s in sets if s not in left_out]
+
+
 def run(arguments: Namespace) -> int:
     if not arguments.sets and (arguments.ops or arguments.key_space is not None):
         raise InputError("--op and --key-space need a SET")
-    sets = list(dict.fromkeys(map(lookup, arguments.sets))) or sets_for(arguments.format)
+    sets = list(dict.fromkeys(map(lookup, arguments.sets))) or _all_sets(arguments)
     paths = [output_path(s, arguments.out, arguments.format, arguments.encoding) for s in sets]
     require_own_paths(paths, arguments.sets)
     written = []

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, Protocol
 
+from isokat import _sage
 from isokat.base.errors import unknown
 from isokat.base.plugins import family_part
 from isokat.base.randomness import Stream
@@ -134,6 +135,7 @@ class OperationTable:
     tells whether a sound program may refuse a valid case for a reason that no flag states.
     A family with key spaces has `groups_in(scheme, key_space)`, whose random keys lie in a declared
     space, and `key_space_of(encoding)`, the space of that encoding's program, or None.
+    With `needs_sage`, even the native backend cannot make the cases without Sage.
     """
 
     scheme: Callable[[Any, str], Scheme]
@@ -143,6 +145,11 @@ class OperationTable:
     may_refuse: Callable[[str, Values], bool] | None = None
     groups_in: Callable[[Any, Any], Sequence[Group | RandomGroup]] | None = None
     key_space_of: Callable[[str], str | None] = lambda encoding: None
+    needs_sage: bool = False
+
+    def lacks_sage(self) -> bool:
+        """Tell whether only the stored cases can be had here."""
+        return self.needs_sage and not _sage.is_installed()
 
     def operation(self, name: object) -> Operation:
         """Return the operation of that name."""

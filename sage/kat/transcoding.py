@@ -7,7 +7,7 @@ from isokat.kat import zero_bytes
 from isokat.kat.answers import answer, result_of
 from isokat.kat.building import DEFAULT_SEED, build_vectors
 from isokat.kat.encoding import Encoding, encoding_for
-from isokat.kat.format import Vector
+from isokat.kat.format import Vector, stored_vectors
 from isokat.kat.table import Operation, Scheme, Values, scheme_for, table_of
 from isokat.kat.wire import Json, read_fields, write_fields
 from isokat.kat.writers import Order
@@ -76,13 +76,14 @@ def seed_of(order: Order) -> str:
     return DEFAULT_SEED if order.seed is None else order.seed
 
 
-def ordered_vectors(order: Order) -> Generator[Vector]:
-    """Return the vectors that an order asks for.
-
-    In an encoding they are the cases of the operations with keys, less those that it cannot hold
-    or that name an algorithm, and its own. A case keeps its `tcId`.
-    """
-    vectors = build_vectors(
+def _plain_vectors(order: Order) -> Generator[Vector]:
+    """Compute the cases, or read them if they are the stored ones and need a Sage that we lack."""
+    asked = seed_of(order), order.count, order.key_space, order.backend
+    is_stored = asked == (DEFAULT_SEED, None, None, "native")
+    if is_stored and table_of(order.parameters).lacks_sage():
+        yield from stored_vectors(order.parameters)
+        return
+    yield from build_vectors(
         order.parameters,
         seed=seed_of(order),
         count=order.count,
@@ -91,6 +92,15 @@ def ordered_vectors(order: Order) -> Generator[Vector]:
         workers=order.workers,
         progress=order.progress,
     )
+
+
+def ordered_vectors(order: Order) -> Generator[Vector]:
+    """Return the vectors that an order asks for.
+
+    In an encoding they are the cases of the operations with keys, less those that it cannot hold
+    or that name an algorithm, and its own. A case keeps its `tcId`.
+    """
+    vectors = _plain_vectors(order)
     if order.encoding is None:
         return vectors
     scheme = scheme_for(order.parameters, order.backend)

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
+from isokat import _sage
 from isokat.backends import choose
 from isokat.backends.line import Line, quadratic_line
 from isokat.backends.sqisign import Claim, ReadableVerifier, Verifier
 from isokat.backends.sqisign_native import NativeVerifier
 from isokat.backends.theta import outcome
-from isokat.base.errors import InvalidKeyError, RefusedError
+from isokat.base.errors import InvalidKeyError, RefusedError, SageMissingError
 from isokat.base.pickling import rebuilt
 from isokat.base.randomness import Seed, Stream
 from isokat.fields.encoding import Pair
@@ -62,6 +63,11 @@ class SQIsign:
 
         :meta private:
         """
+        if not _sage.is_installed():
+            raise SageMissingError(
+                "new SQIsign keys and signatures need Sage, though the stored cases do not: "
+                + _sage.HOW_TO_GET_IT
+            )
         return TestSigner(self.parameters, self.backend, self.verifier)
 
     def keygen(self, seed: Seed | None = None) -> tuple[bytes, bytes]:

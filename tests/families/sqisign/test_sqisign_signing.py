@@ -1,3 +1,4 @@
+import filecmp
 import pickle
 from hashlib import sha256
 
@@ -12,6 +13,8 @@ from isokat.parameters import from_definition
 from isokat.protocols import InvalidSignatureError, SQIsign
 from support.faulty import program
 from support.faulty import sqisign as faulty
+from support.paths import ROOT
+from support.running import run_python
 
 TOY = SQIsign("sqisign-toy")
 SECRET, PUBLIC = TOY.keygen("alice")
@@ -104,3 +107,24 @@ def test_a_programs_own_keys_are_checked_by_verifying():
 def test_a_hang_or_an_exception_is_a_failure(kind, flag):
     report = crosscheck("sqisign-toy", kind("sqisign-toy"))
     assert report.result == "FAIL" and {f.trial.flags[0] for f in report.failures} == {flag}
+
+
+def test_without_sage_the_stored_cases_are_written_and_fresh_ones_refused(tmp_path):
+    def run(*options):
+        arguments = ["generate", "--jobs=1", "--out", str(tmp_path), *options]
+        return run_python(
+            "import sys; sys.modules['sage'] = None\n"
+            "from isokat.__main__ import main\n"
+            "from isokat.commands import generate\n"
+            "generate.sets_for = lambda _: [*map(generate.lookup, ['sqisign-toy', 'csidh-toy'])]\n"
+            f"sys.exit(main({arguments}))"
+        )
+
+    assert run().status == 0
+    assert filecmp.cmp(tmp_path / "sqisign-toy.json", ROOT / "vectors" / "sqisign-toy.json")
+    assert run("sqisign-toy", "--format=c", "--op=verify", "--smoke").status == 0
+    for option in "--seed=mine", "--count=1":
+        alone, among_all = run("sqisign-toy", option), run(option)
+        assert alone.status == 2 and "new SQIsign keys and signatures need Sage" in alone.err
+        assert among_all.status == 0 and among_all.err.endswith("need Sage: sqisign-toy\n")
+    assert run("sqisign-toy", "--backend=reference").status == 2

@@ -13,5 +13,9 @@ def _groups(sqisign: SQIsign) -> list[Group | RandomGroup]:
 
 
 TABLE = OperationTable(
-    lambda parameters, backend: SQIsign(parameters, backend=backend), OPERATIONS, _groups, FLAGS
+    lambda parameters, backend: SQIsign(parameters, backend=backend),
+    OPERATIONS,
+    _groups,
+    FLAGS,
+    needs_sage=True,
 )
