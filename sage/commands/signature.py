@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from isokat.protocols.signatures import SignatureScheme
 
 MAX_MESSAGE_BYTES = 2**27
+MAX_KEY_BYTES = 2**26  # the largest key of CSI-FiSh is half as long in hex
 
 _ARGUMENTS: dict[str, dict[str, Any]] = {
     "--secret": {"required": True, "metavar": "FILE_OR_HEX"},
@@ -59,7 +60,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def _read_hex(given: str, name: str) -> bytes:
     from isokat.kat.identification.typed import read_key
 
-    return read_key(given, name)
+    return read_key(given, name, MAX_KEY_BYTES)
 
 
 def _read_message(path: str) -> bytes:

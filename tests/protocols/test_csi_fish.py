@@ -247,6 +247,16 @@ def test_the_command(name, capsys, tmp_path):
     assert run_main(capsys, *verify).status == 1
 
 
+def test_the_command_reads_the_largest_key(capsys, tmp_path):
+    (key := tmp_path / "key").write_text("ff" * 2**24)
+    (large := tmp_path / "large.toml").write_text(
+        'family = "csi_fish"\nvariant = "simple"\nd = 18\nt = 7\nk = 0'
+    )
+    options = "--public", key, "--message", large, "--signature", "00"
+    outcome = run_main(capsys, "signature", "verify", large, *options)
+    assert outcome.status == 1 and "signature has 1 bytes" in outcome.out
+
+
 def test_no_sage_is_needed():
     outcome = run_python(f"""
 import sys

@@ -75,7 +75,7 @@ class Plan:
                 )
                 total = len(vectors)
             stored = (Planned(str(vector.test["tcId"]), vector) for vector in vectors)
-            total += len(own) + self._fresh_total(session)
+            total += len(own) + self.fresh_total(session)
             fresh = stack.enter_context(closing(self._fresh(session)))
             yield total, chain(stored, own, fresh)
 
@@ -88,9 +88,11 @@ class Plan:
             numbers[op := vector.group["op"]] += 1
             yield Planned(f"{op}-{numbers[op]}", vector)
 
-    def _fresh_total(self, session: Session) -> int:
+    def fresh_total(self, session: Session, ops: Collection[str] | None = None) -> int:
+        """Return the number of fresh cases, or of those of some operations."""
         groups = () if self.seed is None else session.rules.table.groups(session.scheme)
-        sizes = (group.count for group in groups if isinstance(group, RandomGroup))
+        chosen = (group for group in groups if ops is None or group.op in ops)
+        sizes = (group.count for group in chosen if isinstance(group, RandomGroup))
         return sum(size if self.count is None else self.count for size in sizes)
 
     def _fresh(self, session: Session) -> Generator[Planned]:

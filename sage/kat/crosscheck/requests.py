@@ -59,10 +59,10 @@ def write_requests(
         workers=workers,
     )
     repeats = read_repeats(repeats)
-    if (plan.count or 0) > MAX_REQUESTS:
-        raise LimitError(f"a file holds at most {MAX_REQUESTS} requests")
     declared = read_declarations(scheme_for(found, plan.backend), {}, declare)
     session = Session(InProcess(None), declared, name_in_requests(parameters), repeats)
+    if plan.cases is None and (fresh := plan.fresh_total(session, plan.ops)) > MAX_REQUESTS:
+        raise LimitError(f"{fresh} fresh cases, but a file holds at most {MAX_REQUESTS} requests")
     run = {
         "format": FORMAT,
         "version": VERSION,

@@ -61,9 +61,9 @@ def parse_decimal(text: str) -> Numbers | None:
     return tuple(map(int, words))
 
 
-def _read_file(path: PathLike) -> bytes | str:
+def _read_file(path: PathLike, limit: int) -> bytes | str:
     """Return the text of a text file, or the bytes of any other."""
-    with open_text(path, MAX_KEY_BYTES) as file:
+    with open_text(path, limit) as file:
         text = file.read()
         binary: Any = file.buffer  # type: ignore[attr-defined]
         binary.seek(0)
@@ -75,18 +75,18 @@ def _read_file(path: PathLike) -> bytes | str:
     return text if is_text else raw
 
 
-def _content(given: bytes | PathLike, name: str) -> tuple[bytes | str, str]:
+def _content(given: bytes | PathLike, name: str, limit: int) -> tuple[bytes | str, str]:
     """Return a key's bytes or text, and the start of the message if it cannot be read."""
     if isinstance(given, bytes | bytearray):
         return bytes(given), ""
     if not isinstance(given, str | os.PathLike):
         raise InputError(f"the {name} must be bytes, hex or a path, not {brief(given)}")
-    if isinstance(given, str) and len(given) > MAX_KEY_BYTES:
-        raise LimitError(f"the {name} is longer than the limit of {MAX_KEY_BYTES // 2**20} MiB")
+    if isinstance(given, str) and len(given) > limit:
+        raise LimitError(f"the {name} is longer than the limit of {limit // 2**20} MiB")
     if isinstance(given, str) and not os.path.exists(given):  # noqa: PTH110
         return given, f"the {name} is neither a file nor hex"
     try:
-        return _read_file(given), f"the {name} cannot be read"
+        return _read_file(given, limit), f"the {name} cannot be read"
     except InputError as error:
         raise InputError(f"the {name} cannot be read: {error}") from None
 
@@ -98,9 +98,9 @@ def _as_bytes(content: bytes | str, trouble: str) -> bytes:
         raise InputError(f"{trouble}: {error}") from None
 
 
-def read_key(given: bytes | PathLike, name: str) -> bytes:
+def read_key(given: bytes | PathLike, name: str, limit: int = MAX_KEY_BYTES) -> bytes:
     """Return a key given as bytes, as hex, or as the path of a file of either."""
-    return _as_bytes(*_content(given, name))
+    return _as_bytes(*_content(given, name, limit))
 
 
 def key_readings(given: Any, name: str) -> list[Key]:
@@ -108,7 +108,7 @@ def key_readings(given: Any, name: str) -> list[Key]:
     if not isinstance(given, bytes | bytearray | str | os.PathLike | Mapping | Set):
         numbers = given if hasattr(given, "__len__") else [given]
         return [tuple(as_integer(n, f"each number of the {name}") for n in numbers)]
-    content, trouble = _content(given, name)  # type: ignore[arg-type]
+    content, trouble = _content(given, name, MAX_KEY_BYTES)  # type: ignore[arg-type]
     decimal = parse_decimal(content) if isinstance(content, str) else None
     if decimal is None:
         return [_as_bytes(content, trouble)]
