@@ -77,6 +77,15 @@ def test_the_chains_agree_on_random_kernels(kernel):
     assert seen >= {"R8", "R9", "R10", "R11", "split"}
 
 
+def test_a_null_point_with_a_zero_stops_the_chain_at_once(kernel):
+    given = Product((114, 0), (184, 0), [(177, 106), (111, 158)], [(180, 131), (173, 106)])
+    native = NativeChains(P)
+    ends = *native.chains([given], 3), *native.chains([given] * 8, 3)
+    assert {described(end)[:3] for end in (*ends, *ReferenceChains(P).chains([given], 3))} == {
+        "R10"
+    }
+
+
 def described(end):
     if isinstance(end, RefusedError):
         return str(end)
