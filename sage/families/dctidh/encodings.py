@@ -1,6 +1,6 @@
 """The authors' reading of a secret key's bytes, which a port of their code may declare."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
@@ -36,8 +36,9 @@ class AuthorsSigns(Encoding):
         return self._converted(given, self.parameters.layout.as_authors_apply)
 
     def operation(self, plain: Operation) -> Operation:
-        def trace(scheme: Scheme, **given: Any) -> Iterable[tuple[str, Any]]:
-            return plain.trace(scheme, **self.decode_input(given)) if plain.trace else ()
+        def trace(scheme: Scheme, **given: Any) -> Iterator[tuple[str, Any]]:
+            if plain.trace:
+                yield from plain.trace(scheme, **self.decode_input(given))
 
         return replace(super().operation(plain), trace=plain.trace and trace)
 
