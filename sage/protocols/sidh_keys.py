@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any
 
 from isokat import _sage
+from isokat.base.byte_strings import integers
 from isokat.base.errors import InputError, InvalidKeyError, brief
 from isokat.base.integers import as_scalar
 from isokat.curves.montgomery_models import completed_square, montgomery_model
@@ -68,7 +69,7 @@ def decode_public(given: Any, parameters: SidhParameters) -> Basis:
         return tuple(read_element(x, parameters.p, "an x of the public key") for x in given)
     size = parameters.field_bytes
     data = read_bytes(given, "the public key", 6 * size)
-    parts = [int.from_bytes(data[k : k + size], "little") for k in range(0, len(data), size)]
+    parts = integers(data, size)
     if max(parts) >= parameters.p:
         raise InvalidKeyError("unreduced coordinate: each must lie in [0, p)")
     return tuple(zip(parts[::2], parts[1::2], strict=True))

@@ -1,13 +1,13 @@
 """The authors' reading of a secret key's bytes, which a port of their code may declare."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from isokat.base.errors import RefusedError
 from isokat.curves.dctidh_layout import Choice
 from isokat.kat.encoding import Encoding
-from isokat.kat.table import Operation, Scheme, Values
+from isokat.kat.table import Operation, Scheme, Trace, Values
 from isokat.parameters.families.dctidh import DctidhParameters
 from isokat.protocols.dctidh_keys import decode_secret, encode_secret
 
@@ -36,7 +36,7 @@ class AuthorsSigns(Encoding):
         return self._converted(given, self.parameters.layout.as_authors_apply)
 
     def operation(self, plain: Operation) -> Operation:
-        def trace(scheme: Scheme, **given: Any) -> Iterator[tuple[str, Any]]:
+        def trace(scheme: Scheme, **given: Any) -> Trace:
             if plain.trace:
                 yield from plain.trace(scheme, **self.decode_input(given))
 

@@ -1,8 +1,6 @@
 """dCTIDH's table of operations."""
 
-from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 from isokat.backends.dctidh import seeded_action
 from isokat.backends.line import Line, prime_line
@@ -11,7 +9,7 @@ from isokat.families.dctidh.cases import groups
 from isokat.families.dctidh.flags import FLAGS
 from isokat.fields.encoding import require_reduced
 from isokat.kat import layers
-from isokat.kat.table import Operation, OperationTable, Values
+from isokat.kat.table import Operation, OperationTable, Trace, Values
 from isokat.kat.wire import BOOLEAN, BYTES, INTEGER, SMALL_INTEGER, TEXT, list_of
 from isokat.protocols.dctidh import DCTIDH
 from isokat.protocols.dctidh_keys import decode_public, encode_curve, encode_public
@@ -37,7 +35,7 @@ def _seed_points(dctidh: DCTIDH, A: int, u: int) -> Values:
 
 def _trace(
     dctidh: DCTIDH, secret: bytes, public: bytes | None = None, signs: str | None = None
-) -> Iterator[tuple[str, Any]]:
+) -> Trace:
     """Yield the exponents, the start with its seed's points, each slot, and the result."""
     parameters = dctidh.parameters
     yield "exponents", list(dctidh.exponents(secret, signs=signs))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product
 
+from isokat.base.byte_strings import cut
 from isokat.base.errors import InputError, RefusedError
 from isokat.kat.encoding import encodings_of
 from isokat.kat.identification import Findings, Match
@@ -35,7 +36,7 @@ def _secrets(
             yield tuple(scalars), encoding.name, f"side {side}, {how}"
     size, rest = divmod(len(data), len(orders))
     for order, is_masked in product(BYTE_ORDERS, (True, False)) if size and not rest else ():
-        numbers = [int.from_bytes(data[k : k + size], order) for k in range(0, len(data), size)]
+        numbers = [int.from_bytes(piece, order) for piece in cut(data, size)]
         moduli = [2 ** N.bit_length() if is_masked else N for N in orders]
         scalars = [n % m % N for n, m, N in zip(numbers, moduli, orders, strict=True)]
         yield tuple(scalars), None, f"side {side}, {order}-endian, unsigned"

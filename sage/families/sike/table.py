@@ -7,7 +7,7 @@ from hashlib import shake_256
 from types import MappingProxyType
 from typing import Any
 
-from isokat.base.byte_strings import flipped
+from isokat.base.byte_strings import cut, flipped
 from isokat.base.errors import LimitError, RefusedError
 from isokat.base.randomness import Stream
 from isokat.families.sidh.table import exchanges, extremes, flags, layers, validation
@@ -161,7 +161,7 @@ def _decapsulation_cases(sike: SIKE, stream: Stream) -> Iterator[Case]:
     ct, ss = sike.encapsulate(pk, m)
     yield Case("record 0", {"sk": sk, "ct": ct}, ["NistRecord"], pinned={"ss": ss})
     c0, c1 = ct[: 6 * size], ct[6 * size :]
-    parts = [c0[k : k + size] for k in range(0, len(c0), size)]
+    parts = cut(c0, size)
     failing = [(f"a bit of coordinate {k}", flipped(ct, 8 * size * k), "") for k in range(6)]
     failing += [
         ("the first bit of the masked message", flipped(ct, 8 * len(c0)), ""),

@@ -1,8 +1,8 @@
 """SIKE's intermediate values: the secret walk, and then j, m and c0 as bytes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from isokat.base.errors import RefusedError
 from isokat.families.sidh.table.trace import public_key_trace, walk_trace
@@ -67,14 +67,14 @@ def _agreement(sike: SIKE, side: str, scalar: int, name: str, key: bytes) -> Tra
     return walk_trace(sike.parameters.p, sike.parameters.side(side), basis, [scalar])
 
 
-def keygen_trace(sike: SIKE, seed: bytes) -> Iterator[tuple[str, Any]]:
+def keygen_trace(sike: SIKE, seed: bytes) -> Trace:
     """Yield what is drawn, and the walk."""
     s, scalar, _ = sike.draw(seed)
     yield from (("s", s.hex()), ("scalar", hex(scalar)))
     yield from public_key_trace(sike.sidh, sike.steps.static_side, scalar)
 
 
-def encapsulate_trace(sike: SIKE, pk: bytes, m: bytes) -> Iterator[tuple[str, Any]]:
+def encapsulate_trace(sike: SIKE, pk: bytes, m: bytes) -> Trace:
     """Yield the ephemeral scalar, c0, the walk from pk, and j."""
     ct, r = sike.encapsulate(pk, m).ct, sike.steps.ephemeral_scalar(m + pk)
     yield from (("scalar", hex(r)), ("c0", ct[: -len(m)].hex()))
@@ -82,7 +82,7 @@ def encapsulate_trace(sike: SIKE, pk: bytes, m: bytes) -> Iterator[tuple[str, An
     yield "j", sike.steps.sender_js([(r, pk)])[0].hex()
 
 
-def decapsulate_trace(sike: SIKE, sk: bytes, ct: bytes) -> Iterator[tuple[str, Any]]:
+def decapsulate_trace(sike: SIKE, sk: bytes, ct: bytes) -> Trace:
     """Yield the walk from the ciphertext, if there is one, and j, m and the recomputed c0."""
     found = decrypt(sike, sk, ct)
     with suppress(RefusedError):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from isokat.base.byte_strings import integers
 from isokat.base.errors import IsokatError, RefusedError
 from isokat.fields.encoding import byte_length
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis, Model, first_fit, unexplained
@@ -82,8 +83,7 @@ class _Elements(NamedTuple):
             size = byte_length(self.p)
             if len(value) % (2 * size):
                 raise RefusedError("not whole elements")
-            parts = [value[k : k + size] for k in range(0, len(value), size)]
-            numbers = [int.from_bytes(part, "little") for part in parts]
+            numbers = integers(value, size)
             pairs = map(function, zip(numbers[::2], numbers[1::2], strict=True))
             return b"".join(c.to_bytes(size, "little") for pair in pairs for c in pair)
         if isinstance(value, int) and self.degree == 1:

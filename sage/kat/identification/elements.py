@@ -3,6 +3,7 @@
 from contextlib import suppress
 from itertools import product
 
+from isokat.base.byte_strings import cut
 from isokat.base.errors import InputError, RefusedError
 from isokat.fields.encoding import ByteOrder, byte_length
 from isokat.kat.identification.typed import Key
@@ -24,7 +25,7 @@ def readings(p: int, elements: int, public: Key) -> dict[str, bytes]:
     if rest or size not in sizes:
         wanted = " or ".join(str(2 * elements * size) for size in sizes)
         raise InputError(f"the public key has {len(public)} bytes, and should have {wanted}")
-    parts, found = [public[k : k + size] for k in range(0, len(public), size)], {}
+    parts, found = cut(public, size), {}
     for scaled, order, swap in product((False, True), BYTE_ORDERS, (0, 1)):
         form = CurveFormat(p, size, scaled, order)
         name = f"{form}, {'imaginary' if swap else 'real'} part first"
