@@ -97,6 +97,17 @@ def test_an_interrupted_generate_leaves_the_earlier_file_whole(tmp_path, jobs, s
     assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [(earlier.name, "earlier")]
 
 
+def test_a_command_under_nohup_outlives_a_hangup():
+    command = ["nohup", *ISOKAT, "serve"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
+        for number in range(2):
+            request = {"id": number, "set": "csidh-toy", "op": "validate", "input": {"A": "0x0"}}
+            print(json.dumps(request), file=run.stdin, flush=True)
+            assert json.loads(run.stdout.readline()) == {"id": number, "output": {"valid": True}}
+            run.send_signal(signal.SIGHUP)
+    assert run.returncode == 0
+
+
 @pytest.mark.parametrize("algorithm", [None, "castryck"])
 def test_a_signal_interrupts_a_native_loop(algorithm):
     """Uninterrupted, this walk takes minutes; the limit on CPU time would end it with a failure."""
