@@ -32,6 +32,14 @@ _NO_SIGNATURE = Cause(
 )
 
 
+def _older_version(observation: Observation) -> str | None:
+    """Name a version by a program's own key or signature. Its secret may have any size."""
+    output = observation.reply.get("output", {})
+    parts = ("public", "secret") if observation.trial.op == "keygen" else ("signature",)
+    sizes = {k: len(output[k]) // 2 for k in parts if isinstance(output.get(k), str)}
+    return format.older_version(**sizes) or format.older_version(public=sizes.get("public"))
+
+
 class SqisignRules(Rules):
     """Secrets are each program's own, and the search for index 0 is disputed."""
 
@@ -76,7 +84,11 @@ class SqisignRules(Rules):
 
         valid = [o for o in evidence if o.trial.op == "verify" and o.trial.valid]
         refused = [o for o in valid if o.failed and rejects(o.reply)]
-        if refused and len(refused) == len(valid):
+        own = [o for o in evidence if o.trial.op in ("keygen", "sign") and o.failed]
+        if older := next(filter(None, map(_older_version, own)), None):
+            text = f"Its sizes are those of {older}, which is another scheme than 3.0."
+            yield Diagnosis(Cause("older-version", text), [*own, *refused])
+        elif refused and len(refused) == len(valid):
             yield Diagnosis(_NO_SIGNATURE, refused)
         elif all(_REFUSALS.keys() & o.trial.flags for o in refused):
             for flag, cause in _REFUSALS.items():

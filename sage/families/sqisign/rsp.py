@@ -8,15 +8,13 @@ from isokat.kat.compare import Difference
 from isokat.kat.nist import Record, RspFormat
 from isokat.kat.readers import Finding
 from isokat.parameters.families.sqisign import SqisignParameters
-from isokat.protocols.sqisign import SQIsign
+from isokat.protocols.sqisign import SQIsign, format
 
 _KIND = "sm is a valid signature and then msg, and sk has its length and begins with pk"
 _NOTES = ("Not checked: that the keys and the signature follow from the seed, and the rest of sk.",)
 _SIZES = MappingProxyType({"mlen": "msg", "smlen": "sm"})
 # The official secrets, by lambda.
 _SECRET_BYTES = MappingProxyType({128: 270, 192: 417, 256: 549})
-# The bytes of a key and of a signature.
-_VERSION_2 = MappingProxyType({(65, 148): "I", (97, 224): "III", (129, 292): "V"})
 
 
 def _lengths(parameters: SqisignParameters) -> dict[str, int]:
@@ -50,8 +48,7 @@ def _judge(sqisign: SQIsign, records: Sequence[Record]) -> list[Finding]:
 
 
 def _older_version(parameters: SqisignParameters, lengths: Mapping[str, int]) -> str | None:
-    level = _VERSION_2.get((lengths["pk"], lengths["sm"] - lengths["msg"]))
-    return level and f"SQIsign 2.0 at level {level}"
+    return format.older_version(public=lengths["pk"], signature=lengths["sm"] - lengths["msg"])
 
 
 FORMAT = RspFormat(

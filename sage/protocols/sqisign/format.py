@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from hashlib import shake_256
+from types import MappingProxyType
 
 from isokat.backends.sqisign import Claim
 from isokat.base.byte_strings import integers
@@ -9,16 +10,54 @@ from isokat.fields.encoding import Pair, encode
 from isokat.parameters.families.sqisign import SqisignParameters
 from isokat.protocols.signatures import InvalidSignatureError
 
+# The bytes of a public key, a signature and a secret key, in the api.h of each official release.
+_SIZES = MappingProxyType(
+    {
+        ("3.0", "I"): (83, 200, 270),
+        ("3.0", "III"): (129, 306, 417),
+        ("3.0", "V"): (169, 406, 549),
+        ("2.0", "I"): (65, 148, 353),
+        ("2.0", "III"): (97, 224, 529),
+        ("2.0", "V"): (129, 292, 701),
+        ("1.0", "I"): (64, 177, 782),
+        ("1.0", "III"): (96, 263, 1138),
+        ("1.0", "V"): (128, 335, 1509),
+    }
+)
+
+
+def older_version(
+    *, public: int | None = None, signature: int | None = None, secret: int | None = None
+) -> str | None:
+    """Name the earlier version that has all the given sizes in bytes, unless 3.0 has them too.
+
+    >>> older_version(public=65), older_version(public=129), older_version(public=129, secret=701)
+    ('SQIsign 2.0 at level I', None, 'SQIsign 2.0 at level V')
+    """
+    given = public, signature, secret
+    for (version, level), sizes in _SIZES.items():
+        if all(size in (None, known) for size, known in zip(given, sizes, strict=True)):
+            return None if version == "3.0" else f"SQIsign {version} at level {level}"
+    return None
+
+
+def version_remark(**sizes: int) -> str:
+    """Return the end of a refusal, which names any `older_version`."""
+    older = older_version(**sizes)
+    return f"; that is the size in {older}, and only 3.0 is supported" if older else ""
+
 
 def unpack(parameters: SqisignParameters, public: bytes, signature: bytes) -> Claim:
     """Cut a key and a signature of the right lengths into their values, which are not checked."""
-    for name, data, length in (
-        ("key", public, parameters.public_bytes),
-        ("signature", signature, parameters.signature_bytes),
+    sizes = {"public": len(public), "signature": len(signature)}
+    for name, part, length in (
+        ("key", "public", parameters.public_bytes),
+        ("signature", "signature", parameters.signature_bytes),
     ):
-        if len(data) != length:
+        if sizes[part] != length:
+            remark = version_remark(**sizes) or version_remark(**{part: sizes[part]})
             raise InvalidSignatureError(
-                f"R1: wrong length: the {name} has {len(data)} bytes, not {length}"
+                f"R1: wrong length: the {name} has {sizes[part]} bytes, not {length}{remark}"
             )
     size, entry = parameters.field_bytes, parameters.entry_bytes
     (a, b), (a_aux, b_aux) = (integers(data[: 2 * size], size) for data in (public, signature))

@@ -128,6 +128,7 @@ class SQIsign:
         data = read_bytes(secret, "the secret")
         if not data.startswith(_SECRET_HEADER) or len(data) != len(_SECRET_HEADER) + _SEED_BYTES:
             raise InvalidKeyError(
-                "not a secret of isokat's `keygen`; official secrets cannot be used"
+                "not a secret of isokat's `keygen`"
+                + (format.version_remark(secret=len(data)) or "; official secrets cannot be used")
             )
         return self.signer.key_from(data)

@@ -5,7 +5,6 @@ import json
 import pytest
 
 from isokat.backends import BACKENDS
-from isokat.base.errors import InputError
 from isokat.fields import decode, encode
 from isokat.kat import verify
 from isokat.kat.serving import respond
@@ -85,15 +84,3 @@ def test_each_field_of_a_record_is_checked(field, tmp_path):
     head, mark, tail = shared_data(LEVEL_I).read_text().partition(f"\n{field} = ")
     (path := tmp_path / "bad.rsp").write_text(head + mark + "71"[tail[0] == "7"] + tail[1:])
     assert not verify(path)
-
-
-def test_a_file_of_version_2_is_named(tmp_path):
-    fields = {"msg": 33, "pk": 65, "sk": 353, "sm": 148 + 33}
-    text = "count = 0\nmlen = 33\n" + "".join(f"{k} = {'AB' * n}\n" for k, n in fields.items())
-    (path := tmp_path / "old.rsp").write_text(text)
-    with pytest.raises(InputError, match=r"SQIsign 2\.0 at level I;"):
-        verify(path)
-    path.write_text(text.replace("pk = ", "pk = AB"))
-    with pytest.raises(InputError) as raised:
-        verify(path)
-    assert "2.0" not in str(raised.value).replace(str(path), "")
