@@ -6,6 +6,7 @@ It lists a few stored cases that catch every planted fault, for `generate --smok
 import json
 import sys
 from collections import Counter, defaultdict
+from itertools import pairwise
 from pathlib import Path
 
 from isokat.kat.selection import WITNESSES, cover, labels
@@ -22,6 +23,7 @@ def witnesses(name: str, encoding: str | None, faults: list[str]) -> list[str]:
     vectors, chosen = whole_file(name, encoding), set[int]()
     failures = {fault: set(failing(fault, name, vectors)) for fault in faults}
     usual = cover(vectors)
+    before = {b.test["tcId"]: a.test["tcId"] for a, b in pairwise(vectors)}
 
     def catches(fault: str, numbers: set[int]) -> bool:
         return any(failing(fault, name, [v for v in vectors if v.test["tcId"] in numbers]))
@@ -30,7 +32,7 @@ def witnesses(name: str, encoding: str | None, faults: list[str]) -> list[str]:
         catch = Counter(n for fault in missed for n in failures[fault] - chosen)
         ranked = sorted(catch, key=lambda n: (-catch[n], n not in usual, n))
         # With the case before it, if the fault is in what that leaves behind.
-        options = (chosen | more for n in ranked for more in ({n}, {n - 1, n}))
+        options = (chosen | more for n in ranked for more in ({n}, {before.get(n, n), n}))
         chosen = next((x for x in options if any(catches(f, x) for f in missed)), set())
         if not chosen:
             raise SystemExit(f"no stored case of {name} catches {missed}")

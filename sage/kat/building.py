@@ -3,7 +3,6 @@
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from functools import partial
-from itertools import count as numbers
 from typing import Any, NamedTuple
 
 from isokat.base.progress import Progress, silent
@@ -11,6 +10,7 @@ from isokat.base.randomness import Stream
 from isokat.kat.answers import answer_all, result_of
 from isokat.kat.compare import differences
 from isokat.kat.format import Vector
+from isokat.kat.numbering import numbered, recorded_numbers
 from isokat.kat.table import OUR_SOURCE, Case, Group, Operation, RandomGroup, scheme_for, table_of
 from isokat.kat.wire import Json, write_fields
 from isokat.kat.workers import Workers
@@ -30,10 +30,14 @@ class _Task(NamedTuple):
 def _groups(
     parameters: ParameterSet, backend: str, key_space: Any = None
 ) -> Sequence[Group | RandomGroup]:
+    """Return a set's groups, from the lowest layer up."""
     table, scheme = table_of(parameters), scheme_for(parameters, backend)
     if key_space is None or table.groups_in is None:
-        return table.groups(scheme)
-    return table.groups_in(scheme, key_space)
+        groups = table.groups(scheme)
+    else:
+        groups = table.groups_in(scheme, key_space)
+    layers = [operation.name for operation in table.operations]
+    return sorted(groups, key=lambda group: layers.index(group.op))
 
 
 def _tasks(
@@ -126,18 +130,22 @@ def build_vectors(
     workers: Workers | None = None,
     progress: Progress = silent,
 ) -> Generator[Vector]:
-    """Yield a set's vectors, numbered from 1, with `count` cases in each random group.
+    """Yield a set's vectors, with `count` cases in each random group.
 
     They depend on the set, the seed, the count and the key space from which random keys are
-    drawn, and not on the backend or the workers.
+    drawn, and not on the backend or the workers. The stored cases have their recorded numbers, and
+    any others are numbered from 1.
     """
     tasks = partial(_tasks, _groups(parameters, backend, key_space), count, random_only)
     total = sum(1 for _ in tasks())
     run = partial(_run, parameters, seed, backend, key_space=key_space)
     results = (workers or Workers()).map(run, tasks())
-    case_numbers = numbers(1)
-    with closing(results):
+
+    def computed() -> Iterator[Vector]:
         for done, vectors in enumerate(results, start=1):
-            for group, test in vectors:
-                yield Vector(group, {"tcId": next(case_numbers)} | test)
+            yield from vectors
             progress(done, total)
+
+    is_stored = seed == DEFAULT_SEED and count is None and not random_only
+    with closing(results):
+        yield from numbered(computed(), recorded_numbers(parameters) if is_stored else {})

@@ -3,11 +3,11 @@
 from collections.abc import Generator, Iterable, Iterator, Sequence
 
 from isokat.base.errors import RefusedError
-from isokat.kat import zero_bytes
 from isokat.kat.answers import answer, result_of
 from isokat.kat.building import DEFAULT_SEED, build_vectors
 from isokat.kat.encoding import Encoding, encoding_for
 from isokat.kat.format import Vector, stored_vectors
+from isokat.kat.numbering import numbered, recorded_numbers
 from isokat.kat.table import Operation, Scheme, Values, scheme_for, table_of
 from isokat.kat.wire import Json, read_fields, write_fields
 from isokat.kat.writers import Order
@@ -109,18 +109,12 @@ def ordered_vectors(order: Order) -> Generator[Vector]:
 
 def in_encoding(scheme: Scheme, encoding: Encoding, vectors: Iterable[Vector]) -> Generator[Vector]:
     """Yield what a file in the encoding holds, given the cases of the plain one."""
-    own = byte_vectors(encoding, scheme)
-
-    def numbered(first: int) -> Iterator[Vector]:
-        for number, (group, test) in enumerate(own, start=first):
-            yield Vector(group, {"tcId": number} | test)
-
-    last = 0
+    recorded, taken, last = recorded_numbers(scheme.parameters), set[int](), 0
     for group, test in vectors:
-        if zero_bytes.FLAG in test["flags"]:  # the first of these leave their numbers free
-            yield from numbered(test["tcId"])
-        last, plain = test["tcId"], table_of(scheme.parameters).operation(group["op"])
+        last, plain = max(last, test["tcId"]), table_of(scheme.parameters).operation(group["op"])
         wanted = plain.name in encoding.ops and test["input"].keys() <= plain.inputs.keys()
         if wanted and (encoded := transcode(encoding, plain, test)):
+            taken.add(test["tcId"])
             yield Vector(group, encoded)
-    yield from numbered(last + 1)
+    free = {label: numbers for label, numbers in recorded.items() if taken.isdisjoint(numbers)}
+    yield from numbered(byte_vectors(encoding, scheme), free, after=last)

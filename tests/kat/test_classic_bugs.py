@@ -84,7 +84,7 @@ def test_each_full_size_set_has_zero_bytes(name):
 def test_an_encoding_keeps_the_numbers_of_its_own_cases(tmp_path):
     tests = json.loads(generate("csidh-512", tmp_path, encoding="circl").read_text())["tests"]
     numbers = [test["tcId"] for test in tests]
-    assert numbers == sorted(set(numbers))
+    assert len(numbers) == len(set(numbers))
     assert next(test["tcId"] for test in tests if test["comment"] == "no bytes") == 604
 
 

@@ -10,6 +10,8 @@ from isokat.base.randomness import Stream
 from isokat.kat import generate, stored_vectors, verify
 from isokat.kat.answers import answer
 from isokat.kat.compare import differences
+from isokat.kat.format import Vector
+from isokat.kat.numbering import group_label, numbered, recorded_numbers
 from isokat.kat.table import scheme_for, table_of
 from isokat.parameters import built_in_sets, lookup
 from support.paths import ROOT
@@ -62,9 +64,29 @@ def test_the_file_fits_the_schema_and_explains_its_flags(name):
     document = json.loads(stored_path(name).read_text())
     assert sum(1 for _ in stored_vectors(name)) == document["numberOfTests"]
     tests = [test for group in document["testGroups"] for test in group["tests"]]
-    assert [test["tcId"] for test in tests] == list(range(1, document["numberOfTests"] + 1))
     assert {flag for test in tests for flag in test["flags"]} <= set(document["notes"])
     assert {test["result"] for test in tests} == {"valid", "invalid"}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_groups_run_from_the_lowest_layer_up_with_their_recorded_numbers(name):
+    """After adding cases, run `make vectors` and then scripts/case_numbers.py."""
+    groups, recorded = (
+        json.loads(stored_path(name).read_text())["testGroups"],
+        recorded_numbers(lookup(name)),
+    )
+    layers = [operation.name for operation in table_of(lookup(name)).operations]
+    assert groups == sorted(groups, key=lambda group: layers.index(group["op"]))
+    for group in groups:
+        assert [test["tcId"] for test in group["tests"]] == recorded[group_label(group)]
+    taken = [number for group in groups for number in recorded[group_label(group)]]
+    assert len(taken) == len(set(taken))
+
+
+def test_a_group_that_grows_takes_a_new_number():
+    cases = [Vector({"op": "f", "comment": comment}, {}) for comment in "aabca"]
+    given = numbered(cases, {"f: a": [4, 5], "f: b": [1], "f: deleted": [6]})
+    assert [test["tcId"] for _, test in given] == [4, 5, 1, 7, 8]
 
 
 @pytest.mark.parametrize("name", slow_from(520))

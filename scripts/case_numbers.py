@@ -1,0 +1,41 @@
+"""Record the numbers of new cases in the families' numbers.json. Run it after `make vectors`."""
+
+import json
+from collections import defaultdict
+from pathlib import Path
+
+from isokat.kat import encodings_of, numbering, stored_vectors
+from isokat.kat.table import scheme_for
+from isokat.kat.transcoding import byte_vectors
+from isokat.parameters import ParameterSet, built_in_sets
+
+FAMILIES = Path(__file__).resolve().parents[1] / "sage" / "families"
+
+
+def numbers_of(parameters: ParameterSet) -> numbering.Numbers:
+    """Return the recorded numbers and the new ones. Those of a deleted case stay taken."""
+    numbers = defaultdict(list, numbering.recorded_numbers(parameters))
+
+    def record(vectors) -> None:
+        for group, test in vectors:
+            if test["tcId"] not in (taken := numbers[numbering.group_label(group)]):
+                taken.append(test["tcId"])
+
+    record(stored_vectors(parameters))
+    for encoding in encodings_of(parameters):
+        own = byte_vectors(encoding, scheme_for(parameters, "native"))
+        record(list(numbering.numbered(own, numbers)))
+    return numbers
+
+
+def main() -> None:
+    families = defaultdict(dict)
+    for parameters in built_in_sets():
+        ranges = {label: numbering.write_ranges(n) for label, n in numbers_of(parameters).items()}
+        families[parameters.family][parameters.name] = ranges
+    for family, sets in families.items():
+        (FAMILIES / family / numbering.FILE).write_text(json.dumps(sets, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main()
