@@ -4,7 +4,8 @@ Native arithmetic and the stored vectors therefore need neither Sage nor its sta
 """
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from importlib import import_module
 from types import ModuleType
@@ -20,6 +21,8 @@ _HOMES = {
     "WithProof": "sage.structure.proof.proof",
     "BinaryQF": "sage.quadratic_forms.binary_qf",
 }
+
+_USERS_PROOF_FLAG: ContextVar[bool] = ContextVar("users_proof_flag")
 
 
 @cache
@@ -55,14 +58,21 @@ def __getattr__(name: str) -> Any:
     return getattr(load(_HOMES[name]) if name in _HOMES else _top_level(), name)
 
 
-def without_primality_proofs() -> AbstractContextManager[None]:
-    """Stop Sage from proving p prime again inside each curve operation, for one `with` block."""
-    scope: AbstractContextManager[None] = __getattr__("WithProof")("arithmetic", False)
-    return scope
+def users_proof_flag() -> bool:
+    """Return Sage's `proof.arithmetic()` as the user set it, even where we have turned it off."""
+    return _USERS_PROOF_FLAG.get(load(_HOMES["WithProof"]).get_flag(None, "arithmetic"))
 
 
 @contextmanager
-def given_prime() -> Iterator[None]:
-    """Do the same for a function that this decorates. Sage is not loaded before the call."""
-    with without_primality_proofs():
-        yield
+def without_primality_proofs() -> Iterator[None]:
+    """Stop Sage from proving p prime again inside each curve operation, for one `with` block."""
+    token = _USERS_PROOF_FLAG.set(users_proof_flag())
+    try:
+        with __getattr__("WithProof")("arithmetic", False):
+            yield
+    finally:
+        _USERS_PROOF_FLAG.reset(token)
+
+
+given_prime = without_primality_proofs
+"""The same as a decorator. Sage is not loaded before the call."""

@@ -12,6 +12,14 @@ class InputError(IsokatError):
     """The call or the input could not be understood. `serve` answers with `error`."""
 
 
+class UnnamedRootError(InputError):
+    """The answer depends on which root of -1 in the user's `field` is i, and none was named."""
+
+    def __init__(self, message: str, field: object = None) -> None:
+        super().__init__(message)
+        self.field = field
+
+
 class RefusedError(IsokatError):
     """The input was understood and is not acceptable. `serve` answers with `refused`."""
 

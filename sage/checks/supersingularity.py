@@ -28,6 +28,7 @@ from isokat.fields.finite import Field, from_value, quadratic_field
 from isokat.fields.plain import PlainField
 from isokat.fields.quadratic import GaussianCoordinates
 from isokat.fields.ring import Element
+from isokat.fields.shared import shared_field
 
 MAX_COUNTED_FIELD = 2**20
 ERROR_BITS = 128
@@ -81,7 +82,7 @@ def quadratic_extension(F: Field) -> Field:
     if p % 4 == 3:
         return quadratic_field(p)
     non_square = next(n for n in range(2, p) if not F(n).is_square())
-    return _sage.GF((p, 2), "z", modulus=[-non_square, 0, 1])
+    return shared_field(p, "z", (-non_square, 0, 1))
 
 
 def _verdict(subject: str, test: str, passed: bool, method: str, evidence: str) -> Check:

@@ -1,8 +1,9 @@
 """Field elements as plain values and as bytes. Nothing here needs Sage."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from isokat.base.errors import InputError, InvalidKeyError, RefusedError
+from isokat.base.errors import InputError, InvalidKeyError, RefusedError, UnnamedRootError, brief
+from isokat.base.integers import characteristic
 from isokat.fields.plain import PlainElement
 from isokat.fields.ring import Element
 
@@ -13,8 +14,20 @@ Value = int | Pair
 ByteOrder = Literal["little", "big"]
 
 
-def coordinates(a: Element) -> tuple[int, ...]:
-    """Return the one or two coordinates of a value or of a Sage field element."""
+def read_root(i: Any, p: int) -> Element | None:
+    """Accept None, or a Sage element of a field of p^2 elements whose square is -1."""
+    if i is not None and not (
+        characteristic(i) == p and i.parent().cardinality() == p * p and i * i == -1 and i**p != i
+    ):
+        raise InputError(f"i must be a square root of -1 that generates F_p^2, not {brief(i)}")
+    return i
+
+
+def coordinates(a: Element, i: Element | None = None) -> tuple[int, ...]:
+    """Return the one or two coordinates of a value or of a Sage field element.
+
+    `i` is the root of -1 in its own field. In any other it is the generator, if that is a root.
+    """
     if isinstance(a, int | tuple):
         return a if isinstance(a, tuple) else (a,)
     if isinstance(a, PlainElement):
@@ -22,15 +35,40 @@ def coordinates(a: Element) -> tuple[int, ...]:
     F = a.parent()
     if F.degree() == 1:
         return (int(a),)
-    if F.degree() != 2 or F.gen() ** 2 != -1:
+    p = int(F.characteristic())
+    if F.degree() != 2 or p % 4 != 3:
         raise InputError("only elements of F_p, or of F_p(i) with i^2 = -1, have coordinates here")
+    low, high = _coefficients(a)
+    if i is not None and _presentation(i.parent()) == _presentation(F):
+        i_low, i_high = _coefficients(i)
+        imaginary = high * pow(i_high, -1, p) % p
+        return (low - imaginary * i_low) % p, imaginary
+    if high and F.gen() ** 2 != -1:
+        raise UnnamedRootError(
+            f"the field of {F.variable_name()} has another modulus than x^2 + 1, and its two roots "
+            "of -1 give different answers; name the one that you took for i with the keyword i, "
+            "as in SIDH(name, i=root)",
+            F,
+        )
+    return low, high
+
+
+def _coefficients(a: Element) -> Pair:
     polynomial = a.polynomial()
     return int(polynomial[0]), int(polynomial[1])
 
 
-def to_value(a: Element) -> Value:
-    """Return a Sage field element as an integer or a pair."""
-    real, *imaginary = coordinates(a)
+def _presentation(F: Any) -> tuple[Any, ...]:
+    """Return what the copies that Sage makes of a field have in common."""
+    return F.order(), F.variable_name(), [*map(int, F.modulus())]
+
+
+def to_value(a: Element, *, i: Element | None = None) -> Value:
+    """Return a Sage field element as an integer or a pair.
+
+    If the field's modulus is not x^2 + 1, an element outside F_p needs `i`, its root of -1.
+    """
+    real, *imaginary = coordinates(a, i if i is None else read_root(i, characteristic(a)))
     return (real, imaginary[0]) if imaginary else real
 
 
@@ -45,13 +83,19 @@ def byte_length(p: int) -> int:
     return (p.bit_length() + 7) // 8
 
 
-def encode(a: Element, length: int, order: ByteOrder = "little") -> bytes:
+def encode(
+    a: Element, length: int, order: ByteOrder = "little", *, i: Element | None = None
+) -> bytes:
     """Encode a value or a Sage element with `length` bytes a coordinate, real part first.
+
+    `i` is as in `to_value`.
 
     >>> encode((1, 418), 2).hex()
     '0100a201'
     """
-    return b"".join(c.to_bytes(length, order) for c in coordinates(a))
+    return b"".join(
+        c.to_bytes(length, order) for c in coordinates(a if i is None else to_value(a, i=i))
+    )
 
 
 def decode(

@@ -9,30 +9,10 @@ from isokat.fields.encoding import Value
 from isokat.fields.plain import PlainElement
 from isokat.fields.quadratic import GaussianCoordinates
 from isokat.fields.ring import Element
+from isokat.fields.shared import shared_field
 
 Field = Any
 """A Sage finite field."""
-
-
-def _users_field(order: Any, **options: Any) -> Field:
-    """Return the very object that the user's `GF(order, **options)` is, without proving p prime.
-
-    Sage's fields are equal only if they are one object, and it files each under the options that
-    made it. So a field that skipped the proof is filed under the options that did not. It
-    also serves the other setting of `proof`, which our own code switches to for a while.
-    """
-    GF = _sage.GF
-    version = GF(2)._factory_data[1]
-    key, extra = GF.create_key_and_extra_args(order, **options)
-    if (F := GF._cache.get((version, key))) is None:
-        unchecked, _ = GF.create_key_and_extra_args(order, check_prime=False, **options)
-        F = GF._cache[version, key] = GF.get_object(version, unchecked, extra)
-        F._factory_data = GF, version, key, extra
-    for proof in True, False:
-        GF._cache.setdefault(
-            (version, GF.create_key_and_extra_args(order, proof=proof, **options)[0]), F
-        )
-    return F
 
 
 def prime_field(p: int) -> Field:
@@ -44,7 +24,7 @@ def prime_field(p: int) -> Field:
     p = as_integer(p, "p")
     if not is_probable_prime(p):
         raise InputError(f"p = {brief(p)} is not prime")
-    return _users_field((p, 1))
+    return shared_field(p)
 
 
 def quadratic_field(p: int) -> Field:
@@ -53,10 +33,10 @@ def quadratic_field(p: int) -> Field:
     >>> quadratic_field(419).gen() ** 2
     418
     """
-    F = prime_field(p)
+    p = int(prime_field(p).order())
     if p % 4 != 3:
         raise InputError(f"F_p(i) is a field only if p = 3 mod 4, and p = {brief(p)} is not")
-    return _users_field((F.order(), 2), name="i", modulus=[1, 0, 1])
+    return shared_field(p, "i", (1, 0, 1))
 
 
 def is_in_finite_field(a: Any) -> bool:

@@ -46,7 +46,9 @@ class GaussianCoordinates:
 
 
 def imaginary_unit(F: Any) -> Element:
-    """Return the root of -1 that isokat reads as i in a field of p^2 elements, p = 3 mod 4.
+    """Return a root of -1 in a field of p^2 elements, p = 3 mod 4: its generator, if that is one.
+
+    It is the same on every run, and can be given to a scheme as `i`.
 
     >>> from isokat import _sage
     >>> imaginary_unit(_sage.GF(431**2, "z", modulus=[7, 430, 1])) ** 2

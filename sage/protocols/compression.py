@@ -77,7 +77,7 @@ class KeyCompression:
 
     A key shrinks to A and three coordinates, packed by bits: 330 bytes for side a of p751.
     Decompression gives a multiple of the key's basis, and so the same shared secrets. `jobs` and
-    `batched` are as in `Yoo`.
+    `batched` are as in `Yoo`, and `i` as in `SIDH`.
 
     >>> sidh, compression = SIDH("sidh-p751"), KeyCompression("sidh-p751")
     >>> public = sidh.public_key("a", 1234)
@@ -90,21 +90,27 @@ class KeyCompression:
     """
 
     def __init__(
-        self, parameters: SetLike, *, backend: str = "native", jobs: int = 1, batched: bool = True
+        self,
+        parameters: SetLike,
+        *,
+        backend: str = "native",
+        jobs: int = 1,
+        batched: bool = True,
+        i: Any = None,
     ) -> None:
         self.parameters = found = lookup(parameters, SidhParameters)
         if len(found.odd_powers) > 1:
             raise InputError(f"compression needs one prime a side, and {found.name} has more")
         require_compressible(found.cofactor)
         self.backend, self.jobs, self.batched = backend, jobs, batched
-        self._sidh = SIDH(found, backend=backend)
+        self._sidh = SIDH(found, backend=backend, i=i)
         self._carried = {
             "a": TorsionGroup(found.p, 3, found.e3, backend),
             "b": TorsionGroup(found.p, 2, found.e2, backend),
         }
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return rebuilt(self, "jobs", "batched")
+        return rebuilt(self, "jobs", "batched", i=self._sidh.i)
 
     def __repr__(self) -> str:
         return f"KeyCompression({self.parameters.name!r}, backend={self.backend!r})"

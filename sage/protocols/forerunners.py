@@ -9,7 +9,7 @@ from isokat.base.errors import InputError, RefusedError, unknown
 from isokat.curves.forerunners import GlsCurve, GlvCurve, two_dimensional_multiple
 from isokat.curves.glv import glv_decomposition
 from isokat.curves.weierstrass import Point
-from isokat.fields.encoding import Value
+from isokat.fields.encoding import Value, read_root
 from isokat.protocols.inputs import read_element
 
 Coordinates = tuple[Value, Value] | None
@@ -57,17 +57,20 @@ EXAMPLES = MappingProxyType(
 class Forerunner:
     """The example "glv" or "gls". For other curves, see `isokat.curves.forerunners`.
 
+    `i` is as in `SIDH`, for the points of "gls".
+
     >>> gls = Forerunner("gls")
     >>> P = gls.example.generator
     >>> gls.multiply(gls.example.eigenvalue, P) == gls.endomorphism(P)
     True
     """
 
-    def __init__(self, name: str, *, backend: str = "native") -> None:
+    def __init__(self, name: str, *, backend: str = "native", i: Any = None) -> None:
         if name not in tuple(EXAMPLES):
             raise unknown("forerunner", name, EXAMPLES)
         self.example, self._made_from = EXAMPLES[name], (name, backend)
         p = self.example.p
+        self.i = read_root(i, p)
         self.decomposition = glv_decomposition(self.example.N, self.example.eigenvalue)
         self._field = element_field(p, self.example.degree, backend)
         element = self._field.element
@@ -79,7 +82,7 @@ class Forerunner:
 
     def __reduce__(self) -> tuple[Any, ...]:
         name, backend = self._made_from
-        return partial(type(self), backend=backend), (name,)
+        return partial(type(self), backend=backend, i=self.i), (name,)
 
     def endomorphism(self, point: Any) -> Coordinates:
         """Return the image of a point (x, y) of the curve."""
@@ -99,7 +102,7 @@ class Forerunner:
             return None
         if not isinstance(point, tuple | list) or len(point) != 2:
             raise InputError("a point is (x, y), or None for infinity")
-        pairs = [read_element(part, self.example.p, "the point") for part in point]
+        pairs = [read_element(part, self.example.p, "the point", self.i) for part in point]
         if self.example.degree == 1 and any(imaginary for _, imaginary in pairs):
             raise InputError("the GLV curve lies over F_p, so x and y must be integers")
         x, y = (self._field.element(v if self.example.degree == 2 else v[0]) for v in pairs)

@@ -5,8 +5,7 @@ from typing import Any
 
 from isokat.base.errors import InputError, InvalidKeyError, brief
 from isokat.base.integers import as_integer
-from isokat.fields.encoding import Pair
-from isokat.fields.quadratic import GaussianCoordinates
+from isokat.fields.encoding import Pair, coordinates
 
 
 def read_bytes(given: Any, name: str, length: int | None = None) -> bytes:
@@ -42,29 +41,29 @@ def read_triples(given: Any) -> list[list[Any]]:
     return items
 
 
-def read_pair(given: Any, p: int, name: str) -> Pair:
+def read_pair(given: Any, p: int, name: str, i: Any = None) -> Pair:
     """Accept (real, imaginary), an integer, or an element of F_p or F_p^2. Nothing is reduced.
 
-    Any modulus serves, with `imaginary_unit` as i.
+    Outside F_p, an element of a field with another modulus than x^2 + 1 needs its root `i`.
     """
     if not isinstance(given, tuple | list):
-        real, *imaginary = _coordinates(given, p, name)
+        real, *imaginary = _coordinates(given, p, name, i)
         return real, sum(imaginary)
-    parts = [c for part in given for c in _coordinates(part, p, name)]
+    parts = [c for part in given for c in _coordinates(part, p, name, i)]
     if len(given) != 2 or len(parts) != 2:
         raise InputError(f"{name} must be (real, imaginary), not {brief(given)}")
     return parts[0], parts[1]
 
 
-def read_element(given: Any, p: int, name: str) -> Pair:
+def read_element(given: Any, p: int, name: str, i: Any = None) -> Pair:
     """Accept what `read_pair` does, if both coordinates lie in [0, p)."""
-    real, imaginary = read_pair(given, p, name)
+    real, imaginary = read_pair(given, p, name, i)
     if not (0 <= real < p and 0 <= imaginary < p):
         raise InvalidKeyError(f"unreduced coordinate: {name} is not reduced modulo p")
     return real, imaginary
 
 
-def _coordinates(given: Any, p: int, name: str) -> tuple[int, ...]:
+def _coordinates(given: Any, p: int, name: str, i: Any) -> tuple[int, ...]:
     F: Any = given.parent() if hasattr(given, "is_square") else None
     if F is None or not F.characteristic():
         return (as_integer(given, name),)
@@ -72,4 +71,4 @@ def _coordinates(given: Any, p: int, name: str) -> tuple[int, ...]:
         return (int(given),)
     if F.order() != p * p or F.characteristic() != p or not F.is_field():
         raise InputError(f"{name} lies in another field than the set's F_p^2")
-    return GaussianCoordinates(F).pair(given)
+    return coordinates(given, i)

@@ -8,7 +8,8 @@ from isokat.curves import morphisms
 from isokat.curves.image_curve import coefficient_from_differential
 from isokat.curves.smith import SmithCurve
 from isokat.curves.xline import x_point
-from isokat.fields.finite import from_value, quadratic_field
+from isokat.fields.encoding import Pair
+from isokat.fields.finite import quadratic_field
 from isokat.parameters.families.sidh import Basis, Side
 
 
@@ -19,23 +20,26 @@ def csidh_isogeny(E: Any, primes: Sequence[int], exponents: Sequence[int], backe
     return schemes.csidh_isogeny(E, primes, exponents, backend)
 
 
+def sage_element(value: Pair, p: int, i: Any) -> Any:
+    """Return an element of the field of the user's root i, or without one of `quadratic_field`."""
+    return value[0] + value[1] * (quadratic_field(p).gen() if i is None else i)
+
+
 @_sage.given_prime()
-def sidh_points(p: int, basis: Basis) -> tuple[Any, Any]:
+def sidh_points(p: int, basis: Basis, i: Any) -> tuple[Any, Any]:
     """Return P and Q, with the relative sign that x(P - Q) gives, on the curve through them."""
-    F = quadratic_field(p)
-    xs = [from_value(F, x) for x in basis]
+    xs = [sage_element(x, p, i) for x in basis]
     E = morphisms.elliptic_curve(
-        coefficient_from_differential(*(x_point(F, x) for x in xs)).affine()
+        coefficient_from_differential(*(x_point(x.parent(), x) for x in xs)).affine()
     )
     P, Q = morphisms.point(E, xs[0]), morphisms.point(E, xs[1])
     return P, Q if (P - Q)[0] == xs[2] else -Q
 
 
-def sidh_isogeny(p: int, basis: Basis, side: Side, n: int, backend: str) -> Any:
+def sidh_isogeny(P: Any, Q: Any, side: Side, n: int, backend: str) -> Any:
     """Return the quotient by P + [n]Q, in the steps and on the models of the key exchange."""
     from isokat.isogenies import schemes  # which loads Sage
 
-    P, Q = sidh_points(p, basis)
     with _sage.without_primality_proofs():
         return schemes.sidh_isogeny(P.curve(), (P + n * Q)[0], side.powers, backend)
 

@@ -20,8 +20,10 @@ from isokat.base.pickling import rebuilt
 from isokat.base.randomness import Seed, Stream
 from isokat.curves.sidh import Planner
 from isokat.curves.strategy import evaluation_strategy, multiplication_strategy
+from isokat.fields.encoding import read_root
 from isokat.parameters.families.sidh import Basis, Side, SidhParameters, other_side
 from isokat.parameters.registry import SetLike, lookup
+from isokat.protocols.either_root import under_either_root
 from isokat.protocols.inputs import read_list, read_pairs
 from isokat.protocols.sage_objects import sidh_isogeny, sidh_points
 from isokat.protocols.sidh_keys import Secret, decode_public, encode_elements, read_secret
@@ -48,6 +50,9 @@ class SIDH:
     x-coordinates, and a shared secret those of a j-invariant. `strategy`, `jobs` (native threads)
     and `algorithm` (see `ESIDH`) change the time and never the result.
 
+    `i` is the root of -1 that you took for i in a field of your own. Sage objects then go in and
+    come out over that field.
+
     >>> sidh = SIDH("sidh-p434")
     >>> alice, bob = sidh.random_secret("a", seed=1), sidh.random_secret("b", seed=2)
     >>> A, B = sidh.public_key("a", alice), sidh.public_key("b", bob)
@@ -65,10 +70,11 @@ class SIDH:
         algorithm: str | None = None,
         strategy: str = "optimal",
         jobs: int = 1,
+        i: Any = None,
     ) -> None:
         self.parameters = lookup(parameters, self._kind)
         self.backend, self.algorithm, self.strategy = backend, algorithm, strategy
-        self.jobs = as_integer(jobs, "jobs")
+        self.jobs, self.i = as_integer(jobs, "jobs"), read_root(i, self.parameters.p)
         if algorithm is not None and algorithm not in ALGORITHMS:
             raise unknown("algorithm", algorithm, ALGORITHMS)
         if not 1 <= self.jobs <= MAX_JOBS:
@@ -79,7 +85,7 @@ class SIDH:
         self._exchange = exchange_for(self.parameters, self.isogenies, by_crt=by_crt)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return rebuilt(self, "algorithm", "strategy", "jobs")
+        return rebuilt(self, "algorithm", "strategy", "jobs", "i")
 
     def __repr__(self) -> str:
         names = ("backend", "algorithm", "strategy", "jobs")
@@ -109,9 +115,13 @@ class SIDH:
 
     def shared_secrets(self, side: str, pairs: Iterable[tuple[Any, Any]]) -> list[bytes]:
         """Return `shared_secret(side, secret, public)` for each pair."""
-        own, pairs = self.parameters.side(side), read_pairs(pairs)
+        return self._shared_secrets(side, read_pairs(pairs))
+
+    @under_either_root
+    def _shared_secrets(self, side: str, pairs: Sequence[tuple[Any, Any]]) -> list[bytes]:
+        own = self.parameters.side(side)
         secrets = [read_secret(secret, own) for secret, _ in pairs]
-        keys = [decode_public(public, self.parameters) for _, public in pairs]
+        keys = [decode_public(public, self.parameters, self.i) for _, public in pairs]
         self._require_all_valid(own, keys)
         return cast(list[bytes], self.agree(side, secrets, keys))  # valid keys give fit kernels
 
@@ -127,6 +137,7 @@ class SIDH:
         js = self._exchange.agree(side, secrets, keys)
         return [j and encode_elements([j], self.parameters) for j in js]
 
+    @under_either_root
     def validate(self, side: str, public: Any) -> bool:
         """Tell whether `public` is a valid key of that side; `require_valid` says why not."""
         try:
@@ -135,6 +146,7 @@ class SIDH:
             return False
         return True
 
+    @under_either_root
     def require_valid(self, side: str, public: Any) -> Basis:
         """Return the three x-coordinates of a public key of that side, or refuse it with the cause.
 
@@ -143,7 +155,7 @@ class SIDH:
         degree leads to the key is not tested.
         """
         self.parameters.side(side)
-        key = decode_public(public, self.parameters)
+        key = decode_public(public, self.parameters, self.i)
         self._require_all_valid(self.parameters.side(other_side(side)), [key])
         return key
 
@@ -151,20 +163,21 @@ class SIDH:
         """Return the curve of a valid public key of that side, as a Sage `EllipticCurve`."""
         return self.points(side, public)[0].curve()
 
+    @under_either_root
     def points(self, side: str, public: Any) -> tuple[Any, Any]:
         """Return the P and Q of a valid public key of that side as Sage points, up to one sign."""
-        return sidh_points(self.parameters.p, self.require_valid(side, public))
+        return sidh_points(self.parameters.p, self.require_valid(side, public), self.i)
 
     def basis(self, side: str) -> tuple[Any, Any]:
         """Return that side's P and Q on the start curve as Sage points, up to one sign."""
-        return sidh_points(self.parameters.p, self.parameters.side(side).basis)
+        return sidh_points(self.parameters.p, self.parameters.side(side).basis, self.i)
 
     def isogeny(self, side: str, secret: Any, public: Any = None) -> Any:
         """Return the secret's Sage isogeny from the start curve, or from the other side's key."""
         own = self.parameters.side(side)
-        basis = own.basis if public is None else self.require_valid(other_side(side), public)
+        P, Q = self.basis(side) if public is None else self.points(other_side(side), public)
         n = own.crt_lift(read_secret(secret, own))
-        return sidh_isogeny(self.parameters.p, basis, own, n, self.backend)
+        return sidh_isogeny(P, Q, own, n, self.backend)
 
     def _require_all_valid(self, torsion: Side, keys: Sequence[Basis]) -> None:
         if torsion.order == 4 and any((0, 0) in key for key in keys):  # as any double is

@@ -169,7 +169,7 @@ def recover_sidh_secret(sidh: Any, public: Any, *, progress: Progress = silent) 
     """
     attack = _attack_on(sidh)
     key = attack.sidh.require_valid("b", public)
-    real, imaginary = coordinates(attack.sidh.curve("b", public).a2())
+    real, imaginary = coordinates(attack.sidh.curve("b", public).a2(), attack.sidh.i)
     A, wanted = (real, imaginary), encode_elements(key, attack.sidh.parameters)
     done, total = 0, 4 * 3 ** (attack.k - 1)
     for products in attack.products(A, key):

@@ -58,7 +58,7 @@ def _montgomery_xs(points: Sequence[Any], p: int) -> list[Any]:
     return [(R[0] - model.r) / model.s for R in triple]
 
 
-def decode_public(given: Any, parameters: SidhParameters) -> Basis:
+def decode_public(given: Any, parameters: SidhParameters, i: Any = None) -> Basis:
     """Return the three x-coordinates of a key, refusing a wrong length or range.
 
     A key is bytes, three x, or the Sage points (P, Q) or (P, Q, P - Q) on any model of its curve.
@@ -66,7 +66,7 @@ def decode_public(given: Any, parameters: SidhParameters) -> Basis:
     if isinstance(given, list | tuple) and any(hasattr(P, "curve") for P in given):
         given = _montgomery_xs(given, parameters.p)
     if isinstance(given, list | tuple) and len(given) == 3:
-        return tuple(read_element(x, parameters.p, "an x of the public key") for x in given)
+        return tuple(read_element(x, parameters.p, "an x of the public key", i) for x in given)
     size = parameters.field_bytes
     data = read_bytes(given, "the public key", 6 * size)
     parts = integers(data, size)

@@ -17,14 +17,15 @@ from isokat.base.randomness import Seed, Stream
 from isokat.curves import morphisms
 from isokat.curves.differential_chains import CHAINS
 from isokat.curves.elligator_two import ElligatorTwo
+from isokat.curves.smith import SmithCurve
 from isokat.curves.xline import y_squared
-from isokat.fields.encoding import Pair, byte_length
-from isokat.fields.finite import from_value
+from isokat.fields.encoding import Pair, byte_length, read_root
 from isokat.fields.ring import Element
 from isokat.parameters.families.xline import XLineParameters
 from isokat.parameters.registry import SetLike, lookup
+from isokat.protocols.either_root import under_either_root
 from isokat.protocols.inputs import read_element, read_list, read_pairs
-from isokat.protocols.sage_objects import smith_endomorphism
+from isokat.protocols.sage_objects import sage_element, smith_endomorphism
 from isokat.protocols.xline_keys import Secret, read_public, read_secret, read_subscalars, read_x
 
 ALGORITHMS = (*CHAINS, "ladder")
@@ -40,7 +41,7 @@ class XLineDH:
     `algorithm` is one of `ALGORITHMS`; without it the fastest chain runs. The three chains give
     the same results. "ladder" exchanges keys without the endomorphism, and agrees with them on the
     base point's subgroup alone. An x is a pair (real, imaginary), an integer, a Sage element or
-    point, or None for infinity.
+    point, or None for infinity. `i` is as in `SIDH`.
 
     >>> dh = XLineDH("chs-127", algorithm="djb")
     >>> alice, bob = dh.random_secret(seed="alice"), dh.random_secret(seed="bob")
@@ -50,7 +51,12 @@ class XLineDH:
     """
 
     def __init__(
-        self, parameters: SetLike, *, backend: str = "native", algorithm: str | None = None
+        self,
+        parameters: SetLike,
+        *,
+        backend: str = "native",
+        algorithm: str | None = None,
+        i: Any = None,
     ) -> None:
         self.parameters = lookup(parameters, XLineParameters)
         self.backend = backend
@@ -58,6 +64,7 @@ class XLineDH:
         if algorithm is not None and algorithm not in ALGORITHMS:
             raise unknown("algorithm", algorithm, ALGORITHMS)
         self._p = self.parameters.p
+        self.i = read_root(i, self._p)
         self.key_length = 2 * byte_length(self._p)
         self._chain = _FASTEST_CHAIN if algorithm in (None, "ladder") else str(algorithm)
         self._loops = smith_line(self.parameters, backend)
@@ -65,7 +72,7 @@ class XLineDH:
         self._curve = smith_curve(self.parameters, backend)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return rebuilt(self, "algorithm")
+        return rebuilt(self, "algorithm", "i")
 
     def __repr__(self) -> str:
         name = self.parameters.name
@@ -125,6 +132,7 @@ class XLineDH:
         """Return `shared_secret(secret, public)` for each pair."""
         return [self.shared_secret(secret, public) for secret, public in read_pairs(pairs)]
 
+    @under_either_root
     def validate(self, public: Any) -> bool:
         """Tell whether `shared_secret` takes this public key; `require_valid` says why not."""
         try:
@@ -138,7 +146,7 @@ class XLineDH:
 
         Valid means the right length and range, and an order above 4, on the curve or the twist.
         """
-        x = read_public(public, self.parameters, self.key_length)
+        x = read_public(public, self.parameters, self.key_length, self.i)
         if x is None or x in self.low_order_xs:
             raise InvalidKeyError("the public key has low order: its order divides 4")
         return x
@@ -146,7 +154,7 @@ class XLineDH:
     def ladder(self, m: Any, x: Any) -> X:
         """Return x([m]P), for every integer m and every x."""
         exponent = 4 * self.parameters.N * self.parameters.N_twist  # kills both groups
-        x = read_x(x, self.parameters)
+        x = read_x(x, self.parameters, self.i)
         return self._loops.ladder(abs(as_scalar(m, "m", self._order(x, [m]))) % exponent, x)
 
     def endo(self, m: Any, x: Any, *, algorithm: str | None = None) -> X:
@@ -155,12 +163,14 @@ class XLineDH:
         This is x([m]P) if P has order N, and in general not otherwise.
         """
         return self._loops.endo(
-            as_scalar(m, "m", self.parameters.N), read_x(x, self.parameters), self._named(algorithm)
+            as_scalar(m, "m", self.parameters.N),
+            read_x(x, self.parameters, self.i),
+            self._named(algorithm),
         )
 
     def chain(self, a: Any, b: Any, x: Any, *, algorithm: str | None = None) -> X:
         """Return x([a]P + [b]psi(P)), for a and b of either sign and at most 128 bits."""
-        x = read_x(x, self.parameters)
+        x = read_x(x, self.parameters, self.i)
         a, b = read_subscalars(a, b, self._order(x, [a, b]))
         return self._loops.chain(a, b, x, self._named(algorithm))
 
@@ -172,13 +182,14 @@ class XLineDH:
 
     def psi_x(self, x: Any) -> Images:
         """Return the x of psi(P), psi(P) - P and psi(P) + P: slide 35."""
-        return self._loops.images(read_x(x, self.parameters))
+        return self._loops.images(read_x(x, self.parameters, self.i))
 
     def psi(self, x: Any, y: Any, *, twist: bool = False) -> tuple[Pair, Pair] | None:
         """Return psi(x, y) on the curve, or psi'(x, y) on (12 / A) y^2 = f(x): slide 21."""
         image = self._curve.psi(self._point(x, y, twist), twist=twist)
         return None if image is None else self._values(image)
 
+    @under_either_root
     def on_twist(self, x: Any) -> bool:
         """Tell whether x belongs to the twist alone. Points of order 2 lie on both curves."""
         return not y_squared(self._element(x, "x"), self._curve.A).is_square()
@@ -194,7 +205,7 @@ class XLineDH:
         """
         elligator = self._elligator(twist)
         if y is None:
-            x = read_public(x, self.parameters, self.key_length)
+            x = read_public(x, self.parameters, self.key_length, self.i)
             element = self._element(x, "x")
             if not (y_squared(element, elligator.A) / elligator.B).is_square():
                 raise RefusedError(f"x does not lie on the {'twist' if twist else 'curve'}")
@@ -207,17 +218,17 @@ class XLineDH:
 
     def curve(self) -> Any:
         """Return the set's curve as a Sage `EllipticCurve`."""
-        return morphisms.elliptic_curve(smith_curve(self.parameters, "reference").A)
+        return morphisms.elliptic_curve(self._in_sage(self.parameters.A))
 
     def point(self, x: Any) -> Any:
         """Return a Sage point of `curve()` above an x or a public key, with our fixed root as y."""
-        E, value = self.curve(), read_public(x, self.parameters, self.key_length)
-        return morphisms.point(E, value and from_value(E.base_field(), value))
+        E, value = self.curve(), read_public(x, self.parameters, self.key_length, self.i)
+        return morphisms.point(E, value and self._in_sage(value))
 
     def endomorphism(self) -> Any:
         """Return psi as a Sage morphism of `curve()`: a 2-isogeny, and then Frobenius."""
-        curve = smith_curve(self.parameters, "reference")
-        return smith_endomorphism(curve, self.point(self.parameters.base))
+        A, rho = self._in_sage(self.parameters.A), self._in_sage(self.parameters.rho)
+        return smith_endomorphism(SmithCurve(A, rho, self._p), self.point(self.parameters.base))
 
     @cached_property
     def low_order_xs(self) -> tuple[Pair, ...]:
@@ -274,8 +285,11 @@ class XLineDH:
             )
         return (x[0] | x[1] << 4 * self.key_length).to_bytes(self.key_length, "little")
 
+    def _in_sage(self, value: Pair) -> Element:
+        return sage_element(value, self._p, self.i)
+
     def _element(self, value: Any, name: str) -> Element:
-        return self._field.element(read_element(value, self._p, name))
+        return self._field.element(read_element(value, self._p, name, self.i))
 
     def _point(self, x: Any, y: Any, twist: bool) -> tuple[Element, Element]:
         E, x, y = self._curve, self._element(x, "x"), self._element(y, "y")

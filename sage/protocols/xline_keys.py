@@ -3,10 +3,11 @@
 from typing import Any
 
 from isokat import _sage
-from isokat.base.errors import InputError, InvalidKeyError, LimitError
+from isokat.base.errors import InputError, InvalidKeyError, LimitError, UnnamedRootError
 from isokat.base.integers import as_scalar
 from isokat.curves.montgomery_models import completed_square, models
 from isokat.fields.encoding import Pair
+from isokat.fields.quadratic import imaginary_unit
 from isokat.parameters.families.xline import XLineParameters
 from isokat.protocols.inputs import read_element
 
@@ -16,21 +17,36 @@ Secret = bytes | int | Pair
 """A scalar m, as little-endian bytes or an integer, or the two scalars (a, b)."""
 
 
-def read_x(value: Any, parameters: XLineParameters, name: str = "x") -> Pair | None:
+def read_x(value: Any, parameters: XLineParameters, i: Any, name: str = "x") -> Pair | None:
     """Return what `read_element` does, None for infinity, or the x of a Sage point of the curve."""
     if hasattr(value, "curve") and hasattr(value, "xy"):
-        value = _point_x(value, parameters, name)
-    return None if value is None else read_element(value, parameters.p, name)
+        return _point_x(value, parameters, i, name)
+    return None if value is None else read_element(value, parameters.p, name, i)
 
 
 @_sage.given_prime()
-def _point_x(P: Any, parameters: XLineParameters, name: str) -> Any:
-    """Return the x on the set's own model of a point on any model of its curve."""
-    read_element(P.curve().base_ring().one(), parameters.p, name)
-    for A, s, r in models(completed_square(P.curve())):
-        if s.is_square() and read_element(A, parameters.p, name) == parameters.A:
-            return (P[0] - r) / s if P else None
-    raise InputError(f"{name} is a point of another curve than that of {parameters.name}")
+def _point_x(P: Any, parameters: XLineParameters, i: Any, name: str) -> Pair | None:
+    """Return the x on the set's own model of a point on any model of its curve.
+
+    Where the root of -1 is not known, the curve tells it, unless it is isomorphic to its conjugate.
+    """
+    F, p = P.curve().base_ring(), parameters.p
+    read_element(F.one(), p, name)
+    found = [model for model in models(completed_square(P.curve())) if model.s.is_square()]
+
+    def x_under(root: Any) -> list[Pair | None]:
+        fitting = [(s, r) for A, s, r in found if read_element(A, p, name, root) == parameters.A]
+        return [read_element((P[0] - r) / s, p, name, root) if P else None for s, r in fitting[:1]]
+
+    try:
+        xs = x_under(i)
+    except UnnamedRootError:
+        xs = x_under(imaginary_unit(F)) + x_under(-imaginary_unit(F))
+        if len(set(xs)) > 1:
+            raise
+    if not xs:
+        raise InputError(f"{name} is a point of another curve than that of {parameters.name}")
+    return xs[0]
 
 
 def read_subscalars(a: Any, b: Any, order: int | None) -> Pair:
@@ -52,12 +68,14 @@ def read_secret(secret: Any, length: int, order: int | None) -> int | Pair:
     return as_scalar(secret, "a secret that is neither bytes nor a pair (a, b)", order)
 
 
-def read_public(public: Any, parameters: XLineParameters, length: int) -> Pair | None:
+def read_public(
+    public: Any, parameters: XLineParameters, length: int, i: Any = None
+) -> Pair | None:
     """Return the x of a public key: `length` bytes, or anything that `read_x` takes."""
     if not isinstance(public, bytes | bytearray):
         if isinstance(public, str):
             raise InputError("the public key is text; pass bytes, as from bytes.fromhex")
-        return read_x(public, parameters, "the public key")
+        return read_x(public, parameters, i, "the public key")
     if len(public) != length:
         raise InvalidKeyError(f"wrong length: the public key has {len(public)} bytes, not {length}")
     real = int.from_bytes(public[: length // 2], "little")

@@ -117,8 +117,10 @@ def test_an_sidh_key_as_points_on_any_model_over_any_modulus(side, other):
         public = sidh.public_key(side, secret)
         P, Q = sidh.points(side, public)
         assert sidh.require_valid(side, (P, Q)) == sidh.require_valid(side, public)
-        for key in (P, Q, P - Q), in_another_field([P, Q], 431):
-            assert sidh.shared_secret(other, 5, key) == sidh.shared_secret(other, 5, public)
+        moved = in_another_field([P, Q], 431)
+        named = SIDH("sidh-toy", i=imaginary_unit(moved[0].base_ring()))
+        for key in (P, Q, P - Q), moved:
+            assert named.shared_secret(other, 5, key) == sidh.shared_secret(other, 5, public)
     assert not any(sidh.validate(side, key) for key in [(P, P), (P, -P), (P, Q, P)])
 
 

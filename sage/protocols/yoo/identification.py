@@ -15,6 +15,7 @@ from isokat.base.randomness import Seed, Stream
 from isokat.fields.encoding import Pair
 from isokat.parameters.families.yoo import YooParameters
 from isokat.parameters.registry import SetLike, lookup
+from isokat.protocols.either_root import under_either_root
 from isokat.protocols.inputs import read_bytes, read_pair
 from isokat.protocols.sidh import SIDH
 from isokat.protocols.sidh_keys import read_secret
@@ -61,6 +62,8 @@ def read_challenge(given: Any) -> int:
 class Identification:
     """One round: commit, challenge, respond, check. It is as broken as `Yoo`, which says why.
 
+    `i` is as in `SIDH`.
+
     >>> protocol = Identification("yoo-toy")
     >>> public = protocol.public_key(5)
     >>> run = protocol.commit(5, r=3)
@@ -69,15 +72,15 @@ class Identification:
     True
     """
 
-    def __init__(self, parameters: SetLike, *, backend: str = "native") -> None:
+    def __init__(self, parameters: SetLike, *, backend: str = "native", i: Any = None) -> None:
         self.parameters = lookup(parameters, YooParameters)
-        self.backend = backend
+        self.backend, self.i = backend, i
         self.torsion = TorsionGroup(self.parameters.p, 3, self.parameters.e3, backend)
-        self._sidh = SIDH(self.parameters, backend=backend)
+        self._sidh = SIDH(self.parameters, backend=backend, i=i)
         self._rounds = rounds_for(self.parameters, backend)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return rebuilt(self)
+        return rebuilt(self, "i")
 
     def __repr__(self) -> str:
         return f"Identification({self.parameters.name!r}, backend={self.backend!r})"
@@ -105,14 +108,19 @@ class Identification:
         """Open one side of the square. Both answers together give away the secret."""
         return run.psi_S if read_challenge(challenge) else run.r
 
+    @under_either_root
     def check(self, public: bytes, commitment: Any, challenge: int, response: Any) -> bool:
         """Tell whether the verifier accepts one round."""
         if not isinstance(commitment, tuple | list) or len(commitment) != 2:
             raise InputError(f"a commitment is (A1, j2), not {brief(commitment)}")
         challenge = read_challenge(challenge)
         p, N2 = self.parameters.p, 2**self.parameters.e2
-        response = read_pair(response, p, "x") if challenge else as_scalar(response, "r", N2)
-        A1, j2 = (read_pair(value, p, "each part of the commitment") for value in commitment)
+        response = (
+            read_pair(response, p, "x", self.i) if challenge else as_scalar(response, "r", N2)
+        )
+        A1, j2 = (
+            read_pair(value, p, "each part of the commitment", self.i) for value in commitment
+        )
         transcript = Transcript(Commitment(A1, j2), challenge, response)
         try:
             return not self.faults(public, [transcript], Batch(p, self.backend))[0]

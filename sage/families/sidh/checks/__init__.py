@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from isokat.base.integers import parse_integer
+from isokat.base.integers import characteristic, parse_integer
 from isokat.base.standing import Standing
 from isokat.checks.certificates import walk_certificate
 from isokat.checks.primality import check_prime, given_prime
@@ -12,7 +12,6 @@ from isokat.checks.steps import CheckStep, Options
 from isokat.checks.supersingularity import supersingularity_checks
 from isokat.families.sidh import oracle as sidh_oracle
 from isokat.families.sidh.checks.formulas import formula_proofs
-from isokat.fields.encoding import Pair
 from isokat.fields.finite import from_value, quadratic_field
 from isokat.parameters.families import esidh, sidh, sike
 from isokat.parameters.families.sidh import SIDES, SidhParameters, other_side
@@ -28,7 +27,7 @@ def checks(parameters: SidhParameters, options: Options) -> list[CheckStep]:
     """Return the steps: the prime, the start curve, the bases, the formulas and an exchange."""
     steps: list[CheckStep] = [
         lambda: [check_prime(parameters.p)],
-        partial(_curve, parameters.p, parameters.start_curve, "the start curve"),
+        lambda: _curve(_read_curve(parameters, parameters.start_curve), "the start curve"),
         *(partial(_basis, parameters, side) for side in SIDES),
     ]
     built_in = parameters in (*sidh.SETS, *sike.SETS, *esidh.SETS)
@@ -52,35 +51,35 @@ def notes(parameters: SidhParameters) -> list[str]:
 
 
 def _read_curve(parameters: SidhParameters, curve: Any) -> Any:
-    """Return a Sage curve as it is, and any other as the pair A."""
+    """Return a Sage curve or its A. One over a user's F_p^2 stays there, and needs no root."""
+    p = parameters.p
     if hasattr(curve, "a_invariants"):
-        read_element(curve.base_ring().one(), parameters.p, "the curve")
+        read_element(curve.base_ring().one(), p, "the curve")
+        return curve
+    if characteristic(curve) == p and curve.parent().order() == p * p:
         return curve
     if isinstance(curve, str):
         parts = [parse_integer(part, "the curve's A") for part in curve.strip("[]() ").split(",")]
         curve = parts[0] if len(parts) == 1 else parts
-    return read_element(curve, parameters.p, "the curve's A")
+    return from_value(quadratic_field(p), read_element(curve, p, "the curve's A"))
 
 
 def curve_checks(parameters: SidhParameters, curve: Any, options: Options) -> list[CheckStep]:
     """Check that a curve is supersingular. As text, its A is "real" or "real,imaginary"."""
     read = _read_curve(parameters, curve)
-    test = partial(_curve, parameters.p) if isinstance(read, tuple) else supersingularity_checks
-    return [lambda: [check_prime(parameters.p)], partial(test, read, "the curve")]
+    return [lambda: [check_prime(parameters.p)], partial(_curve, read, "the curve")]
 
 
 def certificate(parameters: SidhParameters, curve: Any) -> str:
     """Return a script that proves a curve supersingular, by default the start curve."""
-    read = parameters.start_curve if curve is None else _read_curve(parameters, curve)
-    is_pair = isinstance(read, tuple)
-    return walk_certificate(from_value(quadratic_field(parameters.p), read) if is_pair else read)
+    read = _read_curve(parameters, parameters.start_curve if curve is None else curve)
+    return walk_certificate(read)
 
 
-@given_prime()
-def _curve(p: int, A: Pair, subject: str) -> list[Check]:
-    if A in ((2, 0), (p - 2, 0)):
+def _curve(curve: Any, subject: str) -> list[Check]:
+    if not hasattr(curve, "a_invariants") and curve**2 == 4:
         return [Check(f"{subject} is not singular", False, Standing.PROVED, "A^2", "it is 4")]
-    return supersingularity_checks(from_value(quadratic_field(p), A), subject)
+    return supersingularity_checks(curve, subject)
 
 
 @given_prime()
