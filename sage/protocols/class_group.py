@@ -11,6 +11,7 @@ from isokat.base.files import PathLike
 from isokat.base.integers import as_integer, as_scalar
 from isokat.base.standing import Standing
 from isokat.class_groups import forms
+from isokat.class_groups.batch_coverage import BatchCoverage
 from isokat.class_groups.coverage import KeySpace
 from isokat.class_groups.lattice import Basis, Vector, combination, element_order, length
 from isokat.class_groups.records import from_record, to_record
@@ -149,6 +150,8 @@ class ClassGroup:
         Give an entry for each prime: m for -m <= e <= m, or a range, as in `CSIDH.key_space`. One
         number stands for all.
         """
+        if bounds is None and self.parameters.keys.batches:
+            return BatchCoverage(self.parameters)
         if bounds is not None and not hasattr(bounds, "__len__"):
             bounds = [bounds] * len(self.parameters.primes)
         entries = self.parameters.bounds if bounds is None else self._per_prime(bounds, "bound")

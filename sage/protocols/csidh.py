@@ -5,7 +5,7 @@ See Castryck et al., "CSIDH: An Efficient Post-Quantum Commutative Group Action"
 """
 
 from collections.abc import Iterable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, cast
 
 from isokat.backends.constant_time import constant_time_action_for
@@ -17,8 +17,9 @@ from isokat.base.randomness import Seed, Stream
 from isokat.curves.morphisms import elliptic_curve
 from isokat.fields.finite import prime_field
 from isokat.parameters.families.csidh import CsidhParameters
+from isokat.parameters.key_spaces import KeySpace
 from isokat.parameters.registry import SetLike, lookup
-from isokat.parameters.schedule import AnySchedule, BatchSchedule
+from isokat.parameters.schedule import AnySchedule
 from isokat.protocols.csidh_algorithms import ALGORITHMS, ConstantTime
 from isokat.protocols.csidh_keys import (
     CurveWithTwoTorsion,
@@ -34,6 +35,11 @@ from isokat.protocols.inputs import read_list, read_pairs
 from isokat.protocols.sage_objects import csidh_isogeny
 
 KEY_FORMS = ("curve", "curve-and-point", "point")
+
+
+def secret_stream(seed: Seed | None) -> Stream:
+    """Return the randomness behind a key."""
+    return Stream.seeded(seed, "csidh secret")
 
 
 def walk_stream(seed: Seed) -> Stream:
@@ -103,22 +109,23 @@ class CSIDH:
     def key_space(self) -> tuple[range, ...]:
         """The exponents that `random_secret` draws at each prime.
 
-        A constant-time algorithm takes no others, and ctidh also bounds their sum in each batch.
+        A constant-time algorithm takes no others. CTIDH also bounds their sum in each batch.
         """
-        if self.schedule is not None:
-            return self.schedule.key_space
-        return tuple(range(-bound, bound + 1) for bound in self.parameters.bounds)
+        return tuple(self._keys.ranges)
+
+    @cached_property
+    def _keys(self) -> KeySpace:
+        return self.parameters.keys if self.schedule is None else self.schedule.keys
 
     def random_secret(self, seed: Seed | None = None) -> Secret:
         """Draw a key uniformly from the key space; the same seed gives the same key.
 
-        For ctidh it is the key that the authors' sampler draws from the bytes of SHAKE256(seed).
+        That is the space of a constant-time algorithm, or else the set's own, which on a ctidh set
+        is CTIDH's. There the key is the one that the authors' sampler draws from SHAKE256(seed).
         """
-        if isinstance(self.schedule, BatchSchedule):
-            batches = zip(self.schedule.batching, self.schedule.bounds, strict=True)
-            return sample_key(batches, ShakeReader(seed))
-        stream = Stream.seeded(seed, "csidh secret")
-        return tuple(allowed[stream.below(len(allowed))] for allowed in self.key_space)
+        if batches := self._keys.batches:
+            return sample_key([(len(batch), bound) for batch, bound in batches], ShakeReader(seed))
+        return tuple(self._keys.uniform(secret_stream(seed)))
 
     def public_key(self, secret: Any, *, form: str | None = None) -> PublicKey:
         """Apply a secret to the start curve.

@@ -93,9 +93,12 @@ class SIDH:
         return f"{type(self).__name__}({self.parameters.name!r}, {options})"
 
     def random_secret(self, side: str, seed: Seed | None = None) -> Secret:
-        """Draw one of the side's keys uniformly; the same seed gives the same key."""
+        """Draw one of the side's keys uniformly; the same seed gives the same key.
+
+        On a SIKE set it is one of SIKE's keys, which stay below a power of 2.
+        """
         own = self.parameters.side(side)
-        n = Stream.seeded(seed, "sidh secret", side).below(own.order)
+        n = Stream.seeded(seed, "sidh secret", side).below(self.parameters.secret_count(side))
         return tuple(n % order for order in own.orders)
 
     def public_key(self, side: str, secret: Any) -> bytes:

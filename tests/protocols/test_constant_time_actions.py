@@ -146,7 +146,8 @@ def test_the_authors_defaults():
 def test_other_sets_keep_their_key_space():
     for parameters in built_in_sets():
         if parameters.family == "csidh" and parameters.name != "csidh-512":
-            assert CSIDH(parameters, algorithm="onuki").key_space == CSIDH(parameters).key_space
+            box = tuple(range(-m, m + 1) for m in parameters.bounds)
+            assert CSIDH(parameters, algorithm="onuki").key_space == box
             doubled = tuple(range(2 * m + 1) for m in parameters.bounds)
             assert CSIDH(parameters, algorithm="mcr").key_space == doubled
 

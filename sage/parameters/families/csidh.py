@@ -18,6 +18,7 @@ from isokat.parameters.definition import (
     as_list,
     require_prime,
 )
+from isokat.parameters.key_spaces import CTIDH_BATCHES, KeySpace, read_key_space
 
 MAX_DEGREE = 2**16
 MAX_BOUND = 127
@@ -54,9 +55,18 @@ class CsidhParameters(ParameterSet):
         """Whether the curves have three rational points of order 2."""
         return self.p % 8 == 7 and _is_square(self.start**2 - 4, self.p)
 
+    @cached_property
+    def keys(self) -> KeySpace:
+        """The set's own keys: CTIDH's batches on a ctidh set, and else all within the bounds.
+
+        :meta private:
+        """
+        batches = CTIDH_BATCHES.get(self.name)
+        return read_key_space({"batches": batches} if batches else self.bounds, len(self.primes))
+
     def summary(self) -> str:
         level = "surface" if self.on_surface else "floor"
-        key_bits = sum(log2(2 * bound + 1) for bound in self.bounds)
+        key_bits = log2(self.keys.size())
         return f"CSIDH on the {level}, {len(self.primes)} primes, 2^{key_bits:.1f} keys"
 
     def entries(self) -> dict[str, Any]:
@@ -100,7 +110,8 @@ SETS = (
     _HEO_511,
     # The start curve follows the rule of heo-511: a = -3 * 2^((p + 1) / 4) / 2, with j = 1728.
     CsidhParameters("heo-toy", (3, 5, 7), (1, 1, 1), 8, start=463, bounds=(2, 2, 2)),
-    # CTIDH's sets, as ctidh-2048 is. Their batches are in `parameters.key_spaces`.
+    # CTIDH's sets, as ctidh-2048 is. Their keys are those of the batches in `key_spaces`; the
+    # bounds serve the vectors and the other constant-time algorithms.
     _floor_set("ctidh-511", (*odd_primes(373), 587), bound=5),
     _floor_set("ctidh-512", (*odd_primes(373), 587), bound=5),
     _floor_set("ctidh-1024", (*odd_primes(733), 983), bound=2),

@@ -69,6 +69,13 @@ class SidhParameters(ParameterSet):
     basis_a: Basis
     basis_b: Basis
 
+    def secret_count(self, side: str) -> int:
+        """Return the number of that side's own secrets, which are the integers below it.
+
+        :meta private:
+        """
+        return self.side(side).order
+
     @property
     def odd_powers(self) -> Powers:
         """The pairs (l, e) of side b."""

@@ -34,6 +34,13 @@ class SikeParameters(sidh.SidhParameters):
         pk, m = 6 * self.field_bytes, self.message_bytes
         return {"pk": pk, "sk": m + self.key_bytes + pk, "ct": pk + m, "ss": m}
 
+    def secret_count(self, side: str) -> int:
+        """SIKE's scalars have whole bits.
+
+        :meta private:
+        """
+        return 1 << self.side(side).order.bit_length() - 1
+
     def entries(self) -> dict[str, Any]:
         return super().entries() | {"message_bytes": self.message_bytes}
 

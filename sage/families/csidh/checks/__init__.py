@@ -17,7 +17,6 @@ from isokat.families.csidh.checks.curves import curve_steps, is_valid, validatio
 from isokat.families.csidh.checks.group import group_steps
 from isokat.fields.finite import prime_field
 from isokat.parameters.families.csidh import CsidhParameters
-from isokat.parameters.key_spaces import CTIDH_BATCHES
 from isokat.protocols.class_group import ClassGroup
 from isokat.protocols.csidh import CSIDH
 from isokat.protocols.csidh_keys import read_coefficient
@@ -43,10 +42,7 @@ def checks(parameters: CsidhParameters, options: Options) -> list[CheckStep]:
 def notes(parameters: CsidhParameters) -> list[str]:
     """Compare the key space with the class number, which is a fact and no verdict."""
     left_out = [] if is_smooth(parameters.cofactor) else [f"Left out: {NEEDS_FACTORS}."]
-    found = [*left_out, f"Key space: {ClassGroup(parameters).key_space().summary()}."]
-    if parameters.name in CTIDH_BATCHES:
-        found.append("That is the plain action's key space. The algorithm ctidh has its own.")
-    return found
+    return [*left_out, f"Key space: {ClassGroup(parameters).key_space().summary()}."]
 
 
 def curve_checks(parameters: CsidhParameters, curve: Any, options: Options) -> list[CheckStep]:

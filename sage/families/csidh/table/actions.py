@@ -9,6 +9,7 @@ from typing import Any
 from isokat.base.randomness import Stream
 from isokat.families.csidh.table import constant_time
 from isokat.families.csidh.table.samples import (
+    bounded_keys,
     is_toy,
     random_key,
     single,
@@ -69,10 +70,10 @@ def flagging_large(csidh: CSIDH, found: Iterable[Group | RandomGroup]) -> list[G
 def _flag_large(
     csidh: CSIDH, cases: Callable[[Any], Iterable[Case]], source: Any
 ) -> Iterator[Case]:
-    """Flag each case whose key lies outside the set's own key space."""
+    """Flag each case whose key lies outside the set's bounds."""
+    keys = bounded_keys(csidh)
     for case in cases(source):
-        pairs = zip(case.inputs["exponents"], csidh.key_space, strict=True)
-        inside = all(e in allowed for e, allowed in pairs)
+        inside = case.inputs["exponents"] in keys
         yield (
             case
             if inside or not case.valid

@@ -1,7 +1,8 @@
 """Keys and curves that CSIDH's case builders share."""
 
 from isokat.base.randomness import Stream
-from isokat.protocols.csidh import CSIDH
+from isokat.parameters.key_spaces import KeySpace, read_key_space
+from isokat.protocols.csidh import CSIDH, secret_stream
 
 # Sets with a smaller p are covered exhaustively.
 TOY_LIMIT = 1000
@@ -27,9 +28,16 @@ def sparse_key(csidh: CSIDH, stream: Stream) -> list[int]:
     return key
 
 
+def bounded_keys(csidh: CSIDH) -> KeySpace:
+    """Return the keys of the algorithm, or else those within the bounds, also on a ctidh set."""
+    if csidh.schedule is not None:
+        return csidh.schedule.keys
+    return read_key_space(csidh.parameters.bounds, len(csidh.parameters.primes))
+
+
 def random_key(csidh: CSIDH, stream: Stream) -> list[int]:
-    """Return a uniform key."""
-    return list(csidh.random_secret(seed=stream.take(32)))
+    """Return a uniform one of `bounded_keys`."""
+    return bounded_keys(csidh).uniform(secret_stream(stream.take(32)))
 
 
 def some_curve(csidh: CSIDH, stream: Stream) -> int:
