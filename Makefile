@@ -36,7 +36,7 @@ $(VENV)/built: setup.py $(NATIVE) | $(VENV)/installed
 	touch $@
 
 vectors: setup
-	$(BIN)/isokat generate --out vectors
+	$(BIN)/isokat generate --out vectors --force
 
 test: setup
 	$(BIN)/python -m pytest --numprocesses auto --dist worksteal

@@ -1,25 +1,27 @@
 """Reading text however it was saved, and writing files whole or not at all."""
 
 import codecs
+import filecmp
 import gzip
 import io
 import os
 import secrets
 import shutil
 import stat
+import sys
 import tempfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
+from isokat.base.destinations import PathLike as PathLike
+from isokat.base.destinations import is_stream, open_stream
 from isokat.base.errors import InputError, LimitError
 
 MAX_FILE_BYTES = 2**30
 MAX_LINE_LENGTH = 2**22
-
-PathLike = str | os.PathLike[str]
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -107,44 +109,107 @@ def _identity(path: PathLike) -> object:
     """Return what two names of one file share, whether or not it exists yet."""
     try:
         status = Path(path).stat()
-    except (OSError, ValueError):
-        return os.path.realpath(path) if "\0" not in str(path) else path
+    except OSError:
+        return os.path.realpath(path)
     return status.st_dev, status.st_ino
 
 
 def require_own_paths(outputs: Iterable[PathLike], inputs: Iterable[object] = ()) -> None:
-    """Refuse an output that is an input file, or another output. Other inputs are passed over."""
+    """Refuse an output that is an input file, another output, or no place for a file.
+
+    Inputs that are not files are passed over.
+    """
     paths = (x for x in inputs if isinstance(x, str | os.PathLike) and os.path.isfile(x))  # noqa: PTH113
     taken = {_identity(path): f"the input {path}" for path in paths}
     for path in outputs:
+        is_stream(path)
         if other := taken.get(_identity(path)):
             raise InputError(f"writing {path} would overwrite {other}")
         taken[_identity(path)] = "another output of this call; write them to different folders"
 
 
-@contextmanager
-def write_atomically(path: PathLike) -> Iterator[IO[str]]:
-    """Open a UTF-8 file that replaces `path` only if the block ends without an exception.
+def is_stored(path: PathLike) -> bool:
+    """Tell whether writing there would replace a file."""
+    return not is_stream(path) and Path(path).exists()
 
-    Line endings are written as given.
+
+def write_atomically(path: PathLike, *, replace: bool = True) -> AbstractContextManager[IO[str]]:
+    """Open a UTF-8 file that goes to `path` only if the block ends without an exception.
+
+    Line endings are written as given. A stream such as /dev/stdout keeps what it holds. Without
+    `replace`, a file that is there stays, and writing is refused as soon as it differs from it.
     """
-    target = Path(path).resolve()
-    if target.exists() and not target.is_file():
-        raise InputError(f"cannot write {path}: it is not a regular file")
+    if is_stream(path):
+        return _adding(path)
+    return _replacing(path, replace) if replace or not is_stored(path) else _comparing(path)
+
+
+@contextmanager
+def _naming_failure(path: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+@contextmanager
+def _adding(path: PathLike) -> Iterator[IO[str]]:
+    with _naming_failure(path):
+        stream = open_stream(path)
+    with stream, tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as draft:
+        yield draft
+        draft.seek(0)
+        for printed in sys.stdout, sys.stderr:  # what was printed earlier comes first
+            printed.flush()
+        shutil.copyfileobj(draft.buffer, stream)
+
+
+@contextmanager
+def _replacing(path: PathLike, replace: bool) -> Iterator[IO[str]]:
+    target = Path(os.path.realpath(path))
     draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
     try:
-        try:
+        with _naming_failure(path):
             target.parent.mkdir(parents=True, exist_ok=True)
             file = draft.open("x", encoding="utf-8", newline="")
-        except OSError as error:
-            raise InputError(f"cannot write {path}: {error.strerror}") from None
         with file:
             yield file
             file.flush()
             os.fsync(file.fileno())
         if target.exists():
+            if not replace and not filecmp.cmp(draft, target, shallow=False):  # made meanwhile
+                raise _other_content(path)
             shutil.copymode(target, draft)
         draft.replace(target)
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _other_content(path: PathLike) -> InputError:
+    return InputError(
+        f"{path} exists and has other content; choose another folder, or replace it with --force "
+        "(in Python, force=True)"
+    )
+
+
+class _Comparison(io.BytesIO):
+    """Takes only the bytes that come next in a file, and stores none."""
+
+    def __init__(self, stored: IO[bytes]) -> None:
+        self._stored = stored
+
+    def write(self, data: Any, /) -> int:
+        if self._stored.read(len(data)) != data:
+            raise _other_content(self._stored.name)
+        return len(data)
+
+
+@contextmanager
+def _comparing(path: PathLike) -> Iterator[IO[str]]:
+    with _naming_failure(path):
+        stored = Path(path).open("rb")  # noqa: SIM115
+    with stored:
+        yield io.TextIOWrapper(_Comparison(stored), "utf-8", newline="", write_through=True)
+        if stored.read(1):
+            raise _other_content(path)

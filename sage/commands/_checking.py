@@ -61,6 +61,6 @@ def show_report(
             report = check(progress=progress)
         if junit:
             junit.write(report.to_junit())
-    _shared.show(report, arguments)
+    _shared.show(report, arguments, arguments.junit)
     status: int = report.status
     return status

@@ -5,9 +5,11 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TextIO
 
 from isokat.backends import BACKENDS
+from isokat.base.destinations import is_standard_output
+from isokat.base.files import PathLike
 from isokat.base.progress import Progress
 from isokat.kat.journal import Journal, default_folder
 from isokat.kat.workers import Workers, available_cores
@@ -58,9 +60,15 @@ def workers(arguments: Namespace) -> Workers:
     return Workers(arguments.jobs, arguments.scheduler, Journal(default_folder(), arguments.resume))
 
 
-def show(result: Any, arguments: Namespace) -> None:
-    """Print a result as text, or its `to_json()` under `--json`."""
-    print(json.dumps(result.to_json(), indent=2) if arguments.json else result, flush=True)
+def sink_beside(*outputs: PathLike | None) -> TextIO:
+    """Return where to print: standard output, unless one of the command's files goes there."""
+    return sys.stderr if any(map(is_standard_output, filter(None, outputs))) else sys.stdout
+
+
+def show(result: Any, arguments: Namespace, output: PathLike | None = None) -> None:
+    """Print a result as text, or its `to_json()` under `--json`, beside the file `output`."""
+    text = json.dumps(result.to_json(), indent=2) if arguments.json else result
+    print(text, file=sink_beside(output), flush=True)
 
 
 @contextmanager

@@ -41,7 +41,7 @@ def run(arguments: Namespace) -> int:
             slow=arguments.slow,
             progress=progress,
         )
-    _shared.show(report, arguments)
+    _shared.show(report, arguments, path)
     if path is not None and report.passed:
         script = certificate(parameters, arguments.curve)
         with write_atomically(path) as file:

@@ -6,13 +6,16 @@ With no options the files are the stored ones, byte for byte.
 import json
 import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 
 from isokat.base.errors import InputError
-from isokat.base.files import require_own_paths
+from isokat.base.files import is_stored, require_own_paths
 from isokat.base.plugins import plugin_names
+from isokat.base.progress import silent
 from isokat.commands import _shared
-from isokat.kat.generation import WRITERS, generate, output_path, sets_for
+from isokat.kat.generation import WRITERS, checked, output_path, sets_for, write
 from isokat.kat.table import table_of
+from isokat.kat.writers import Order
 from isokat.parameters import ParameterSet, lookup
 
 
@@ -30,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--smoke", action="store_true", help="only a few cases, which catch every planted fault"
     )
+    parser.add_argument("--force", action="store_true", help="replace files with other content")
     _shared.add_backend(parser)
     _shared.add_workers(parser)
     _shared.add_json(parser)
@@ -45,32 +49,29 @@ def _all_sets(arguments: Namespace) -> list[ParameterSet]:
     return [s for s in sets if s not in left_out]
 
 
+def _order(parameters: ParameterSet, arguments: Namespace) -> Order:
+    names = ("seed", "count", "encoding", "backend", "key_space", "ops", "smoke", "force")
+    options = {name: getattr(arguments, name) for name in names}
+    path = output_path(parameters, arguments.out, arguments.format, arguments.encoding)
+    workers = _shared.workers(arguments)
+    return checked(Order(parameters, path, workers=workers, progress=silent, **options))
+
+
 def run(arguments: Namespace) -> int:
     if not arguments.sets and (arguments.ops or arguments.key_space is not None):
         raise InputError("--op and --key-space need a SET")
     sets = list(dict.fromkeys(map(lookup, arguments.sets))) or _all_sets(arguments)
-    paths = [output_path(s, arguments.out, arguments.format, arguments.encoding) for s in sets]
+    orders = [_order(parameters, arguments) for parameters in sets]
+    paths = [order.path for order in orders]
     require_own_paths(paths, arguments.sets)
-    written = []
-    for parameters in sets:
-        with _shared.progress_bar(parameters.name) as progress:
-            path = generate(
-                parameters,
-                arguments.out,
-                seed=arguments.seed,
-                count=arguments.count,
-                format=arguments.format,
-                encoding=arguments.encoding,
-                key_space=arguments.key_space,
-                ops=arguments.ops,
-                smoke=arguments.smoke,
-                backend=arguments.backend,
-                workers=_shared.workers(arguments),
-                progress=progress,
-            )
-        written.append({"set": parameters.name, "file": str(path)})
+    sink = _shared.sink_beside(*paths)
+    # Files that are there come first: each is only compared, so a refusal finds nothing written.
+    for order in sorted(orders, key=lambda order: not (order.force or is_stored(order.path))):
+        with _shared.progress_bar(order.parameters.name) as progress:
+            write(replace(order, progress=progress), arguments.format)
         if not arguments.json:
-            print(path, flush=True)
+            print(order.path, file=sink, flush=True)
     if arguments.json:
-        print(json.dumps(written, indent=2))
+        written = [{"set": order.parameters.name, "file": str(order.path)} for order in orders]
+        print(json.dumps(written, indent=2), file=sink)
     return 0

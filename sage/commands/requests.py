@@ -23,5 +23,6 @@ def run(arguments: Namespace) -> int:
     with _shared.progress_bar(arguments.set) as progress:
         total = write_requests(arguments.set, arguments.out, progress=progress, **options)
     written = {"file": arguments.out, "requests": total}
-    print(json.dumps(written, indent=2) if arguments.json else f"{arguments.out}: {total} requests")
+    text = json.dumps(written, indent=2) if arguments.json else f"{arguments.out}: {total} requests"
+    print(text, file=_shared.sink_beside(arguments.out))
     return 0

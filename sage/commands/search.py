@@ -8,7 +8,7 @@ import sys
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from typing import Any
 
-from isokat.base.files import write_atomically
+from isokat.base.files import require_own_paths, write_atomically
 from isokat.base.integers import parse_integer
 from isokat.base.plugins import family_parts
 from isokat.checks.searching import Option, search
@@ -50,15 +50,18 @@ def run(arguments: Namespace) -> int:
         o.name: _value(o, given[o.name]) for o in arguments.search_options if o.name in given
     }
     bits = parse_integer(arguments.bits, "bits")
+    if arguments.out is not None:
+        require_own_paths([arguments.out])
     with _shared.progress_bar("search") as progress:
         found = search(arguments.family, bits, name=arguments.name, progress=progress, **options)
     if arguments.out is not None:
         with write_atomically(arguments.out) as file:
             file.write(found.to_toml())
+    sink = _shared.sink_beside(arguments.out)
     if arguments.json:
-        print(json.dumps(found.definition(), indent=2))
+        print(json.dumps(found.definition(), indent=2), file=sink)
     elif arguments.out is None:
         sys.stdout.write(found.to_toml())
     else:
-        print(f"{arguments.out}: {found.name}, {found.summary()}")
+        print(f"{arguments.out}: {found.name}, {found.summary()}", file=sink)
     return 0

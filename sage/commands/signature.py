@@ -146,5 +146,6 @@ def run(arguments: Namespace) -> int:
         for key, value in result.items()
         if value is not None
     )
-    print(json.dumps(result, indent=2) if arguments.json else "\n".join(lines))
+    text = json.dumps(result, indent=2) if arguments.json else "\n".join(lines)
+    print(text, file=_shared.sink_beside(getattr(arguments, "out", None)))
     return 0 if result.get("valid", True) else 1

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -62,6 +63,7 @@ def generate(
     key_space: Any = None,
     ops: Collection[str] | None = None,
     smoke: bool = False,
+    force: bool = False,
     backend: str = "native",
     workers: Workers | None = None,
     progress: Progress = silent,
@@ -70,30 +72,41 @@ def generate(
 
     `count` is the number of cases in each random group. Without a seed and a count, the file is
     the stored one. `key_space` keeps to those secrets, by default those of the encoding's program.
-    `ops` keeps those operations, and `smoke` a few cases of each kind. An earlier file is replaced
-    only once the new one is whole.
+    `ops` keeps those operations, and `smoke` a few cases of each kind. A file of that name with
+    other content is refused, unless `force` is true; it is then replaced once the new one is whole.
     """
     found = lookup(parameters)
     path = output_path(found, folder, format, encoding)
     require_own_paths([path], [parameters])
+    workers = workers or Workers()
+    order = Order(
+        found, path, seed, count, encoding, backend, workers, progress, key_space, ops, smoke, force
+    )
+    write(checked(order), format)
+    return path
+
+
+def checked(order: Order) -> Order:
+    """Return an order with its options as the writers take them, or refuse it."""
+    found, count, ops = order.parameters, order.count, order.ops
     if count is not None:
         count = as_integer(count, "count")
         if not 0 <= count <= MAX_COUNT:
             raise LimitError(f"count must lie between 0 and {MAX_COUNT}, not {brief(count)}")
-    seed = None if seed is None else str(seed)
-    workers = workers or Workers()
-    workers.require_backend(backend)
-    table, key_space = table_of(found), typed_key_space(key_space)
-    if key_space is None and encoding is not None:
-        key_space = table.key_space_of(encoding_for(found, encoding).name)
-    if key_space is not None:
-        rules_for(scheme_for(found, backend), None, key_space)  # refuses one that does not fit
+    seed = None if order.seed is None else str(order.seed)
+    order.workers.require_backend(order.backend)
+    table, key_space = table_of(found), typed_key_space(order.key_space)
+    if key_space is None and order.encoding is not None:
+        key_space = table.key_space_of(encoding_for(found, order.encoding).name)
+    if key_space is not None:  # refuse one that does not fit
+        rules_for(scheme_for(found, order.backend), None, key_space)
     if ops is not None:
         ops = [table.operation(op).name for op in ([ops] if isinstance(ops, str) else ops)]
-    if smoke and count is not None:
+    if order.smoke and count is not None:
         raise InputError("a smoke test has as few cases as will do, so it takes no count")
-    order = Order(
-        found, path, seed, count, encoding, backend, workers, progress, key_space, ops, smoke
-    )
+    return replace(order, seed=seed, count=count, key_space=key_space, ops=ops)
+
+
+def write(order: Order, format: str) -> None:
+    """Write the file of a checked order."""
     plugin(WRITERS, format, "format").write(order)
-    return path

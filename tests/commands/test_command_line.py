@@ -86,7 +86,7 @@ def test_serve_answers_each_line_before_the_next_and_in_optimised_mode():
 def test_an_interrupted_generate_leaves_the_earlier_file_whole(tmp_path, jobs, stop):
     earlier = tmp_path / "csidh-512.json"
     earlier.write_text("earlier")
-    options = "--out", tmp_path, "--count", "100000", "--jobs", jobs
+    options = "--out", tmp_path, "--count", "100000", "--jobs", jobs, "--force"
     command = [*ISOKAT, "generate", "csidh-512", *options]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
         while run.poll() is None and not any(p.stat().st_size for p in tmp_path.glob(".*.tmp")):

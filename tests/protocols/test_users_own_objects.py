@@ -155,7 +155,7 @@ def test_a_users_set_needs_no_sage(tmp_path):
         "import sys; sys.modules['sage'] = None\n"
         "from isokat.kat import generate, verify\n"
         "from isokat.parameters import from_definition\n"
-        f"for table in {tables}: print(bool(verify(generate(from_definition(table)))))"
+        f"for table in {tables}: print(bool(verify(generate(from_definition(table), force=True))))"
     )
     outcome = run_python(code, cwd=tmp_path)
     assert outcome.out.split() == ["True"] * 5, outcome.err

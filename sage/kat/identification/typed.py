@@ -83,7 +83,7 @@ def _content(given: bytes | PathLike, name: str, limit: int) -> tuple[bytes | st
         raise InputError(f"the {name} must be bytes, hex or a path, not {brief(given)}")
     if isinstance(given, str) and len(given) > limit:
         raise LimitError(f"the {name} is longer than the limit of {limit // 2**20} MiB")
-    if isinstance(given, str) and not os.path.exists(given):  # noqa: PTH110
+    if isinstance(given, str) and not os.path.lexists(given):
         return given, f"the {name} is neither a file nor hex"
     try:
         return _read_file(given, limit), f"the {name} cannot be read"

@@ -2,14 +2,16 @@
 
 - `supports(parameters)`, which tells whether the format can hold the set;
 - `file_name(parameters, encoding)`;
-- `write(order)`, which writes that file atomically.
+- `write(order)`, which writes that file through `order.open()`.
 """
 
 from collections.abc import Collection
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
+from isokat.base.files import write_atomically
 from isokat.base.progress import Progress
 from isokat.kat.encoding import encoding_for
 from isokat.kat.workers import Workers
@@ -31,6 +33,11 @@ class Order:
     key_space: Any = None
     ops: Collection[str] | None = None
     smoke: bool = False
+    force: bool = False
+
+    def open(self) -> AbstractContextManager[IO[str]]:
+        """Open the file. Its name is our choice, so only `force` replaces other content."""
+        return write_atomically(self.path, replace=self.force)
 
 
 def stem(parameters: ParameterSet, encoding: str | None) -> str:

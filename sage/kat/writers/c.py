@@ -7,7 +7,6 @@ from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from isokat.base.files import write_atomically
 from isokat.fields.encoding import byte_length
 from isokat.kat.crosscheck.session import Session
 from isokat.kat.encoding import encoding_for
@@ -78,7 +77,7 @@ def write(order: Order) -> None:
         plain.name: plain if encoding is None else encoding.operation(plain)
         for plain in table_of(parameters).operations
     }
-    with write_atomically(order.path) as file, ExitStack() as stack:
+    with order.open() as file, ExitStack() as stack:
         file.write(f"/* Known answers for {name}, written by isokat. {_TERMS}")
         file.write(f"#ifndef {prefix.upper()}_H\n#define {prefix.upper()}_H\n\n{_TYPES}\n")
         file.write(f"#define {prefix.upper()}_SEED {_literal(seed_of(order))}\n\n")

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from contextlib import closing
 from typing import IO
 
-from isokat.base.files import write_atomically
 from isokat.kat import transcoding
 from isokat.kat.encoding import Encoding, encoding_for
 from isokat.kat.format import Vector, write_head, write_vectors
@@ -28,7 +27,7 @@ def file_name(parameters: ParameterSet, encoding: str | None) -> str:
 def write(order: Order) -> None:
     """Write the vectors as they are computed."""
     parameters, vectors = order.parameters, selected_vectors(order)
-    with write_atomically(order.path) as file, closing(vectors):
+    with order.open() as file, closing(vectors):
         if order.encoding is None:
             write_vectors(file, parameters, transcoding.seed_of(order), vectors)
         else:

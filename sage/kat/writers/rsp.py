@@ -7,7 +7,6 @@ from functools import partial
 from typing import cast
 
 from isokat.base.errors import InputError
-from isokat.base.files import write_atomically
 from isokat.base.randomness import Stream
 from isokat.kat.nist import NIST_COUNT, Fields, RspWriter, rsp_format_of
 from isokat.kat.table import scheme_for
@@ -62,7 +61,7 @@ def write(order: Order) -> None:
     generator = NistGenerator(_master_seed(order.seed))
     seeds = chunks((generator.take(SEED_BYTES) for _ in range(count)), _CHUNK)
     batches = order.workers.map(partial(_records, order.parameters, order.backend), seeds)
-    with write_atomically(order.path) as file, closing(batches):
+    with order.open() as file, closing(batches):
         file.write(f"# {writer.title(order.parameters)}{2 * writer.newline}")
         for number, record in enumerate(record for batch in batches for record in batch):
             lines = [f"{key} = {value.hex().upper()}" for key, value in record.items()]

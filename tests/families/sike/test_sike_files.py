@@ -167,7 +167,7 @@ def test_seeds_and_a_users_set(tmp_path, check):
     toml = tmp_path / "tiny.toml"
     toml.write_text('family = "sike"\ne2 = 5\ne3 = 3\nmessage_bytes = 4\n')
     files = [
-        generate(toml, tmp_path, format="rsp", count=20, seed=seed).read_bytes()
+        generate(toml, tmp_path, format="rsp", count=20, seed=seed, force=True).read_bytes()
         for seed in (None, bytes(range(48)).hex(), "other")
     ]
     assert files[0] == files[1] != files[2]

@@ -111,7 +111,7 @@ def test_a_hang_or_an_exception_is_a_failure(kind, flag):
 
 def test_without_sage_the_stored_cases_are_written_and_fresh_ones_refused(tmp_path):
     def run(*options):
-        arguments = ["generate", "--jobs=1", "--out", str(tmp_path), *options]
+        arguments = ["generate", "--jobs=1", "--force", "--out", str(tmp_path), *options]
         return run_python(
             "import sys; sys.modules['sage'] = None\n"
             "from isokat.__main__ import main\n"
