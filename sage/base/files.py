@@ -14,7 +14,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from isokat.base.destinations import PathLike as PathLike
 from isokat.base.destinations import is_stream, open_stream
@@ -161,7 +161,7 @@ def _adding(path: PathLike) -> Iterator[IO[str]]:
         draft.seek(0)
         for printed in sys.stdout, sys.stderr:  # what was printed earlier comes first
             printed.flush()
-        shutil.copyfileobj(draft.buffer, stream)
+        shutil.copyfileobj(cast(IO[bytes], draft.buffer), stream)
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """Say which encoding and convention make a secret and a public key a pair.
 
-Each key is hex or decimal integers, or a file of those or of raw bytes. Write a key that starts
-with a minus sign as --secret=-1,2,0.
+Each key is hex, PEM or decimal integers, or a file of those or of raw bytes. Write a key that
+starts with a minus sign as --secret=-1,2,0.
 """
 
 from argparse import ArgumentParser, Namespace

@@ -1,8 +1,9 @@
 """Make, check or convert a signature. Nothing here protects real secrets.
 
-Keys and signatures are hex, or files of hex or of raw bytes. A message is a file, which is signed
-as its bytes stand. The signature of Yoo et al. is broken, and it alone has rounds
-and a compressed form. `verify` exits 1 if the signature is not valid, and says why.
+Keys and signatures are hex, or files of hex, PEM or raw bytes. What `keygen` prints serves as
+either key. A message is a file, which is signed as its bytes stand. The signature of Yoo et al. is
+broken, and it alone has rounds and a compressed form. `verify` exits 1 if the signature is not
+valid, and says why.
 """
 
 import json

@@ -7,10 +7,21 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from isokat.kat.compare import Difference
+from isokat.parameters import ParameterSet
+
+_TOY_BITS = 64
+
+
+def is_toy(parameters: ParameterSet) -> bool:
+    """Tell whether a set is so small that random records coincide by chance."""
+    return parameters.p.bit_length() <= _TOY_BITS
 
 
 class Identity(NamedTuple):
-    """What sets a record apart: its `number`, if it has one, and other values by name."""
+    """What sets a record apart: its `number`, if it has one, and other values by name.
+
+    Its content is only what is checked, in one spelling, or copies could pass for new records.
+    """
 
     number: int | None
     unique: Mapping[str, object] = {}
@@ -41,9 +52,10 @@ class Census:
         number, unique, content = identity
         self.total += 1
         self.repeated_contents += content is not None and not self._is_new(None, content)
-        values = dict(unique) if number is None else {self._number_name: number, **unique}
-        repeated = [name for name, value in values.items() if not self._is_new(name, value)]
-        if number is not None and self._number_name not in repeated:
+        repeated = [name for name, value in unique.items() if not self._is_new(name, value)][:1]
+        if number is not None and not self._is_new(self._number_name, number):
+            repeated.insert(0, self._number_name)
+        elif number is not None:
             low, high = self._ends if self._numbers else (number, number)
             self._numbers, self._ends = self._numbers + 1, (min(low, number), max(high, number))
         return [

@@ -1,6 +1,6 @@
 """What a family says of its NIST known-answer files."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -9,6 +9,8 @@ from isokat.kat.readers import Finding
 from isokat.parameters import ParameterSet
 
 NIST_COUNT = 100
+NIST_EMPTY = b"\0"
+"""What NIST's program writes for a field of no bytes. The stated length, 0, tells it apart."""
 
 Fields = Mapping[str, bytes]
 
@@ -53,6 +55,12 @@ class RspFormat:
     writer: RspWriter | None
     sizes: Mapping[str, str] = field(default_factory=dict)
     notes: Sequence[str] = ()
+
+    def lines(self, record: Fields) -> Iterator[str]:
+        """Yield a record's lines as NIST's program writes them, each size before its field."""
+        for key, value in record.items():
+            yield from (f"{size} = {len(value)}" for size, of in self.sizes.items() if of == key)
+            yield f"{key} = {(value or NIST_EMPTY).hex().upper()}"
 
 
 def rsp_format_of(parameters: ParameterSet) -> RspFormat | None:

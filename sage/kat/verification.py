@@ -13,7 +13,7 @@ from isokat.base.files import PathLike, open_text
 from isokat.base.plugins import family_parts, plugins
 from isokat.base.progress import Progress, silent
 from isokat.base.tables import Table, Tabular
-from isokat.kat.census import Census
+from isokat.kat.census import Census, is_toy
 from isokat.kat.compare import Difference
 from isokat.kat.readers import Finding, Reader, Reading
 from isokat.kat.table import scheme_for
@@ -24,8 +24,6 @@ from isokat.parameters.registry import SetLike
 
 _HEAD_LENGTH = 2**18
 _SHOWN = 5
-# Below this size random cases coincide by chance.
-_TOY_BITS = 64
 
 
 @dataclass(frozen=True, repr=False)
@@ -176,7 +174,7 @@ def _judge_all(
 def _too_few_inputs(parameters: ParameterSet, census: Census) -> list[Difference]:
     """Fail the last record of a file that is one input over and over, or mostly repeats."""
     distinct = census.total - census.repeated_contents
-    is_large = parameters in built_in_sets() and parameters.p.bit_length() > _TOY_BITS
+    is_large = parameters in built_in_sets() and not is_toy(parameters)
     if distinct == 1 < census.total or (is_large and 2 * distinct < census.total):
         return [Difference("input", "a new one", f"only {distinct} in {census.total} records")]
     return []

@@ -1,5 +1,6 @@
 """From a name, a TOML file or a table to a parameter set."""
 
+import json
 import os
 import re
 import tomllib
@@ -82,10 +83,11 @@ def _find(source: object) -> ParameterSet:
 def _read_toml(path: PathLike) -> ParameterSet:
     with open_text(path, MAX_TOML_BYTES) as file:
         text = file.read()
+    is_json = text.lstrip().startswith("{")  # as `search --json` prints a set
     try:
-        table = tomllib.loads(text)
+        table = json.loads(text) if is_json else tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not valid TOML: {error}") from None
+        raise InputError(f"{path}: not valid {'JSON' if is_json else 'TOML'}: {error}") from None
     if not table:
         raise InputError(f"{path}: the file is empty")
     stem = re.sub(r"[^A-Za-z0-9._]+", "-", Path(path).stem).strip("-._")[:56]

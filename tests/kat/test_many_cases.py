@@ -18,7 +18,7 @@ from isokat.kat.journal import Journal
 
 
 def many(folder, count=130, **options):
-    return generate("heo-toy", folder, count=count, **options)
+    return generate("heo-toy", folder, count=count, force=True, **options)
 
 
 @pytest.fixture(scope="module")

@@ -29,6 +29,7 @@ _STATUSES = MappingProxyType(
         "valid_public_key2": "Pr1 gives Pk1, and Pk2 is a valid curve",
     }
 )
+_EXCHANGES = ("valid", "invalid_shared_secret")
 # An absent field would pass for the wrong one that these statuses claim.
 _SUBJECTS = MappingProxyType({"invalid_shared_secret": "Ss", "invalid_public_key2": "Pk2"})
 
@@ -58,7 +59,10 @@ def read(text: IO[str], parameters: ParameterSet | None) -> Reading:
 
 
 def _identity(record: _Record) -> Identity:
-    return Identity(record.number, {"content": record[2:]})
+    """Leave out the fields of which the status claims nothing."""
+    Pk2 = None if record.status == "invalid_public_key1" else record.Pk2
+    Ss = record.Ss if record.status in _EXCHANGES else None
+    return Identity(record.number, {"content": (record.status, record.secret, record.Pk1, Pk2, Ss)})
 
 
 def _encoding(parameters: CsidhParameters) -> CsidhEncoding:
@@ -92,7 +96,7 @@ def _judge(csidh: CSIDH, records: Sequence[_Record]) -> list[Finding]:
     exchanges = [
         index
         for index, record in enumerate(records)
-        if record.status in ("valid", "invalid_shared_secret") and not _fault(csidh, record.Pk2)
+        if record.status in _EXCHANGES and not _fault(csidh, record.Pk2)
     ]
     curves = csidh.actions((curve.decode(records[i].Pk2), records[i].secret) for i in exchanges)
     shared = {index: curve.encode(A) for index, A in zip(exchanges, curves, strict=True)}

@@ -83,8 +83,8 @@ def identify(
 ) -> Identification:
     """Recompute the public key under each reading.
 
-    A key is bytes, integers, hex or decimal text, or a file of those. A length that no format of
-    the set has is an error.
+    A key is bytes, integers, hex, PEM or decimal text, or a file of those. A length that no format
+    of the set has is an error.
 
     >>> identify("csidh-toy", "01 00 00", "9e:00").encodings
     ['sibc']

@@ -8,6 +8,7 @@ from typing import Any
 from isokat.base.errors import InputError, LimitError, brief
 from isokat.base.files import PathLike, open_text
 from isokat.base.integers import MAX_DIGITS, as_integer
+from isokat.kat.identification.labelled import PEM_START, entry, from_pem
 
 MAX_KEY_BYTES = 2**20
 
@@ -19,6 +20,7 @@ _DECIMAL = re.compile(rf"[+-]?(0|[1-9][0-9]{{0,{MAX_DIGITS - 1}}})")
 _LABEL = re.compile(r"\A[^=]*=")
 _COMMENT = re.compile(r"(#|//).*")
 _SEPARATORS = re.compile(r"""[\s:,;{}\[\]"'\ufeff]+""")
+_HEX_NUMBER = re.compile(r"0x[0-9a-f]+", re.IGNORECASE)
 _PREFIX = re.compile(r"0[xX]|\\x")
 
 
@@ -51,11 +53,15 @@ def parse_hex(text: str) -> bytes:
 def parse_decimal(text: str) -> Numbers | None:
     """Read decimal integers, with any brackets, commas, comments and a label; or return None.
 
-    >>> parse_decimal("e = [1, -2, 0]"), parse_decimal("404"), parse_decimal("0a")
-    ((1, -2, 0), (404,), None)
+    A list of `0x` numbers that are not all bytes is read too, as our commands print one.
+
+    >>> [parse_decimal(text) for text in ("e = [1, -2, 0]", "404", "0a", "0x5, 0x100")]
+    [(1, -2, 0), (404,), None, (5, 256)]
     """
     bare = re.sub(r"[()]", " ", _LABEL.sub("", _COMMENT.sub("", text))).replace("\u2212", "-")
     words = [word for word in _SEPARATORS.split(bare) if word]
+    if len(words) > 1 and all(map(_HEX_NUMBER.fullmatch, words)) and max(map(len, words)) > 4:
+        return tuple(int(word, 16) for word in words)
     if not words or not all(map(_DECIMAL.fullmatch, words)):
         return None
     return tuple(map(int, words))
@@ -72,23 +78,32 @@ def _read_file(path: PathLike, limit: int) -> bytes | str:
     is_text = content.isascii() and content.isprintable() and (content or text.isascii())
     if not raw:
         raise InputError(f"{path} is empty")
-    return text if is_text else raw
+    return text if is_text or PEM_START in text else raw
+
+
+def _unlabelled(content: bytes | str, name: str) -> bytes | str:
+    """Return the key of that name alone, if the content is PEM or has labels."""
+    text = content.decode("latin-1") if isinstance(content, bytes) else content
+    if PEM_START in text:
+        return from_pem(text, name)
+    return content if isinstance(content, bytes) else entry(_COMMENT.sub("", text), name)
 
 
 def _content(given: bytes | PathLike, name: str, limit: int) -> tuple[bytes | str, str]:
     """Return a key's bytes or text, and the start of the message if it cannot be read."""
-    if isinstance(given, bytes | bytearray):
-        return bytes(given), ""
-    if not isinstance(given, str | os.PathLike):
+    if not isinstance(given, bytes | bytearray | str | os.PathLike):
         raise InputError(f"the {name} must be bytes, hex or a path, not {brief(given)}")
     if isinstance(given, str) and len(given) > limit:
         raise LimitError(f"the {name} is longer than the limit of {limit // 2**20} MiB")
-    if isinstance(given, str) and not os.path.lexists(given):
-        return given, f"the {name} is neither a file nor hex"
+    trouble = f"the {name} cannot be read"
     try:
-        return _read_file(given, limit), f"the {name} cannot be read"
+        if isinstance(given, bytes | bytearray):
+            return _unlabelled(bytes(given), name), trouble
+        if isinstance(given, str) and not os.path.lexists(given):
+            return _unlabelled(given, name), f"the {name} is neither a file nor hex"
+        return _unlabelled(_read_file(given, limit), name), trouble
     except InputError as error:
-        raise InputError(f"the {name} cannot be read: {error}") from None
+        raise InputError(f"{trouble}: {error}") from None
 
 
 def _as_bytes(content: bytes | str, trouble: str) -> bytes:
@@ -99,7 +114,7 @@ def _as_bytes(content: bytes | str, trouble: str) -> bytes:
 
 
 def read_key(given: bytes | PathLike, name: str, limit: int = MAX_KEY_BYTES) -> bytes:
-    """Return a key given as bytes, as hex, or as the path of a file of either."""
+    """Return a key given as bytes, hex or PEM, or as the path of a file of one of those."""
     return _as_bytes(*_content(given, name, limit))
 
 

@@ -1,16 +1,16 @@
 """Verify a file that `generate --encoding` wrote."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
-from typing import IO
+from typing import IO, Any
 
 from isokat.base.errors import InputError, brief
 from isokat.kat import jsonstream
 from isokat.kat.encoding import Encoding, encoding_for
 from isokat.kat.format import Vector, require_case
-from isokat.kat.readers import Finding, Reading
+from isokat.kat.readers import Reading
 from isokat.kat.readers.own import identity, judge, require_same_set
-from isokat.kat.table import Scheme, table_of
+from isokat.kat.table import Operation, table_of
 from isokat.kat.transcoding import FORMAT, VERSION
 from isokat.parameters import ParameterSet, from_definition
 
@@ -40,7 +40,9 @@ def read(text: IO[str], parameters: ParameterSet | None) -> Reading:
         stated = brief(head["numberOfTests"])
         raise InputError(f"numberOfTests is {stated}, but the file holds {total} cases")
     encoding = encoding_for(found, head.get("encoding"))
-    return Reading(found, total, _vectors(text), partial(_judge, encoding), identity, "tcId", 1)
+    operation = partial(_operation, found, encoding)
+    judge_all, identify = partial(judge, operation), partial(identity, operation)
+    return Reading(found, total, _vectors(text), judge_all, identify, "tcId", 1)
 
 
 def _vectors(text: IO[str]) -> Iterator[Vector]:
@@ -50,6 +52,5 @@ def _vectors(text: IO[str]) -> Iterator[Vector]:
         yield Vector({"op": op}, test)
 
 
-def _judge(encoding: Encoding, scheme: Scheme, vectors: Sequence[Vector]) -> list[Finding]:
-    family = table_of(scheme.parameters)
-    return judge(lambda op: encoding.operation(family.operation(op)), scheme, vectors)
+def _operation(parameters: ParameterSet, encoding: Encoding, op: Any) -> Operation:
+    return encoding.operation(table_of(parameters).operation(op))

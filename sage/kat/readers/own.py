@@ -1,6 +1,8 @@
 """Verify a file in our own format."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import groupby
 from typing import IO, Any
@@ -13,7 +15,7 @@ from isokat.kat.format import FORMAT, Vector, VectorFile, stored_total
 from isokat.kat.readers import Finding, Reading
 from isokat.kat.reasons import misstated_reasons
 from isokat.kat.table import Operation, Scheme, table_of
-from isokat.kat.wire import Json
+from isokat.kat.wire import Json, read_fields, write_fields
 from isokat.parameters import ParameterSet
 
 DESCRIPTION = "isokat vectors"
@@ -29,7 +31,8 @@ def read(text: IO[str], parameters: ParameterSet | None) -> Reading:
     file = VectorFile(text)
     require_same_set(file.parameters, parameters)
     usual = stored_total(file.parameters)
-    return Reading(file.parameters, file.total, file, _judge_in_family, identity, "tcId", 1, usual)
+    identify = partial(identity, table_of(file.parameters).operation)
+    return Reading(file.parameters, file.total, file, _judge_in_family, identify, "tcId", 1, usual)
 
 
 def require_same_set(found: ParameterSet, named: ParameterSet | None) -> None:
@@ -39,9 +42,15 @@ def require_same_set(found: ParameterSet, named: ParameterSet | None) -> None:
         raise InputError(f"the file is for the set {found.name}, not {other}")
 
 
-def identity(vector: Vector) -> Identity:
+def identity(operation_named: Callable[[Any], Operation], vector: Vector) -> Identity:
     """A case has its own number. Its input may recur, as that of a control does."""
-    return Identity(vector.test["tcId"], content=[vector.group["op"], vector.test["input"]])
+    op, given = vector.group["op"], vector.test["input"]
+    with suppress(ValueError):  # `judge` says what is wrong with it
+        operation = operation_named(op)
+        values = read_fields(given, "input", operation.inputs, operation.optional)
+        codecs = {**operation.inputs, **operation.optional}
+        given = json.dumps(write_fields(values, codecs), sort_keys=True)
+    return Identity(vector.test["tcId"], content=[op, given])
 
 
 def _judge_in_family(scheme: Scheme, vectors: Sequence[Vector]) -> list[Finding]:

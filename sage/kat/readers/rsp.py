@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import IO
 
 from isokat.base.errors import InputError, LimitError, brief, unknown
 from isokat.base.files import MAX_LINE_LENGTH, read_lines
-from isokat.kat.census import Identity
-from isokat.kat.nist import NIST_COUNT, Record, RspFormat, rsp_format_of
+from isokat.kat.census import Identity, is_toy
+from isokat.kat.nist import NIST_COUNT, NIST_EMPTY, Record, RspFormat, rsp_format_of
 from isokat.kat.readers import Reading
 from isokat.parameters import ParameterSet, built_in_sets
 from isokat.parameters.registry import canonical_name, names_of
@@ -50,9 +51,9 @@ def read(text: IO[str], parameters: ParameterSet | None) -> Reading:
         if older := formats[s].older_version(s, first):
             raise InputError(f"its lengths are those of {older}; only the third round is supported")
     chosen = _choose(parameters, titled, list(fitting), known, first)
-    records, own = _records(text, layout), formats[chosen]
+    records, own, identity = _records(text, layout), formats[chosen], partial(_identity, chosen)
     return Reading(
-        chosen, total, records, own.judge, _identity, "count", 0, NIST_COUNT, 16, own.notes
+        chosen, total, records, own.judge, identity, "count", 0, NIST_COUNT, 16, own.notes
     )
 
 
@@ -66,10 +67,16 @@ def _keys(layout: RspFormat) -> list[str]:
     return ["count", "seed", *layout.fields, *layout.sizes]
 
 
-def _identity(record: Record) -> Identity:
-    """A seed fixes the whole record, so a record with one is not also reported by its content."""
-    name, value = ("seed", record.seed) if record.seed else ("content", record.fields)
-    return Identity(record.number, {name: value})
+def _identity(parameters: ParameterSet, record: Record) -> Identity:
+    """Leave sk out of the content, since a part of it may go unchecked.
+
+    On a toy set, different seeds can rightly give the same content.
+    """
+    content = {key: value for key, value in record.fields.items() if key != "sk"}
+    seed = {"seed": record.seed} if record.seed else {}
+    if seed and is_toy(parameters):
+        return Identity(record.number, seed, content)
+    return Identity(record.number, {**seed, "content": content})
 
 
 def _choose(
@@ -152,6 +159,7 @@ def _records(text: IO[str], layout: RspFormat) -> Iterator[Record]:
         name = f"{label} (line {start})"
         values = {k: _read_hex(k, *x) for k, x in entries.items() if _is_hex_field(k)}
         sizes = {layout.sizes[key]: size for key, size in numbers.items()}
+        values |= {k: b"" for k, size in sizes.items() if not size and values.get(k) == NIST_EMPTY}
         if missing := [key for key in layout.fields if not values.get(key) and sizes.get(key) != 0]:
             raise InputError(
                 f"{name} has no {' or '.join(missing)}: the file is truncated, or is a request "

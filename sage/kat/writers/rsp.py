@@ -8,7 +8,7 @@ from typing import cast
 
 from isokat.base.errors import InputError
 from isokat.base.randomness import Stream
-from isokat.kat.nist import NIST_COUNT, Fields, RspWriter, rsp_format_of
+from isokat.kat.nist import NIST_COUNT, Fields, RspFormat, RspWriter, rsp_format_of
 from isokat.kat.table import scheme_for
 from isokat.kat.workers import chunks
 from isokat.kat.writers import Order
@@ -54,7 +54,7 @@ def write(order: Order) -> None:
     """Write the records, by default with NIST's seed and count."""
     if order.smoke or order.ops is not None:
         raise InputError("an rsp file holds whole records, so it takes neither --smoke nor --op")
-    writer = _writer(order.parameters)
+    writer, layout = _writer(order.parameters), cast(RspFormat, rsp_format_of(order.parameters))
     count = NIST_COUNT if order.count is None else order.count
     if count == 0:
         raise InputError("an rsp file needs a count of at least 1")
@@ -64,6 +64,5 @@ def write(order: Order) -> None:
     with order.open() as file, closing(batches):
         file.write(f"# {writer.title(order.parameters)}{2 * writer.newline}")
         for number, record in enumerate(record for batch in batches for record in batch):
-            lines = [f"{key} = {value.hex().upper()}" for key, value in record.items()]
-            file.write(writer.newline.join([f"count = {number}", *lines, "", ""]))
+            file.write(writer.newline.join([f"count = {number}", *layout.lines(record), "", ""]))
             order.progress(number + 1, count)
