@@ -14,6 +14,8 @@ from isokat.kat.wire import Json
 from isokat.parameters import ParameterSet, built_in_sets
 
 FILE = "numbers.json"
+FIRST_RELEASE = "the cases of release 0.1.0"
+"""A label for the cases that `grade` may expect in a file of requests from that release."""
 
 Numbers = Mapping[str, list[int]]
 """The numbers of a set's groups, by `group_label`."""

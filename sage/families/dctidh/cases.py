@@ -34,11 +34,13 @@ def groups(dctidh: DCTIDH) -> list[Group | RandomGroup]:
         Group("exponents", "what a key applies", cases.exponents),
         Group("validate", "valid keys", cases.valid_keys),
         Group("validate", "invalid keys", cases.invalid_keys),
+        Group("validate", "long seeds", cases.long_seeds),
         Group("public_key", "chosen keys", cases.public_keys),
         Group("public_key", "invalid secret keys", cases.bad_secrets),
         RandomGroup("public_key", "random keys", cases.random_public_keys, count, chunk=4),
         Group("shared_secret", "chosen keys", cases.shared_secrets),
         Group("shared_secret", "invalid keys", cases.bad_exchanges),
+        Group("shared_secret", "long seeds", cases.long_seed_exchanges),
         RandomGroup("shared_secret", "random exchanges", cases.random_exchanges, count, chunk=4),
     ]
     if zero_bytes.has_zero_byte_cases(dctidh.parameters):
@@ -150,6 +152,29 @@ class _Cases(Samples):
     def invalid_keys(self, stream: Stream) -> Iterator[Case]:
         for comment, public, flag, _ in invalid_publics(self, *self._peer):
             yield Case(comment, {"public": public}, [flag], valid=False)
+
+    def long_seeds(self, stream: Stream) -> Iterator[Case]:
+        """A program that reads a part of the seed gives the opposite verdict."""
+        A, least = self._peer
+        for u in self.long_good_seeds():
+            yield Case(
+                f"a good seed of {u.bit_length()} bits",
+                {"public": self.public(A, u)},
+                ["OtherSeed"],
+            )
+        for bit in (8, 16, 24, 32, 40, 48, 56, 63) if self.is_toy else (16, 32, 63):
+            if least < 2**bit and not self.is_good(u := least + 2**bit):
+                given = {"public": self.public(A, u)}
+                yield Case(f"a good seed plus 2^{bit}", given, ["BadSeed"], valid=False)
+
+    def long_seed_exchanges(self, stream: Stream) -> Iterator[Case]:
+        """At full size the valid case is among the chosen keys."""
+        key = self.random_key(stream)
+        secret, signs = self.secret(key), self.sign_flags(key)
+        for case in self.long_seeds(stream):
+            if self.is_toy or not case.valid:
+                flags = [*case.flags, *signs * case.valid]
+                yield replace(case, inputs={"secret": secret, **case.inputs}, flags=flags)
 
     def public_keys(self, stream: Stream) -> Iterator[Case]:
         cases = self._keyed(self._keys())

@@ -153,5 +153,21 @@ class Samples:
             return [self.known.long] if self.known else []
         return [u for u in self._toy_seeds() if self.loops.is_good(self.curve, u)][1:][-1:]
 
+    def is_good(self, u: int) -> bool:
+        """Tell whether a seed is good for `curve`."""
+        return self.loops.is_good(self.curve, u % self.p)
+
+    def long_good_seeds(self) -> Iterator[int]:
+        """Yield good seeds of `curve`. A toy's are bad if cut short or read as signed."""
+        if not self.is_toy:
+            yield from self.other_seeds()
+            return
+        for top in self.p - 2, 2**64 - 1:
+            for u in filter(self.is_good, range(top, max(1, top - _TOY_SEEDS), -1)):
+                misread = {u % 2**bits for bits in (*range(8, 64, 8), 63)} | {u - (u >> 63 << 64)}
+                if not any(map(self.is_good, misread - {u})):
+                    yield u
+                    break
+
     def _toy_seeds(self) -> range:
         return range(2, min(_TOY_SEEDS, self.p // 2))

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from isokat.base.errors import IsokatError, brief
 from isokat.kat.crosscheck.trials import Observation, rejects
 
 # In a field of up to this many bits a wrong model can reproduce an answer by chance.
@@ -78,10 +79,31 @@ def symptoms(
         flags = {flag for flag, named in acceptances.items() if named == cause}
         if cases := [o for o in accepted if flags.intersection(o.trial.flags)]:
             yield Diagnosis(cause, cases)
+    yield from _malformed(open_failures)
     refused = [o for o in open_failures if o.trial.valid and rejects(o.reply)]
     if refused and all(rejects(observation.reply) for observation in evidence):
         text = "Every input is refused, the valid ones too. Is an encoding left undeclared?"
         yield Diagnosis(Cause("refuses-everything", text), refused)
+
+
+def _malformed(failures: Sequence[Observation]) -> Iterator[Diagnosis]:
+    """Name outputs that are missing or cannot be read, as `"valid": 1` cannot."""
+    found = [(o, flaw) for o in failures if "output" in o.reply and (flaw := _flaw(o))]
+    if found:
+        text = f"An output is not written as isokat reads it: {found[0][1]}."
+        yield Diagnosis(Cause("malformed-output", text), [o for o, _ in found])
+
+
+def _flaw(observation: Observation) -> str | None:
+    output, codecs = observation.reply["output"], observation.trial.operation.outputs
+    if codecs.keys().isdisjoint(output):
+        return f"it should have {' and '.join(codecs)}, and has {brief(list(output))}"
+    try:
+        for name in filter(codecs.__contains__, output):
+            codecs[name].read(output[name], name)
+    except IsokatError as error:
+        return str(error)
+    return None
 
 
 def _accepts(observation: Observation) -> bool:

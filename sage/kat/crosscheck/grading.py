@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from isokat.base.files import PathLike
@@ -9,11 +10,19 @@ from isokat.base.progress import Progress, silent
 from isokat.kat.crosscheck.declarations import Declarations, read_declarations
 from isokat.kat.crosscheck.in_process import InProcess
 from isokat.kat.crosscheck.options import read_plan, read_repeats
+from isokat.kat.crosscheck.plan import Plan
+from isokat.kat.crosscheck.recognition import RequestedCases
 from isokat.kat.crosscheck.report import Report
 from isokat.kat.crosscheck.running import report_of
-from isokat.kat.crosscheck.saved import Replies, Requests, fingerprint, read_replies, read_requests
+from isokat.kat.crosscheck.saved import (
+    Replies,
+    Requests,
+    question,
+    read_replies,
+    read_requests,
+)
 from isokat.kat.crosscheck.sending import Run
-from isokat.kat.crosscheck.session import Session
+from isokat.kat.crosscheck.session import PROBE, Session
 from isokat.kat.crosscheck.trials import FAULTS, Observation, Outcome, Trial
 from isokat.kat.table import scheme_for
 from isokat.kat.wire import Json
@@ -21,6 +30,7 @@ from isokat.kat.workers import Workers
 from isokat.parameters import lookup
 
 _HELLO_ID = 0
+_SPARE_FAULTS = 100
 # An encoding or a key space chooses cases, so it is an option of `requests`.
 _HELLO_MEMBERS = ("name", "ops", "validates")
 
@@ -45,14 +55,32 @@ def grade(
     plan = read_plan(parameters, **options, backend=backend, workers=workers)
     hello = answered.by_id.pop(_HELLO_ID, {}).get("output", {})
     stated = {"name": Path(replies).name} | {k: hello[k] for k in _HELLO_MEMBERS if k in hello}
+    if isinstance(stated.get("ops"), list):  # an answer counts, whatever `hello` lists
+        stated["ops"] = [*stated["ops"], *_ops_with_outputs(asked, answered)]
     declared = read_declarations(scheme_for(parameters, backend), stated, declare)
     session = _Recorded(declared, repeats, asked, answered)
     run = Run(session, plan)
-    run.send_all({}, progress)
+    cases = RequestedCases(run, asked, progress)
+    named, spare = {PROBE}, list[Observation]()
+    for trial in cases:
+        if trial.name in named:
+            spare += session.faults_if_unasked(trial, plan) if len(spare) < _SPARE_FAULTS else ()
+        elif session.offers(trial.op):
+            run.send(trial)
+        else:
+            run.tally.count(trial.op, trial.group, Outcome.UNSUPPORTED)
+        named.add(trial.name)
     if not any(observation.outcome in FAULTS for observation in run.tally.kept):
-        for fault in session.faulty_probes():
+        for fault in spare:
             run.tally.add(fault)
-    return report_of(run, [])
+    run.settle()
+    report = report_of(run, [])
+    return replace(report, unshown=[*cases.lacking(), *report.unshown])
+
+
+def _ops_with_outputs(requests: Requests, replies: Replies) -> set[str]:
+    outputs = {number for number, reply in replies.by_id.items() if "output" in reply}
+    return {asked.op for asked, ids in requests.ids.items() if not outputs.isdisjoint(ids)}
 
 
 class _Recorded(Session):
@@ -65,45 +93,48 @@ class _Recorded(Session):
     ) -> None:
         super().__init__(InProcess(None), declared, requests.set, repeats)
         self._requests, self._replies = requests, replies
-        self._unrequested: list[str] = []
+        self._hidden: Counter[str] = Counter()
         self._missing: dict[int, str] = {}
-        self._asked: Counter[bytes] = Counter()
+        self._asked: Counter[int] = Counter()
 
     def _ids(self, trial: Trial) -> list[int]:
-        return self._requests.ids.get(fingerprint(trial.name, trial.op, trial.input), [])
+        return self._requests.ids.get(question(trial.name, trial.op, trial.input), [])
 
     def _answered(self, trial: Trial) -> list[int]:
         """Return the ids of a case that have a reply, and note the others."""
-        ids, replies = self._ids(trial), self._replies.by_id
-        self._missing |= {n: trial.op for n in ids if n not in replies}
-        return [n for n in ids if n in replies]
+        ids = self._ids(trial)
+        self._missing |= {n: trial.op for n in ids if n not in self._replies.by_id}
+        return [n for n in ids if n in self._replies.by_id]
 
     def obstacle(self, trial: Trial) -> Outcome | None:
-        if len(self._ids(trial)) < super().attempts(trial):
-            self._unrequested.append(trial.name)
         return None if self._answered(trial) else Outcome.NOT_RUN
 
     def attempts(self, trial: Trial) -> int:
         return len(self._answered(trial))
 
     def ask(self, trial: Trial) -> Json:
-        key, ids = fingerprint(trial.name, trial.op, trial.input), self._answered(trial)
-        self._asked[key] += 1
-        if not ids:
+        if not (ids := self._answered(trial)):
             return {"unsupported": True}
-        return self._replies.by_id[ids[(self._asked[key] - 1) % len(ids)]]
+        number = min(ids, key=self._asked.__getitem__)
+        self._asked[number] += 1
+        return self._replies.by_id[number]
 
-    def signers(self) -> Iterator[Session]:
-        """A request to sign would need the reply to an earlier one."""
-        return iter(())
+    def follow_ups(self, observation: Observation) -> Iterator[Trial]:
+        """Yield those that the file holds. One of release 0.1.0 holds none."""
+        due = list(super().follow_ups(observation))
+        held = list(filter(self._ids, due))
+        if due and not held and observation.remark in self.rules.sweeping:
+            self._hidden[observation.remark] += 1
+        return iter(held)
 
-    def faulty_probes(self) -> Iterator[Observation]:
-        """Judge the requests that are no cases: only a wrong or a missing reply counts."""
-        for op, given in self.rules.probes():
-            trial = self.probe_trial(op, given)
-            if trial and self.offers(op) and self._answered(trial):
-                observation = self.observe(trial)
-                yield from [observation] if observation.outcome in FAULTS else []
+    def faults_if_unasked(self, trial: Trial, plan: Plan) -> Iterator[Observation]:
+        """Judge a probe or a further form that no policy called for. Only a fault counts."""
+        is_claimed = self.offers(trial.op) and self.admits(trial) and not plan.waives(trial.flags)
+        is_due = trial.name == PROBE or not any(self._asked[n] for n in self._ids(trial))
+        if is_claimed and is_due and self._answered(trial):
+            observation = self.observe(trial)
+            if observation.outcome in FAULTS:
+                yield observation
 
     def replay(self, observation: Observation, rerun: Sequence[str]) -> str:
         ids = self._answered(observation.trial)
@@ -120,9 +151,9 @@ class _Recorded(Session):
         for op, number in Counter(self._missing.values()).items():
             first = min(n for n, its_op in self._missing.items() if its_op == op)
             yield f"{op} has no reply to {number} of its requests, first the id {first}"
-        if cases := self._unrequested:
-            why = "it was edited, or written by another release"
-            yield f"the file of requests lacks {len(cases)} cases, first {cases[0]}: {why}"
+        for why, number in self._hidden.items():
+            advice = "write the requests again, which adds them in a form that the program takes"
+            yield f"{why} leaves {number} cases unanswered: {advice}"
         known = {n for ids in self._requests.ids.values() for n in ids}
         if strays := sorted(self._replies.by_id.keys() - known):
             yield f"{len(strays)} replies belong to no request, first the id {strays[0]}"

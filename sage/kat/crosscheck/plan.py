@@ -16,6 +16,7 @@ from isokat.kat.workers import Workers
 from isokat.parameters import built_in_sets
 
 FRESH = "fresh-"
+FRESH_GROUP = "fresh: "
 
 
 class Planned(NamedTuple):
@@ -55,9 +56,9 @@ class Plan:
         """Tell the same by a case's operation and name."""
         return (self.ops is None or op in self.ops) and (self.cases is None or name in self.cases)
 
-    def waives(self, planned: Planned) -> bool:
-        """Tell whether a case has a waived flag."""
-        return any(flag in self.waived for flag in planned.vector.test["flags"])
+    def waives(self, flags: Iterable[str]) -> bool:
+        """Tell whether a case with these flags is waived."""
+        return any(flag in self.waived for flag in flags)
 
     @contextmanager
     def open(self, session: Session) -> Iterator[tuple[int, Iterator[Planned]]]:
@@ -110,7 +111,7 @@ class Plan:
             backend=self.backend,
             workers=self.workers,
         ):
-            heading = group | {"comment": f"fresh: {group['comment']}"}
+            heading = group | {"comment": FRESH_GROUP + group["comment"]}
             yield Planned(f"{FRESH}{test['tcId']}", Vector(heading, test))
 
 

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Collection, Iterator, Mapping
+from shutil import copyfileobj
+from tempfile import TemporaryFile
 from typing import Any
 
 from isokat.base.errors import InputError, LimitError
@@ -12,7 +14,7 @@ from isokat.kat.crosscheck.in_process import InProcess
 from isokat.kat.crosscheck.options import name_in_requests, read_plan, read_repeats
 from isokat.kat.crosscheck.plan import Plan
 from isokat.kat.crosscheck.session import DEFAULT_REPEATS, Session
-from isokat.kat.crosscheck.trials import Trial
+from isokat.kat.crosscheck.trials import Trial, add_new
 from isokat.kat.table import scheme_for
 from isokat.kat.wire import Json
 from isokat.kat.workers import Workers
@@ -76,14 +78,24 @@ def write_requests(
         "declare": declare,
     }
     number = size = 0
-    with write_atomically(path) as file:
+    with TemporaryFile("w+") as later_lines:
         for number, trial in enumerate(_trials(session, plan, progress), start=1):
-            request = _request(session, number, trial) | ({"run": run} if number == 1 else {})
-            size += file.write(json.dumps(request, default=int) + "\n")
+            request = _request(session, number, trial)
+            if number == 1:
+                first = request
+            else:
+                size += later_lines.write(json.dumps(request) + "\n")
             if number > MAX_REQUESTS or size > MAX_FILE_BYTES:
-                raise LimitError(f"a file holds at most {MAX_REQUESTS} requests, in 1 GiB")
+                break
         if not number:
             raise InputError("these options leave no case to request")
+        line = json.dumps(first | {"run": run | {"requests": number}}, default=int) + "\n"
+        if number > MAX_REQUESTS or len(line) + size > MAX_FILE_BYTES:
+            raise LimitError(f"a file holds at most {MAX_REQUESTS} requests, in 1 GiB")
+        later_lines.seek(0)
+        with write_atomically(path) as file:
+            file.write(line)
+            copyfileobj(later_lines, file)
     return number
 
 
@@ -95,15 +107,17 @@ def _request(session: Session, number: int, trial: Trial) -> Json:
 
 
 def _trials(session: Session, plan: Plan, progress: Progress) -> Iterator[Trial]:
-    """Yield each case as often as it is sent, and then what a policy may have to ask."""
+    """Yield each case as often as it is sent, in every form that a policy may call for."""
     ops = set()
     with plan.open(session) as (total, cases):
         for done, planned in enumerate(cases, start=1):
-            is_wanted = plan.wants(planned) and not plan.waives(planned)
-            if is_wanted and (trial := session.trial(*planned)) and session.admits(trial):
+            is_wanted = plan.wants(planned) and not plan.waives(planned.vector.test["flags"])
+            forms = [first] if is_wanted and (first := session.trial(*planned)) else []
+            for trial in filter(session.admits, forms):
                 ops.add(trial.op)
                 yield from [trial] * session.attempts(trial)
+                add_new(forms, session.restatements(trial))
             progress(done, total)
     for op, given in session.rules.probes():
-        if op in ops and (trial := session.probe_trial(op, given)):
-            yield trial
+        if op in ops and (probe := session.probe_trial(op, given)):
+            yield probe

@@ -54,6 +54,9 @@ class Rules:
     acceptances: ClassVar[Mapping[str, Cause]] = ACCEPTANCES
     """The flags of invalid cases, each with the name for accepting them."""
 
+    sweeping: ClassVar[Collection[str]] = ()
+    """The policies that take so many cases that a run is incomplete without `restatements`."""
+
     two_forms: ClassVar[Collection[str]] = ()
     """The operations for which each valid case has one of `alternatives`."""
 
@@ -96,6 +99,13 @@ class Rules:
 
     def probes(self) -> Iterator[tuple[str, Values]]:
         """Yield all that `policy` may ask, so that a file of requests can hold it."""
+        return iter(())
+
+    def restatements(self, op: str, given: Values) -> Iterator[tuple[str, Values]]:
+        """Yield an input again without each feature for which it may be refused, with a comment.
+
+        Only features that a case has by the way need this, not those that are its point.
+        """
         return iter(())
 
     def request_members(self, trial: Trial) -> Json:

@@ -5,8 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from hashlib import blake2b
-from typing import Any
+from typing import Any, NamedTuple
 
 from isokat.base.errors import InputError, LimitError, brief
 from isokat.base.files import PathLike, open_text, read_lines
@@ -16,6 +15,8 @@ from isokat.kat.wire import Json
 
 MAX_BROKEN_OBJECTS = 1000
 
+_FIRST_WINDOW = 1024
+_LONGEST_WORD = 16
 _OBJECT = re.compile(r'\{\s*"')
 _OPTIONS = {
     "seed": str | None,
@@ -26,12 +27,21 @@ _OPTIONS = {
     "waive": list,
     "repeats": int,
     "declare": dict,
+    "requests": int | None,
 }
 
 
-def fingerprint(case: str, op: str, given: Json) -> bytes:
-    """Return what identifies a request, but for its id."""
-    return blake2b(json.dumps([case, op, given], sort_keys=True).encode(), digest_size=16).digest()
+class Question(NamedTuple):
+    """A request but for its id. `input` is JSON text."""
+
+    case: str
+    op: str
+    input: str
+
+
+def question(case: object, op: object, given: Json) -> Question:
+    """Return what identifies a request."""
+    return Question(str(case), str(op), json.dumps(given, sort_keys=True))
 
 
 def _id_of(message: Json) -> int | None:
@@ -41,11 +51,15 @@ def _id_of(message: Json) -> int | None:
 
 @dataclass
 class Requests:
-    """A file of `requests`: its set, the options of its run, and the ids of each `fingerprint`."""
+    """A file of `requests`: its set, the options of its run, and the ids of each question.
+
+    `total` is the number of requests that it was written with. Release 0.1.0 did not state it.
+    """
 
     set: str = ""
     options: Json = field(default_factory=dict)
-    ids: dict[bytes, list[int]] = field(default_factory=lambda: defaultdict(list))
+    total: int | None = None
+    ids: dict[Question, list[int]] = field(default_factory=lambda: defaultdict(list))
 
 
 def read_requests(path: PathLike) -> Requests:
@@ -62,10 +76,11 @@ def read_requests(path: PathLike) -> Requests:
             if len(seen) == MAX_REQUESTS:
                 raise LimitError(f"{path}: more than the limit of {MAX_REQUESTS} requests")
             seen.add(identifier)
-            key = fingerprint(request["case"], request["op"], request["input"])
-            requests.ids[key].append(identifier)
+            asked = question(request["case"], request["op"], request["input"])
+            requests.ids[asked].append(identifier)
             if "run" in request:
                 requests.set, requests.options = request["set"], _options(request["run"], where)
+                requests.total = requests.options.pop("requests")
     if not requests.options:
         raise InputError(f"{path} lacks the first line of `isokat requests`, with the member run")
     return requests
@@ -128,15 +143,33 @@ def read_replies(path: PathLike) -> Replies:
 
 def _objects(text: str, path: PathLike) -> Iterator[tuple[int, str, Json]]:
     """Yield each object with its line and its source. A broken one is yielded as empty."""
-    decoder, line, start, end, broken = json.JSONDecoder(), 1, 0, 0, 0
+    line, start, end, broken = 1, 0, 0, 0
     while found := _OBJECT.search(text, end):
         line += text.count("\n", start, found.start())
         start = found.start()
         try:
-            message, end = decoder.raw_decode(text, start)
+            message, end = _object_at(text, start)
         except (ValueError, RecursionError) as error:
             message, end, broken = {}, text.find("\n", start) + 1 or len(text), broken + 1
             if broken > MAX_BROKEN_OBJECTS:
                 many = f"over {MAX_BROKEN_OBJECTS} replies are not valid JSON"
-                raise LimitError(f"{path}: {many}, as in line {line}: {error}") from None
+                raise LimitError(f"{path}: {many}, as in line {line}: {error.args[0]}") from None
         yield line, text[start:end], message
+
+
+def _object_at(text: str, start: int) -> tuple[Json, int]:
+    """Return an object and its end.
+
+    An error of `json` takes time in proportion to its text, so that text is a growing window.
+    """
+    size = _FIRST_WINDOW
+    while True:
+        try:
+            message, length = json.JSONDecoder().raw_decode(text[start : start + size])
+        except json.JSONDecodeError as error:
+            is_cut = error.pos > size - _LONGEST_WORD or error.msg.startswith("Unterminated")
+            if not is_cut or start + size >= len(text):
+                raise ValueError(error.msg) from None
+            size *= 4
+        else:
+            return message, start + length

@@ -1,5 +1,8 @@
 """Sending a plan's cases to a program, and counting their outcomes."""
 
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
 from isokat.base.errors import brief
 from isokat.base.progress import Progress
 from isokat.kat.crosscheck.claims import unknown_layers
@@ -7,7 +10,7 @@ from isokat.kat.crosscheck.plan import FRESH, Plan, Planned
 from isokat.kat.crosscheck.round_trips import round_trips
 from isokat.kat.crosscheck.session import Session
 from isokat.kat.crosscheck.tally import Patience, Tally
-from isokat.kat.crosscheck.trials import Observation, Outcome, incident_of
+from isokat.kat.crosscheck.trials import Observation, Outcome, Trial, add_new, incident_of
 from isokat.kat.wire import Json
 
 _MAX_PROVISIONAL = 1000
@@ -37,11 +40,11 @@ class Run:
                 if patience.exhausted and planned.name.startswith(FRESH):
                     break
                 if self.plan.wants(planned):
-                    self._send(planned)
+                    self._send_planned(planned)
                 progress(done, total)
         for signer in session.signers():
             self._send_round_trips(signer)
-        self._settle()
+        self.settle()
 
     def _send_round_trips(self, signer: Session) -> None:
         for observation in () if self._patience.exhausted else round_trips(signer, self.plan):
@@ -50,22 +53,36 @@ class Run:
             if incident_of(observation.reply):
                 return
 
-    def _send(self, planned: Planned) -> None:
-        session, tally, patience = self.session, self.tally, self._patience
+    def _send_planned(self, planned: Planned) -> None:
         op, group = planned.vector.group["op"], planned.vector.group["comment"]
-        if not session.offers(op):
-            tally.count(op, group, Outcome.UNSUPPORTED)
-            return
-        if self.plan.waives(planned):
-            tally.count(op, group, Outcome.WAIVED)
-        elif (trial := session.trial(*planned)) is None or not session.admits(trial):
-            tally.count(op, group, Outcome.OUTSIDE)
-            return
+        if not self.session.offers(op):
+            self.tally.count(op, group, Outcome.UNSUPPORTED)
+        elif (trial := self.session.trial(*planned)) is None:
+            self.tally.count(op, group, Outcome.OUTSIDE)
+        else:
+            self.send(trial)
+
+    def send(self, trial: Trial) -> None:
+        """Send a case, and again in other forms while an allowed difference hides its answer."""
+        trials = [trial]
+        for trial in trials:
+            if observation := self._observe(trial):
+                add_new(trials, self.session.follow_ups(observation))
+
+    def _observe(self, trial: Trial) -> Observation | None:
+        """Count a case's outcome, and return it unless the run leaves the case out."""
+        session, tally, patience = self.session, self.tally, self._patience
+        observation = None
+        if self.plan.waives(trial.flags):
+            tally.count(trial.op, trial.group, Outcome.WAIVED)
+        elif not session.admits(trial):
+            tally.count(trial.op, trial.group, Outcome.OUTSIDE)
+            return None
         elif obstacle := session.obstacle(trial):
-            tally.count(op, group, obstacle)
-            return
+            tally.count(trial.op, trial.group, obstacle)
+            return Observation(trial, {}, obstacle)
         elif patience.exhausted or not patience.allows(trial):
-            tally.count(op, group, Outcome.NOT_RUN)
+            tally.count(trial.op, trial.group, Outcome.NOT_RUN)
         else:
             observation = session.observe(trial)
             patience.note(incident_of(observation.reply), trial)
@@ -74,9 +91,10 @@ class Run:
             if has_room and session.awaits_options(trial, observation.reply):
                 self._provisional.append(observation)
         if self.plan.cases is not None:
-            self.sent.add(planned.name)
+            self.sent.add(trial.name)
+        return observation
 
-    def _settle(self) -> None:
+    def settle(self) -> None:
         """Judge again what had to wait for the last answer, and say what narrowed the run."""
         session, tally, notes = self.session, self.tally, self.notes
         for early in self._provisional:
@@ -86,6 +104,7 @@ class Run:
         if self._patience.exhausted:
             hint = "If it knows only some operations, list them in hello or name them with --op."
             notes.append(f"The run was stopped after {self._patience.exhausted}. {hint}")
+        notes += _after_time_outs(tally.kept)
         if unknown := unknown_layers(session, self.plan, tally):
             tally.mark_unsupported(unknown)
             names = ", ".join(unknown)
@@ -96,3 +115,16 @@ class Run:
             notes.append("It declares a key space: other secrets are left out.")
         if self.plan.waived:
             notes.append(f"Waived: the cases flagged {', '.join(self.plan.waived)}.")
+
+
+def _after_time_outs(kept: Sequence[Observation]) -> Iterator[str]:
+    """Name the flags that would waive the cases that timed out, and the fewest others."""
+    late = [o.trial for o in kept if o.outcome is Outcome.TIMED_OUT]
+    answered = Counter(flag for o in kept if not incident_of(o.reply) for flag in o.trial.flags)
+    flags = {min(trial.flags, key=answered.__getitem__) for trial in late if trial.flags}
+    if flags:
+        options = " ".join(f"--waive {flag}" for flag in sorted(flags))
+        which = "the cases" if all(trial.flags for trial in late) else "some of the cases"
+        yield f"To leave out {which} that timed out, give {options}. To wait, raise --timeout."
+    elif late:
+        yield "No flag waives the cases that timed out. To wait longer, raise --timeout."

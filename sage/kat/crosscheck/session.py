@@ -2,12 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Protocol
 
 from isokat.base.errors import RefusedError
 from isokat.kat.answers import answer
 from isokat.kat.crosscheck.declarations import Declarations
-from isokat.kat.crosscheck.trials import Ending, Observation, Outcome, Trial, incident_of, rejects
+from isokat.kat.crosscheck.trials import (
+    FAULTS,
+    Ending,
+    Observation,
+    Outcome,
+    Trial,
+    incident_of,
+    rejects,
+)
 from isokat.kat.format import Vector
 from isokat.kat.table import Operation, Values
 from isokat.kat.transcoding import computed_test, read_input, transcode
@@ -15,8 +24,11 @@ from isokat.kat.wire import Json, write_fields
 from isokat.parameters import built_in_sets
 
 DEFAULT_REPEATS = 20
+PROBE = "probe"
+"""The name of a request that is no case."""
 
 _REPEATS_OF_ANY_INVALID_CASE = 3
+_WORST_FIRST = (Outcome.UNSUPPORTED, Outcome.POLICY, Outcome.PASSED)
 
 
 class Peer(Protocol):
@@ -56,23 +68,40 @@ class Session:
 
     def trial(self, name: str, vector: Vector, is_encoded: bool = False) -> Trial | None:
         """Return a vector as the program is to see it, or None if its encoding cannot hold it."""
+        if is_encoded:
+            return self.encoded_trial(name, vector)
         group, test = vector
-        plain = operation = self.rules.table.operation(group["op"])
-        encoding = self.encoding if self.encoding and plain.name in self.encoding.ops else None
-        given = None if is_encoded else read_input(plain, test["input"])
-        if encoding:
-            operation = encoding.operation(plain)
-            if is_encoded:
-                with suppress(RefusedError):
-                    given = encoding.decode_input(read_input(operation, test["input"]))
-            elif (encoded := transcode(encoding, plain, test)) is None:
-                return None
-            else:
-                test = encoded
+        plain = self.rules.table.operation(group["op"])
+        written = transcode(self.encoding, plain, test) if self.encoding else test
+        return (
+            None
+            if written is None
+            else self._trial(name, group, written, read_input(plain, test["input"]))
+        )
+
+    def encoded_trial(self, name: str, vector: Vector) -> Trial:
+        """Return a vector whose keys are the program's bytes already."""
+        group, test = vector
+        given = read_input(self.operation(group["op"]), test["input"])
+        with suppress(RefusedError):
+            if self.encoding and group["op"] in self.encoding.ops:
+                given = self.encoding.decode_input(given)
+            return self._trial(name, group, test, given)
+        return self._trial(name, group, test, None)
+
+    def operation(self, op: str) -> Operation:
+        """Return an operation as the program's encoding has it."""
+        plain = self.rules.table.operation(op)
+        return (
+            self.encoding.operation(plain) if self.encoding and op in self.encoding.ops else plain
+        )
+
+    def _trial(self, name: str, group: Json, test: Json, plain: Values | None) -> Trial:
+        op, encoding = group["op"], self.encoding
         expected: Json = {key: test[key] for key in ("output", "refused") if key in test}
         labels = name, group["comment"], test["comment"], test["flags"]
-        stand_ins = encoding.derived if encoding else {}
-        return Trial(*labels, operation, test["input"], expected, given, stand_ins)
+        stand_ins = encoding.derived if encoding and op in encoding.ops else {}
+        return Trial(*labels, self.operation(op), test["input"], expected, plain, stand_ins)
 
     def computed(self, name: str, group: str, op: str, comment: str, given: Values) -> Trial | None:
         """Return a case that no file holds, with our answer."""
@@ -107,18 +136,50 @@ class Session:
         return self.peer.ask(self.set_name, trial.operation, trial.input, **members)
 
     def observe(self, trial: Trial) -> Observation:
-        """Send a case until its first failure, or its last attempt."""
+        """Send a case until its first fault or its last attempt, and return the worst outcome."""
+        seen: list[Observation] = []
         for attempt in range(1, self.attempts(trial) + 1):
             reply = self.ask(trial)
             outcome, remark = self.judge(trial, reply)
-            if attempt > 1 and outcome is not Outcome.PASSED:
-                outcome = incident_of(reply) or Outcome.FAILED
-                remark = f"the same request was answered rightly before; this is attempt {attempt}"
-            if outcome is not Outcome.PASSED:
-                break
-        if outcome is Outcome.PASSED and trial.valid:
-            self._known_options.add(trial.variant)
-        return Observation(trial, reply, outcome, remark)
+            if outcome in FAULTS:
+                again = f"the same request got no wrong answer before; this is attempt {attempt}"
+                return Observation(trial, reply, outcome, again if seen else remark)
+            if outcome is Outcome.PASSED and trial.valid:
+                self._known_options.add(trial.variant)
+            seen.append(Observation(trial, reply, outcome, remark))
+        return min(seen, key=lambda observation: _WORST_FIRST.index(observation.outcome))
+
+    def restatements(self, trial: Trial) -> Iterator[Trial]:
+        """Yield a case again without each feature for which a sound program may refuse it."""
+        yield from self._without_options(trial)
+        for comment, given in self.rules.restatements(trial.op, trial.plain) if trial.plain else ():
+            if (other := self._restated(trial, comment, given)) and other.valid == trial.valid:
+                yield other
+
+    def follow_ups(self, observation: Observation) -> Iterator[Trial]:
+        """Yield the `restatements` of a case whose outcome says nothing of what it tests.
+
+        An invalid case is among these, since it may have been refused for the allowed reason.
+        """
+        trial, outcome = observation.trial, observation.outcome
+        if outcome in (Outcome.UNSUPPORTED, Outcome.INEXPRESSIBLE):
+            return iter(()) if "output" in observation.reply else self._without_options(trial)
+        is_excused = outcome not in FAULTS and rejects(observation.reply)
+        return self.restatements(trial) if is_excused else iter(())
+
+    def _without_options(self, trial: Trial) -> Iterator[Trial]:
+        """Leave out optional inputs that only choose a method."""
+        if trial.options and trial.valid and trial.plain:
+            given = {name: x for name, x in trial.plain.items() if name not in trial.options}
+            other = self._restated(trial, f"without {trial.options[0]}", given)
+            if other and not trial.differences(other.expected):
+                yield other
+
+    def _restated(self, trial: Trial, comment: str, given: Values) -> Trial | None:
+        other = self.computed(
+            trial.name, trial.group, trial.op, f"{trial.comment}, {comment}", given
+        )
+        return other and replace(other, flags=trial.flags)
 
     def awaits_options(self, trial: Trial, reply: Json) -> bool:
         """Tell whether a refusal may be of optional inputs that no right answer has yet shown."""
@@ -175,7 +236,7 @@ class Session:
 
     def probe_trial(self, op: str, given: Values) -> Trial | None:
         """Return a request that is no case: its reply decides a policy."""
-        return self.computed("probe", "for a policy", op, "a probe", given)
+        return self.computed(PROBE, "for a policy", op, "a probe", given)
 
     def _probe(self, op: str, given: Values) -> bool:
         trial = self.probe_trial(op, given)

@@ -1,7 +1,7 @@
 """A test case sent to another program, and its outcome."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -116,6 +116,13 @@ class Trial:
             expected = {"output": outputs}
         found = {"refused": reply["error"]} if "error" in reply else reply
         return differences(self.operation, expected, found)
+
+
+def add_new(trials: list[Trial], more: Iterable[Trial]) -> None:
+    """Append those cases whose inputs the list does not have yet."""
+    for other in more:
+        if all(other.input != trial.input for trial in trials):
+            trials.append(other)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from io import BytesIO, StringIO
 import pytest
 
 from isokat.base.errors import InputError, LimitError
+from isokat.kat import stored_vectors
 from isokat.kat.crosscheck import crosscheck, grade, write_requests
 from isokat.kat.crosscheck.in_process import InProcess
 from isokat.kat.serving import serve
@@ -19,6 +20,7 @@ from support.running import run_main
 from support.toy_csidh import ToyCsidh
 
 SET = "csidh-toy"
+ONE_STEP = next(str(t["tcId"]) for _, t in stored_vectors(SET) if t["comment"] == "+1 at 3")
 
 
 def read(path):
@@ -131,7 +133,41 @@ def test_missing_stray_and_wrong_replies(requests):
 
     kept = [request for request in read(requests) if request["case"] != last["case"]]
     requests.write_text(lines(kept))
-    assert "lacks 1 cases" in graded(requests, served(requests)).unshown[0]
+    assert "lacks 2 of its lines" in graded(requests, served(requests)).unshown[0]
+
+
+def test_an_answer_counts_though_hello_leaves_its_operation_out(tmp_path):
+    write_requests(SET, path := tmp_path / "requests", ops=["validate", "action"], repeats=1)
+    path.write_text(path.read_text().replace('"ops": ["validate", "action"]', '"ops": null'))
+    hello = {"id": 0, "output": {"ops": ["validate"]}}
+    report = graded(path, [hello, *answered_by(csidh.A2(SET), path)])
+    assert (report.result, report.diagnoses) == ("FAIL", ["inverse-action"])
+    validations = {request["id"] for request in read(path) if request["op"] == "validate"}
+    assert graded(path, [hello, *(r for r in served(path) if r["id"] in validations)]).passed
+
+
+def test_a_wrong_answer_counts_in_a_form_that_no_policy_called_for(tmp_path):
+    write_requests(SET, path := tmp_path / "requests", cases=[ONE_STEP], repeats=1)
+    first, other, *probes = served(path)
+    assert [request["case"] for request in read(path)[:2]] == [ONE_STEP] * 2
+    assert graded(path, [first, other, *probes]).counts["passed"] == 1
+    assert graded(path, [first, other | {"output": {"A": 1}}, *probes]).result == "FAIL"
+    assert graded(path, [first, *probes]).result == "INCOMPLETE"
+
+
+def test_broken_replies_take_no_longer_late_in_a_long_log(requests, monkeypatch):
+    replies, sizes = served(requests), []
+    decode = json.JSONDecoder.raw_decode
+
+    def measured(self, text, idx=0):
+        sizes.append(len(text))
+        return decode(self, text, idx)
+
+    long = replies[0] | {"log": "x" * 5000, "numbers": [True] * 2000}
+    log = "boot\n" * 10**5 + '{"id": 1, "output": {"va\n' * 100 + lines([long, *replies[1:]])
+    monkeypatch.setattr(json.JSONDecoder, "raw_decode", measured)
+    assert graded(requests, log).passed
+    assert max(sizes) < 10**5
 
 
 def test_replies_as_people_save_them(requests):

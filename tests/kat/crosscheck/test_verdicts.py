@@ -2,12 +2,14 @@
 
 import json
 from functools import cache
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from isokat.base.errors import InputError
+from isokat.families.csidh.crosscheck import CsidhRules
 from isokat.kat import stored_vectors
 from isokat.kat.answers import answer
 from isokat.kat.crosscheck import crosscheck, running
@@ -140,6 +142,64 @@ def test_a_claim_cannot_be_narrowed_case_by_case(check, is_dropped, hello):
     assert "Not shown: action gave unsupported" in str(report)
 
 
+def test_unsupported_on_a_repeat_is_incomplete():
+    seen = set()
+
+    def validate(A):
+        if A in seen:
+            raise NotImplementedError
+        seen.add(A)
+        return TOY.validate(A)
+
+    report = crosscheck("csidh-toy", program(validate=validate))
+    assert (report.result, report.counts["failed"]) == ("INCOMPLETE", 0)
+
+
+def test_an_allowed_difference_on_a_repeat_stays_allowed_and_hides_no_later_fault():
+    def verdict(*answers):
+        replies = iter(answers)
+
+        def action(A, exponents):
+            image = TOY.action(A, exponents)
+            if exponents[2] == 127 and (image := next(replies, image)) is None:
+                raise ValueError("too large")
+            return image
+
+        case = [t["tcId"] for _, t in stored_vectors("csidh-toy") if t["comment"] == "+127 at 7"]
+        with patch.object(CsidhRules, "repeated", ["LargeExponent"]):
+            return crosscheck("csidh-toy", program(action=action), cases=case).counts
+
+    right = TOY.action(0, [0, 0, 127])
+    assert verdict(right, None)["failed"] == 0
+    assert verdict(None, right + 1)["failed"] == 1
+
+
+@pytest.mark.parametrize(
+    ("op", "change", "words"),
+    [
+        ("validate", lambda x: {"valid": int(x["valid"])}, "valid must be true or false, not "),
+        ("validate", lambda x: {"valid": str(x["valid"])}, "valid must be true or false, not '"),
+        ("validate", lambda x: {"ok": x["valid"]}, "it should have valid, and has ['ok']"),
+        ("action", lambda x: {"A": "ff" + x["A"][2:]}, "A must be"),
+    ],
+)
+def test_an_output_that_cannot_be_read_is_named(check, op, change, words):
+    def spoil(_, given, reply):
+        return {"output": change(reply["output"])} if "output" in reply else reply
+
+    report = check("csidh-toy", spoil, ops=[op])
+    assert (report.result, report.diagnoses) == ("FAIL", ["malformed-output"])
+    assert words in str(report) and not report.unexplained
+
+
+def test_a_time_out_names_the_flag_that_waives_it(check):
+    def hangs(op, given, reply):
+        return {"timed_out": "no reply"} if given["A"] in ("0x2", "0x1a1") else reply
+
+    assert "give --waive Singular." in str(check("csidh-toy", hangs, ops=["validate"]))
+    assert check("csidh-toy", hangs, ops=["validate"], waive=["Singular"]).passed
+
+
 def test_fresh_cases_count(check):
     stored = {json.dumps(test["input"]) for _, test in stored_vectors("sidh-toy")}
 
@@ -163,14 +223,14 @@ def test_an_optional_input_may_be_unsupported_but_not_refused_only_at_first(chec
     refused = []
 
     def at_first(op, given, reply):
-        if given.get("algorithm") == "castryck" and not refused:
+        if given.get("algorithm") == "castryck" and len(refused) < 2:  # the first has the zero key
             refused.append(given)
             return {"refused": "no"}
         return reply
 
     assert check("csidh-toy", lambda _, x, reply: UNSUPPORTED if "algorithm" in x else reply)
     report = check("csidh-toy", at_first)
-    assert (report.result, report.counts["failed"], report.counts["policy"]) == ("FAIL", 1, 0)
+    assert (report.result, report.counts["failed"], report.counts["policy"]) == ("FAIL", 1, 1)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,8 @@ from isokat.base.randomness import Stream
 from isokat.families.csidh.crosscheck.bounds import beyond_bounds
 from isokat.families.csidh.crosscheck.models import diagnose
 from isokat.families.csidh.library import CsidhBinding
-from isokat.families.csidh.table import zeros
+from isokat.families.csidh.table import is_zero_key, zeros
+from isokat.families.csidh.table.flags import FLAGS
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
 from isokat.kat.crosscheck.mistakes import element_mistakes, fit
 from isokat.kat.crosscheck.rules import ACCEPTANCES, Probe, Rules
@@ -19,6 +20,7 @@ from isokat.protocols.csidh import CSIDH
 
 # Keys drawn from a declared space stay below this, so that none takes long.
 _REACH = 24
+_BASE_CURVE = "refusing the valid curve A = 0"
 _ELEMENTS = ("a", "b", "c", "A", "x", "kernel", "points", "alpha")
 
 
@@ -31,6 +33,7 @@ class CsidhRules(Rules):
     protocol = ("validate", "action")
     library = CsidhBinding
     repeated = ("Singular", "MissingTorsion")
+    sweeping = (_BASE_CURVE,)
     take_public_keys = ("two_torsion", "action", "two_torsion_action")
     acceptances = {
         **ACCEPTANCES,
@@ -108,11 +111,24 @@ class CsidhRules(Rules):
         given = trial.plain or {}
         on_zero = trial.op in self.protocol and given.get("A") == 0
         if on_zero and (trial.op == "validate" or self._has_base_curve_policy(probe)):
-            return "refusing the valid curve A = 0"
+            return _BASE_CURVE
         pairs = zip(given.get("exponents", ()), self.parameters.bounds, strict=False)
         if self._space is None and any(abs(e) > bound for e, bound in pairs):
-            return "refusing an exponent beyond the set's usual bound"
+            return FLAGS["LargeExponent"].may_refuse
+        if self._space is None and is_zero_key(given):
+            return FLAGS["Parity"].may_refuse
         return super().policy(trial, probe) if self._space is None else None
+
+    def restatements(self, op: str, given: Values) -> Iterator[tuple[str, Values]]:
+        if op != "action":
+            return
+        if given["A"] == 0:
+            yield "from another curve", {**given, "A": self._other_curve()}
+        key, bounds = given["exponents"], self.parameters.bounds
+        if self._space is None and len(key) == len(bounds) and sum(map(bool, key)) > 1:
+            inside = list(map(_within, key, bounds))
+            if inside != list(key):
+                yield "within the usual bounds", {**given, "exponents": inside}
 
     def probes(self) -> Iterator[tuple[str, Values]]:
         key = self._space.smallest() if self._space else self._step()
@@ -151,6 +167,12 @@ class CsidhRules(Rules):
         key = ", ".join(steps) if len(steps) <= 6 else f"steps at {len(steps)} primes"
         curve = "the start curve" if given["A"] == self.parameters.start else "another curve"
         return f"{key or 'the zero key'}, from {curve}"
+
+
+def _within(e: int, bound: int) -> int:
+    """Return the nearest exponent within the bound that has e's parity."""
+    size = min(abs(e), max(0, bound - (e - bound) % 2))
+    return size if e > 0 else -size
 
 
 def _shorter_keys(key: Sequence[int]) -> Iterator[list[int]]:

@@ -7,7 +7,7 @@ from isokat.families.csidh.table import actions, layers, restricted, validation,
 from isokat.families.csidh.table.flags import FLAGS
 from isokat.families.csidh.table.operations import OPERATIONS
 from isokat.families.csidh.table.samples import is_toy
-from isokat.kat.table import Group, OperationTable, RandomGroup, pinned_to
+from isokat.kat.table import Group, OperationTable, RandomGroup, Values, pinned_to
 from isokat.parameters.key_spaces import KeySpace, read_key_space
 from isokat.protocols.csidh import CSIDH
 
@@ -56,12 +56,21 @@ def key_space_of(encoding_name: str) -> str | None:
     return encoding_name if encoding_name in ("mcr", "onuki", "dummy-free") else None
 
 
+def is_zero_key(given: Values) -> bool:
+    """Tell whether an input has the zero key, which dummy-free code may refuse."""
+    return "exponents" in given and not any(given["exponents"])
+
+
+def _may_refuse(op: str, given: Values) -> bool:
+    return is_zero_key(given) or (op in ("validate", "action") and given["A"] == 0)
+
+
 TABLE = OperationTable(
     lambda parameters, backend: CSIDH(parameters, backend=backend),
     OPERATIONS,
     _groups,
     FLAGS,
-    may_refuse=lambda op, given: op in ("validate", "action") and given["A"] == 0,
+    may_refuse=_may_refuse,
     groups_in=groups_in,
     key_space_of=key_space_of,
 )
