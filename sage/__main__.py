@@ -42,11 +42,22 @@ def build_parser(only: Sequence[str] | None = None) -> ArgumentParser:
     return parser
 
 
+def _with_flags_joined(words: Sequence[str]) -> list[str]:
+    """Write `--link -lgmp` as `--link=-lgmp`, since argparse takes no value that begins with -."""
+    joined, has_library = list[str](), any(word.startswith("--library") for word in words)
+    for word in words:
+        if joined[-1:] == ["--link"] and "--" not in joined and has_library:
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # a file's name or comment may not be encodable
         sys.stdout.reconfigure(errors="backslashreplace")
-    words = sys.argv[1:] if argv is None else argv
+    words = _with_flags_joined(sys.argv[1:] if argv is None else argv)
     arguments = build_parser(words[:1]).parse_args(words)
     try:
         with interruptible():

@@ -1,7 +1,7 @@
 """Check another implementation, and say what is wrong with it.
 
 COMMAND reads requests and writes replies, a line of JSON each, as `isokat serve` does. A library
-has NIST's KEM or signature interface, or CSIDH's csidh() and validate().
+has NIST's KEM or signature interface, or the functions of the CSIDH, dCTIDH or CSI-FiSh authors.
 The verdict is PASS (exit status 0), FAIL (1) or INCOMPLETE (2).
 """
 
@@ -13,13 +13,15 @@ from isokat.commands import _checking
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.usage = "%(prog)s SET [options] (-- COMMAND ... | --library FILE)"
+    parser.usage = "%(prog)s SET [options] (-- COMMAND ... | --library PATH ...)"
     add = parser.add_argument
     add("set", metavar="SET", help="a name or a TOML file")
     # Unlike "+", this keeps a second "--", as in `cargo run -- x`, on every version of Python.
     command = add("command", nargs=PARSER, metavar="COMMAND", help="the program and its arguments")
     command.required = False
-    add("--library", metavar="FILE", help="check this shared library, in place of a program")
+    kinds = "a shared library, an archive, an object or a build folder"
+    add("--library", action="append", metavar="PATH", help=f"check {kinds}; repeatable")
+    add("--link", action="append", metavar="FLAG", help="link with it, as in -lgmp; repeatable")
     add("--symbols", metavar="TEXT", help="only the library's functions with TEXT in their names")
     add("--timeout", type=float, metavar="SECONDS", help="for each reply (default: 60)")
     _checking.add_junit(parser)
@@ -36,7 +38,9 @@ def run(arguments: Namespace) -> int:
     named = [word.partition("=")[2] or word for word in words]
     program = [shutil.which(word) or word for word in words[:2]]
     options = _checking.options(arguments, "timeout")
-    implementation = implementation_of(command, arguments.library, arguments.symbols)
+    implementation = implementation_of(
+        command, arguments.library, arguments.symbols, arguments.link
+    )
     check = partial(crosscheck, arguments.set, implementation, **options)
-    inputs = [arguments.set, arguments.library, *named, *program]
+    inputs = [arguments.set, *(arguments.library or ()), *named, *program]
     return _checking.show_report(arguments, arguments.set, inputs, check)

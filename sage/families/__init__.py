@@ -10,6 +10,7 @@ from typing import Any
 from isokat.benchmarks.running import Contest
 from isokat.checks.searching import Search
 from isokat.checks.steps import Checks
+from isokat.kat.crosscheck.library.binding import Binding
 from isokat.kat.crosscheck.rules import Rules
 from isokat.kat.encoding import Encoding
 from isokat.kat.identification import Findings
@@ -28,6 +29,8 @@ class Family:
     """For `generate`, `verify`, `serve` and `crosscheck`."""
     rules: type[Rules]
     """The policies and diagnoses of `crosscheck`."""
+    library: type[Binding] | None
+    """The C functions that `--library` calls. Their `interface` needs no cross-checker."""
     checks: Checks | None
     """For `isokat check`."""
     encodings: Callable[[Any], Sequence[Encoding]] | None

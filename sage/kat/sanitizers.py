@@ -4,7 +4,8 @@ import re
 from itertools import takewhile
 
 _START = re.compile(
-    rb"(?:ERROR|WARNING|SUMMARY): \w+Sanitizer|(?<!\S)\S{0,200}:\d+: runtime error: |WARNING: DATA RACE"
+    rb"(?:ERROR|WARNING|SUMMARY): \w+Sanitizer"
+    rb"|(?<!\S)\S{0,200}:\d+: runtime error: |WARNING: DATA RACE"
 )
 _ACCESS = re.compile(r"(?im)^\s*((?:read|write) of size \d+)|caused by a (\w+ memory access)")
 # AddressSanitizer writes "#0 0x4f in f a.c:1", ThreadSanitizer "#0 f a.c:1", and Go two lines.

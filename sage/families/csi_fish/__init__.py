@@ -2,13 +2,14 @@
 
 from isokat.checks.steps import Checks
 from isokat.families import Family
-from isokat.families.csi_fish import checks, crosscheck, table
+from isokat.families.csi_fish import checks, crosscheck, library, table
 from isokat.protocols.csi_fish import CSIFiSh
 from isokat.protocols.signatures import Signer
 
 FAMILY = Family(
     table=table.TABLE,
     rules=crosscheck.CsiFishRules,
+    library=library.CsiFishBinding,
     checks=Checks(checks.checks, checks.notes),
     encodings=None,
     identify=None,

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from isokat.families.csi_fish.library import CsiFishBinding
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
 from isokat.kat.crosscheck.mistakes import Mistake, element_mistakes, fit
 from isokat.kat.crosscheck.rules import ACCEPTANCES, Rules
@@ -18,7 +17,6 @@ class CsiFishRules(Rules):
     """A verifier must be strict: the authors' leniency makes their signatures malleable."""
 
     protocol = ("keygen", "sign", "verify")
-    library = CsiFishBinding
     take_public_keys = ("class_action",)
     sent_once = ("FlippedBit", "OtherMessage", "OtherKey", "WrongRound", "RepeatedIndex")
     acceptances = {

@@ -9,6 +9,7 @@ from isokat.families.csidh import (
     crosscheck,
     encodings,
     identify,
+    library,
     search,
     table,
 )
@@ -16,6 +17,7 @@ from isokat.families.csidh import (
 FAMILY = Family(
     table=table.TABLE,
     rules=crosscheck.CsidhRules,
+    library=library.CsidhBinding,
     checks=Checks(checks.checks, checks.notes, checks.curve_checks, checks.certificate),
     encodings=encodings.encodings,
     identify=identify.search,

@@ -7,6 +7,7 @@ from isokat.families.csurf import checks, crosscheck, table
 FAMILY = Family(
     table=table.TABLE,
     rules=crosscheck.CsurfRules,
+    library=None,
     checks=Checks(checks.checks, of_curve=checks.curve_checks),
     encodings=None,
     identify=None,

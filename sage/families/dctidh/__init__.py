@@ -2,11 +2,12 @@
 
 from isokat.checks.steps import Checks
 from isokat.families import Family
-from isokat.families.dctidh import bench, checks, crosscheck, encodings, table
+from isokat.families.dctidh import bench, checks, crosscheck, encodings, library, table
 
 FAMILY = Family(
     table=table.TABLE,
     rules=crosscheck.DctidhRules,
+    library=library.DctidhBinding,
     checks=Checks(checks.checks, checks.notes),
     encodings=encodings.encodings,
     identify=None,

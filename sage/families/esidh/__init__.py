@@ -6,6 +6,7 @@ from isokat.families.esidh import encodings, search, table
 FAMILY = Family(
     table=table.TABLE,
     rules=sidh.FAMILY.rules,
+    library=None,
     checks=sidh.FAMILY.checks,
     encodings=encodings.encodings,
     identify=sidh.FAMILY.identify,

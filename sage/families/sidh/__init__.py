@@ -7,6 +7,7 @@ from isokat.families.sidh import bench, checks, crosscheck, encodings, identify,
 FAMILY = Family(
     table=table.TABLE,
     rules=crosscheck.SidhRules,
+    library=None,
     checks=Checks(checks.checks, checks.notes, checks.curve_checks, checks.certificate),
     encodings=encodings.encodings,
     identify=identify.search,

@@ -1,11 +1,12 @@
 """SIKE, which is broken."""
 
 from isokat.families import Family, sidh
-from isokat.families.sike import crosscheck, identify, rsp, table
+from isokat.families.sike import crosscheck, identify, library, rsp, table
 
 FAMILY = Family(
     table=table.TABLE,
     rules=crosscheck.SikeRules,
+    library=library.KemBinding,
     checks=sidh.FAMILY.checks,
     encodings=sidh.FAMILY.encodings,
     identify=identify.search,

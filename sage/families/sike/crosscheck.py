@@ -7,7 +7,6 @@ from hashlib import shake_256
 
 from isokat.base.errors import IsokatError
 from isokat.families.sidh.crosscheck import SidhRules
-from isokat.families.sike.library import KemBinding
 from isokat.families.sike.trace import Decryption, decrypt
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis, Model, first_fit
 from isokat.kat.crosscheck.trials import Observation, Trial, rejects
@@ -71,7 +70,6 @@ class SikeRules(SidhRules):
     parameters: SikeParameters
 
     protocol = ("keygen", "encapsulate", "decapsulate")
-    library = KemBinding
 
     def request_members(self, trial: Trial) -> Json:
         """`drawn` has s and the scalar's bytes, so that no adapter needs NIST's generator."""

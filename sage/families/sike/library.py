@@ -1,16 +1,18 @@
-"""NIST's KEM interface, for `crosscheck --library`."""
+"""NIST's KEM interface, for `--library`."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, cast
 
 from isokat.base.randomness import Stream
-from isokat.kat.crosscheck.library.binding import Binding
-from isokat.kat.crosscheck.library.host import CallError, Returned, given, output
-from isokat.kat.crosscheck.library.symbols import Suite, suites_by_stem
+from isokat.kat.crosscheck.library.binding import Binding, CallError, InexpressibleError
 from isokat.kat.crosscheck.trials import Observation, Outcome, Trial
 from isokat.kat.format import Vector
+from isokat.kat.library.calling import Call, Function, Returned
+from isokat.kat.library.interface import Bound, Interface, Role, Sample, in_any_order
 from isokat.kat.table import Values
 from isokat.kat.transcoding import computed_test
 from isokat.kat.wire import Json
@@ -21,17 +23,87 @@ from isokat.protocols.sike import SIKE, masked
 ROUND_TRIPS = 16
 
 _GROUP = "round trips"
-_PATTERNS = {
-    "keygen": "keypair|keygen",
-    "encapsulate": "encapsulate|encaps?|enc",
-    "decapsulate": "decapsulate|decaps?|dec",
-}
 _OUTPUTS = {"keygen": ("pk", "sk"), "encapsulate": ("ct", "ss"), "decapsulate": ("ss",)}
 _INPUTS = {"keygen": (), "encapsulate": ("pk",), "decapsulate": ("ct", "sk")}
 # Below this, two honest draws may be equal.
 _UNIQUE_BYTES = 10
 # A byte with seven random bits is the same in so many draws with probability 2^-77.
 _DRAWS_FOR_A_FIXED_BYTE = 12
+
+
+def names_the_prime(words: str, p: int) -> bool | None:
+    """Tell whether a name has the size of p, or that of another of SIKE's primes."""
+    sizes = re.findall(r"(?<!\d)(?:434|503|610|751|964)(?!\d)", words)
+    return str(p.bit_length()) in sizes if sizes else None
+
+
+def _role(op: str, words: str, *in_place: tuple[str, str]) -> Role:
+    return Role(op, words, in_any_order(*_OUTPUTS[op], *_INPUTS[op]), in_place=in_place)
+
+
+class KemInterface(Interface):
+    """A name states its set by the size of p, and by the word compressed."""
+
+    scheme: SIKE
+
+    usual_names = "crypto_kem_keypair, crypto_kem_enc or crypto_kem_dec"
+    standard_words = "crypto_kem|oqs_kem"
+    own_words = "kem|sike[a-z]*|(en|de)cap[a-z]*"
+    other_words = "sign?"
+    roles = {
+        "keygen": _role("keygen", "key_?pair|key_?gen"),
+        "encapsulate": _role("encapsulate", "encapsulate|encaps?|enc"),
+        "decapsulate": _role("decapsulate", "decapsulate|decaps?|dec", ("ss", "ct")),
+    }
+
+    @property
+    def _is_compressed(self) -> bool:
+        return isinstance(self.scheme.parameters, SikeCompressedParameters)
+
+    def is_for_set(self, words: str) -> bool | None:
+        has_size = names_the_prime(words, self.scheme.parameters.p)
+        says_compressed = bool(re.search("(?<!un)comp(r|ress|ressed)?(?![a-z])", words))
+        if has_size is None and not says_compressed:
+            return None
+        return has_size is not False and says_compressed == self._is_compressed
+
+    def call(self, op: str, inputs: Values, chosen: bytes = b"") -> Call:
+        """Return the call of an operation, whose randomness begins with `chosen`."""
+        outputs = {name: self.scheme.parameters.lengths[name] for name in _OUTPUTS[op]}
+        return Call({name: inputs[name] for name in _INPUTS[op]}, outputs, chosen=chosen)
+
+    def secret_parts(self, sk: bytes) -> tuple[bytes, bytes]:
+        """Return s and the scalar."""
+        sike = self.scheme.parameters
+        return sk[: sike.message_bytes], sk[sike.message_bytes :][: sike.key_bytes]
+
+    def key_pair(self, sk: bytes) -> Mapping[str, bytes]:
+        """Return the keys that begin as sk does. A scalar beyond the mask still names a kernel."""
+        (s, scalar), steps = self.secret_parts(sk), self.scheme.steps
+        n = int.from_bytes(scalar, "little") % self.scheme.parameters.side(steps.static_side).order
+        n = steps.static_scalar(n) if self._is_compressed else n
+        [pk], [ending] = steps.static_keys([n]), steps.key_endings([n])
+        return {"pk": pk, "sk": s + scalar + pk + ending}
+
+    def _opens(self, sk: bytes, returned: Returned) -> bool:
+        return self.scheme.decapsulate(sk, returned.outputs["ct"]) == returned.outputs["ss"]
+
+    @cached_property
+    def _samples(self) -> Mapping[str, list[Sample]]:
+        sike, stream = self.scheme, Stream("probe")
+        keygen = Sample(
+            self.call("keygen", {}), lambda x: x.outputs == self.key_pair(x.outputs["sk"])
+        )
+        samples = {"keygen": [keygen], "encapsulate": [], "decapsulate": []}
+        for pk, sk in sike.keygens(stream.take(SEED_BYTES) for _ in range(2)):
+            ct, ss = sike.encapsulate(pk, stream.take(sike.parameters.message_bytes))
+            call = partial(self.call, inputs={"pk": pk, "sk": sk, "ct": ct})
+            samples["encapsulate"].append(Sample(call("encapsulate"), partial(self._opens, sk)))
+            samples["decapsulate"].append(Sample.giving(call("decapsulate"), ss=ss))
+        return samples
+
+    def samples(self, function: Function, bound: Bound) -> Sequence[Sample]:
+        return self._samples[function.role]
 
 
 class _Draws:
@@ -57,34 +129,13 @@ class KemBinding(Binding):
 
     scheme: SIKE
 
-    interface = "crypto_kem_keypair, crypto_kem_enc or crypto_kem_dec"
-    roles = {op: op for op in _PATTERNS}
+    interface = KemInterface
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
+        self._kem = cast(KemInterface, self.bound.interface)
         self._our_keys: dict[bytes, bytes] = {}
-        self._draws: dict[tuple[str, str], _Draws] = {}
-
-    def find(self, symbols: Sequence[str]) -> Mapping[str, Suite]:
-        """Short names such as aes_enc count only beside the word kem, or as all three."""
-        return {
-            stem: suite
-            for stem, suite in suites_by_stem(symbols, _PATTERNS).items()
-            if len(suite) == 3 or re.search("(?i)kem|sike|caps", " ".join(suite.values()))
-            if "crypto_kem" in stem or not re.search("(?i)cpa|pke|aes", stem)
-        }
-
-    def is_for_set(self, stem: str) -> bool | None:
-        sizes = re.findall(r"(?<!\d)(?:434|503|610|751|964)(?!\d)", stem)
-        says_compressed = "comp" in stem.lower()
-        if not sizes and not says_compressed:
-            return None
-        has_size = not sizes or str(self.scheme.parameters.p.bit_length()) in sizes
-        return has_size and says_compressed == self._is_compressed
-
-    @property
-    def _is_compressed(self) -> bool:
-        return isinstance(self.scheme.parameters, SikeCompressedParameters)
+        self._draws: dict[tuple[Function, str], _Draws] = {}
 
     def hello(self, declare: Mapping[str, Any]) -> Json:
         """The specification's encapsulation takes the public key on trust."""
@@ -109,84 +160,66 @@ class KemBinding(Binding):
         lengths = self.scheme.parameters.lengths
         sizes = lengths | {"m": lengths["ss"], "seed": SEED_BYTES}
         fits = all(len(value) == sizes[name] for name, value in (trial.plain or {}).items())
-        fixes_randomness = trial.valid and trial.op != "decapsulate" and trial.group != _GROUP
-        if not fits or (fixes_randomness and not self.host.supplies_randomness):
-            return Outcome.INEXPRESSIBLE
-        return None
+        return None if fits else Outcome.INEXPRESSIBLE
 
-    def _run(self, op: str, inputs: Values, chosen: Sequence[bytes] = ()) -> Returned:
-        outputs = (output(name, self.scheme.parameters.lengths[name]) for name in _OUTPUTS[op])
-        constants = (given(name, inputs[name]) for name in _INPUTS[op])
-        returned = self.succeed(op, *outputs, *constants, chosen=b"".join(chosen))
+    def _run(self, trial: Trial) -> Returned:
+        """Give it the bytes of the case, but let a round trip try its own `randombytes`."""
+        function, inputs = self.function, trial.plain or {}
+        drawn = self.rules.request_members(trial).get("drawn", ())
+        chosen = [inputs["m"]] if "m" in inputs else [bytes.fromhex(data) for data in drawn]
+        if trial.group == _GROUP and function.host.has_randombytes:
+            chosen = []
+        returned = self.succeed(function, self._kem.call(trial.op, inputs, b"".join(chosen)))
         due = [len(data) for data in chosen]
         if due and returned.draws and returned.draws[: len(due) + 1] != due:
             self.remark(
-                f"{self.suite[op]} draws {returned.draws} bytes, where the specification draws "
+                f"{function.name} draws {returned.draws} bytes, where the specification draws "
                 f"{due}. It got those bytes in order, but will not reproduce NIST's files."
             )
-        return returned
-
-    def _run_case(self, trial: Trial) -> Returned:
-        inputs, drawn = trial.plain or {}, self.rules.request_members(trial).get("drawn", ())
-        chosen = [inputs["m"]] if "m" in inputs else [bytes.fromhex(data) for data in drawn]
-        return self._run(trial.op, inputs, chosen)
+        return returned if chosen else returned._replace(draws=())
 
     def answer(self, trial: Trial) -> Json:
-        return _reply(self._run_case(trial))
+        return _reply(self._run(trial))
 
     def examine(self, trial: Trial) -> Observation:
-        if trial.op == "decapsulate" and trial.group == _GROUP and "keygen" in self.suite:
+        if trial.op == "decapsulate" and trial.group == _GROUP:
             trial = self._with_its_own_key(trial)
         if trial.op == "decapsulate" or not trial.valid:
             return super().examine(trial)
-        returned = self._run_case(trial)
+        returned = self._run(trial)
         if returned.draws:
             return Observation(trial, _reply(returned), *self.judge(trial, _reply(returned)))
         if trial.group != _GROUP:
-            raise CallError(Outcome.INEXPRESSIBLE, "it did not draw the bytes of the case")
+            raise InexpressibleError  # it did not draw the bytes of the case
         self.remark("It has its own randomness, so what it draws is recovered from its outputs.")
         if trial.op == "keygen":
             return self._examine_keys(trial, returned)
         return self._examine_ciphertext(trial, returned)
 
     def _with_its_own_key(self, trial: Trial) -> Trial:
-        """Encapsulate to a key of the library's, unless `keygen` is at fault."""
-        if self.host.supplies_randomness:
-            return trial
-        try:
-            keys = self._run("keygen", {}).outputs
-            if keys != self._key_pair(keys["sk"]):
-                return trial
-        except CallError:
-            return trial
-        m = Stream(_GROUP, trial.name).take(self.scheme.parameters.message_bytes)
-        ct, ss = self.scheme.encapsulate(keys["pk"], m)
-        inputs = {"sk": keys["sk"], "ct": ct}
-        written = {name: data.hex() for name, data in inputs.items()}
-        return replace(trial, input=written, expected={"output": {"ss": ss.hex()}}, plain=inputs)
-
-    def _secret_parts(self, sk: bytes) -> tuple[bytes, bytes]:
-        sike = self.scheme.parameters
-        return sk[: sike.message_bytes], sk[sike.message_bytes :][: sike.key_bytes]
-
-    def _key_pair(self, sk: bytes) -> Mapping[str, bytes]:
-        """Return the keys that begin as sk does. A scalar beyond the mask still names a kernel."""
-        (s, scalar), steps = self._secret_parts(sk), self.scheme.steps
-        n = int.from_bytes(scalar, "little") % self.scheme.parameters.side(steps.static_side).order
-        n = steps.static_scalar(n) if self._is_compressed else n
-        [pk], [ending] = steps.static_keys([n]), steps.key_endings([n])
-        return {"pk": pk, "sk": s + scalar + pk + ending}
+        """Encapsulate to a key of the library's, unless it has no sound `keygen`."""
+        for keygen in self.bound.beside(self.function, "keygen")[:1]:
+            with suppress(CallError):
+                made = keygen.example and self.succeed(keygen, self._kem.call("keygen", {}))
+                if made and (keys := made.outputs) == self._kem.key_pair(keys["sk"]):
+                    m = Stream(_GROUP, trial.name).take(self.scheme.parameters.message_bytes)
+                    ct, ss = self.scheme.encapsulate(keys["pk"], m)
+                    inputs = {"sk": keys["sk"], "ct": ct}
+                    written = {name: data.hex() for name, data in inputs.items()}
+                    expected = {"output": {"ss": ss.hex()}}
+                    return replace(trial, input=written, expected=expected, plain=inputs)
+        return trial
 
     def _examine_keys(self, trial: Trial, returned: Returned) -> Observation:
         sk = returned.outputs["sk"]
-        expected = {"output": {name: data.hex() for name, data in self._key_pair(sk).items()}}
-        drawn = dict(zip(("s", "scalar"), self._secret_parts(sk), strict=True))
+        expected = {"output": {name: data.hex() for name, data in self._kem.key_pair(sk).items()}}
+        drawn = dict(zip(("s", "scalar"), self._kem.secret_parts(sk), strict=True))
         due = replace(trial, expected=expected, plain=None)
         return self._verdict(due, returned, drawn, "compared with the keys of the scalar in its sk")
 
     def _examine_ciphertext(self, trial: Trial, returned: Returned) -> Observation:
         pk, ct = bytes.fromhex(trial.input["pk"]), returned.outputs["ct"]
-        s, scalar = self._secret_parts(self._our_keys[pk])
+        s, scalar = self._kem.secret_parts(self._our_keys[pk])
         steps, n = self.scheme.steps, int.from_bytes(scalar, "little")
         [c0] = steps.receive([ct[: -len(s)]])
         if not c0 or not (j := steps.receiver_js([(n, c0)])[0]):
@@ -202,7 +235,7 @@ class KemBinding(Binding):
         if self.judge(trial, reply)[0] is not Outcome.PASSED:
             return Observation(trial, reply, Outcome.FAILED, how)
         for name, value in drawn.items():
-            draws = self._draws.setdefault((self.suite[self.role], name), _Draws(value))
+            draws = self._draws.setdefault((self.function, name), _Draws(value))
             if flaw := draws.flaw(name, value):
                 return Observation(trial, reply, Outcome.FAILED, flaw)
         return Observation(trial, reply, Outcome.PASSED)

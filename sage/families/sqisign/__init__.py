@@ -2,13 +2,14 @@
 
 from isokat.checks.steps import Checks
 from isokat.families import Family
-from isokat.families.sqisign import bench, checks, crosscheck, rsp, table
+from isokat.families.sqisign import bench, checks, crosscheck, library, rsp, table
 from isokat.protocols.signatures import Signer
 from isokat.protocols.sqisign import SQIsign
 
 FAMILY = Family(
     table=table.TABLE,
     rules=crosscheck.SqisignRules,
+    library=library.SqisignBinding,
     checks=Checks(checks.checks),
     encodings=None,
     identify=None,

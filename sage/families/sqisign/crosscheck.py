@@ -7,7 +7,6 @@ from isokat.backends.elements import element_field
 from isokat.curves.canonical_model import coefficients
 from isokat.curves.hinted_basis import root, signers_hint
 from isokat.curves.xline import y_squared
-from isokat.families.sqisign.library import SqisignBinding
 from isokat.fields.encoding import Pair, coordinates, encode
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
 from isokat.kat.crosscheck.mistakes import Mistake, Truth, element_mistakes, fit
@@ -48,7 +47,6 @@ class SqisignRules(Rules):
 
     protocol = ("keygen", "sign", "verify")
     signs_in_its_own_way = True
-    library = SqisignBinding
     sent_once = ("FlippedBit",)
     acceptances = {
         **ACCEPTANCES,

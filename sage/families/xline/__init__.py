@@ -7,6 +7,7 @@ from isokat.families.xline import bench, checks, crosscheck, identify, search, t
 FAMILY = Family(
     table=table.TABLE,
     rules=crosscheck.XLineRules,
+    library=None,
     checks=Checks(checks.checks),
     encodings=None,
     identify=identify.search,

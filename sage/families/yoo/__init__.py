@@ -3,13 +3,14 @@
 from isokat.checks.steps import Checks
 from isokat.families import Family
 from isokat.families.sidh.checks import notes
-from isokat.families.yoo import bench, checks, crosscheck, identify, table
+from isokat.families.yoo import bench, checks, crosscheck, identify, library, table
 from isokat.protocols.signatures import Signer
 from isokat.protocols.yoo import Yoo
 
 FAMILY = Family(
     table=table.TABLE,
     rules=crosscheck.YooRules,
+    library=library.YooBinding,
     checks=Checks(checks.checks, notes),
     encodings=None,
     identify=identify.search,

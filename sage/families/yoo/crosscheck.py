@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from isokat.families.yoo.library import YooBinding
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
 from isokat.kat.crosscheck.mistakes import element_mistakes, fit
 from isokat.kat.crosscheck.rules import ACCEPTANCES, Rules
@@ -16,7 +15,6 @@ class YooRules(Rules):
     """Every signature has one encoding, so there are no policies."""
 
     protocol = ("keygen", "sign", "verify")
-    library = YooBinding
     take_public_keys = ("compress_key", "decompress_key")
     sent_once = ("FlippedBit",)
     acceptances = {

@@ -1,17 +1,27 @@
-"""The signature behind NIST's interface, for `crosscheck --library`."""
+"""The signature's C functions, for `--library`."""
 
-import re
+from functools import cached_property
 
-from isokat.kat.crosscheck.library.signatures import Lengths, SignatureBinding
+from isokat.families.sike.library import names_the_prime
+from isokat.kat.crosscheck.library.signatures import SignatureBinding
+from isokat.kat.library.signatures import SignatureInterface, Sizes
+from isokat.protocols.yoo.format import Format
+
+
+class YooInterface(SignatureInterface):
+    """A public key is SIDH's, and the length of a signature depends on its challenge."""
+
+    own_words = "yoo[a-z]*"
+
+    @cached_property
+    def sizes(self) -> Sizes:
+        parameters = self.scheme.parameters
+        longest = max(map(Format(parameters).signature_bytes, (0, parameters.rounds)))
+        return Sizes(6 * parameters.field_bytes, parameters.secret_bytes, longest, is_exact=False)
+
+    def is_for_set(self, words: str) -> bool | None:
+        return names_the_prime(words, self.scheme.parameters.p)
 
 
 class YooBinding(SignatureBinding):
-    """A public key is SIDH's, and the length of a signature depends on its challenge."""
-
-    @property
-    def lengths(self) -> Lengths:
-        return Lengths(6 * self.scheme.parameters.field_bytes, None)
-
-    def is_for_set(self, stem: str) -> bool | None:
-        sizes = re.findall(r"(?<!\d)(?:434|503|610|751|964)(?!\d)", stem)
-        return str(self.scheme.parameters.p.bit_length()) in sizes if sizes else None
+    interface = YooInterface

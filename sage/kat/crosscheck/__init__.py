@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from isokat.kat.crosscheck.grading import grade
-    from isokat.kat.crosscheck.library.host import Library
     from isokat.kat.crosscheck.report import Report
     from isokat.kat.crosscheck.requests import write_requests
     from isokat.kat.crosscheck.running import crosscheck
+    from isokat.kat.library.loading import Library
 
 __all__ = ["Library", "Report", "crosscheck", "grade", "write_requests"]
 

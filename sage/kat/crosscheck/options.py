@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from isokat.base.errors import InputError, brief, unknown
-from isokat.base.files import PathLike
 from isokat.base.integers import as_integer
-from isokat.kat.crosscheck.library.host import Library
 from isokat.kat.crosscheck.plan import Plan
 from isokat.kat.generation import MAX_COUNT, typed_key_space
+from isokat.kat.library.loading import Library
 from isokat.kat.table import table_of
 from isokat.kat.wire import Json
 from isokat.kat.workers import Workers
@@ -75,13 +74,13 @@ def name_in_requests(source: SetLike) -> str:
     return str(Path(str(source)).resolve()) if is_file else found.name
 
 
-def implementation_of(command: Any, library: PathLike | None, symbols: str | None) -> Any:
+def implementation_of(command: Any, library: Any, symbols: str | None, link: Any) -> Any:
     """Return the one thing that these options ask `crosscheck` to check."""
     if (command is None) == (library is None):
-        raise InputError("give a COMMAND after --, or --library FILE, and not both")
-    if library is None and symbols is not None:
-        raise InputError("--symbols needs --library")
-    return command if library is None else Library(library, symbols)
+        raise InputError("give a COMMAND after --, or --library PATH, and not both")
+    if library is None and (symbols is not None or link):
+        raise InputError(f"--{'link' if link else 'symbols'} needs --library")
+    return command if library is None else Library(library, symbols, link or ())
 
 
 def overrides(encoding: str | None, key_space: Any, validates: bool | str | None) -> Json:

@@ -12,6 +12,7 @@ def _crosscheck(
     *,
     library: Any = None,
     symbols: str | None = None,
+    link: Any = None,
     op: Any = None,
     case: Any = None,
     encoding: str | None = None,
@@ -43,9 +44,10 @@ def _crosscheck(
             raise InputError(f"give {name}, or {keyword}, and not both")
     declare = {**(options.pop("declare", None) or {}), **overrides(encoding, key_space, validates)}
     if junit:
-        words = implementation if isinstance(implementation, list | tuple) else [implementation]
-        require_own_paths([junit], [parameters, library, *words])
-    checked = implementation_of(implementation, library, symbols)
+        given = implementation if library is None else library
+        words = given if isinstance(given, list | tuple) else [given]
+        require_own_paths([junit], [parameters, *words])
+    checked = implementation_of(implementation, library, symbols, link)
     report = crosscheck(parameters, checked, declare=declare, **options)
     if junit:
         with write_atomically(junit) as file:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from isokat.base.errors import InputError
 from isokat.base.plugins import family_part
@@ -13,9 +13,6 @@ from isokat.kat.flags import Flag
 from isokat.kat.table import Scheme, Values, table_of
 from isokat.kat.wire import Json
 from isokat.parameters import ParameterSet
-
-if TYPE_CHECKING:
-    from isokat.kat.crosscheck.library.binding import Binding
 
 Probe = Callable[[str, Values], bool]
 """Sends an op and its inputs to the program, and tells whether it gave an output."""
@@ -59,9 +56,6 @@ class Rules:
 
     two_forms: ClassVar[Collection[str]] = ()
     """The operations for which each valid case has one of `alternatives`."""
-
-    library: ClassVar["type[Binding] | None"] = None
-    """The C interface that `--library` calls, if the family has one."""
 
     def __init__(self, scheme: Scheme, encoding: Encoding | None, key_space: Any) -> None:
         self.scheme, self.encoding, self.key_space = scheme, encoding, key_space

@@ -5,17 +5,17 @@ import os
 import shlex
 from collections import Counter
 from collections.abc import Collection, Mapping
-from contextlib import closing
+from contextlib import ExitStack, closing
 from typing import Any
 
 from isokat.base.errors import InputError, brief
+from isokat.base.plugins import family_part, family_parts
 from isokat.base.progress import Progress, silent
 from isokat.kat.crosscheck.claims import unshown
 from isokat.kat.crosscheck.declarations import read_declarations
 from isokat.kat.crosscheck.diagnosis import symptoms
 from isokat.kat.crosscheck.in_process import InProcess
 from isokat.kat.crosscheck.library.binding import Binding
-from isokat.kat.crosscheck.library.host import Host, Library
 from isokat.kat.crosscheck.options import (
     DEFAULT_TIMEOUT,
     as_arguments,
@@ -25,13 +25,14 @@ from isokat.kat.crosscheck.options import (
 )
 from isokat.kat.crosscheck.program import Program
 from isokat.kat.crosscheck.report import Report, Smallest
-from isokat.kat.crosscheck.rules import rules_class
 from isokat.kat.crosscheck.sending import Run
 from isokat.kat.crosscheck.session import DEFAULT_REPEATS, Peer, Session
 from isokat.kat.crosscheck.shrinking import shrink
 from isokat.kat.crosscheck.tally import Tally
 from isokat.kat.crosscheck.traces import trace_of_failure
 from isokat.kat.crosscheck.trials import FAULTS, Observation, Outcome, Trial, incident_of
+from isokat.kat.encoding import encoding_for
+from isokat.kat.library.loading import Library, load
 from isokat.kat.table import scheme_for
 from isokat.kat.workers import Workers
 from isokat.parameters import ParameterSet, lookup
@@ -89,30 +90,37 @@ def crosscheck(
     repeats, set_name = read_repeats(repeats), name_in_requests(parameters)
     if not timeout > 0:
         raise InputError(f"the time-out must be a positive number of seconds, not {brief(timeout)}")
-    scheme, peer = scheme_for(found, backend), _peer(implementation, float(timeout))
-    with closing(peer):
-        greeting = peer.hello()
-        if isinstance(peer, Host):
-            session: Session = _binding(found)(peer, scheme, declare, set_name, repeats)
+    scheme, greeting = scheme_for(found, backend), dict[str, Any]()
+    with ExitStack() as stack:
+        if isinstance(implementation, Library):
+            binding, layout = _binding(found), declare.get("encoding")
+            interface = binding.interface(scheme, layout and encoding_for(found, layout).name)
+            bound = stack.enter_context(load(implementation, interface, float(timeout)))
+            session: Session = binding(implementation, bound, declare, set_name, repeats, plan.ops)
         else:
+            peer = stack.enter_context(closing(_peer(implementation, float(timeout))))
+            greeting = peer.hello()
             declared = read_declarations(scheme, greeting.get("output", {}), declare)
             session = Session(peer, declared, set_name, repeats)
         run = Run(session, plan)
         run.send_all(greeting, progress)
+        if isinstance(session, Binding) and plan.cases is None:
+            session.try_habits()
         rerun = ["isokat", "crosscheck", set_name, *as_arguments(plan, declare, timeout)]
         return report_of(run, rerun)
 
 
 def _binding(parameters: ParameterSet) -> type[Binding]:
-    if (binding := rules_class(parameters).library) is None:
-        kinds = "a KEM, a signature or CSIDH"
-        raise InputError(f"{parameters.name} has no C interface; --library is for {kinds}")
+    binding: type[Binding] | None = family_part(parameters.family, "library")
+    if binding is None:
+        kinds = ", ".join(family_parts("library"))
+        raise InputError(
+            f"{parameters.name} has no C interface; --library is for the families {kinds}"
+        )
     return binding
 
 
 def _peer(implementation: Any, timeout: float) -> Peer:
-    if isinstance(implementation, Library):
-        return Host(implementation, timeout)
     if isinstance(implementation, os.PathLike):
         implementation = [implementation]
     if isinstance(implementation, str):

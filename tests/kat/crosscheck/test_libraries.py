@@ -1,27 +1,21 @@
-"""`crosscheck --library`, on small C libraries that the tests compile."""
+"""What `crosscheck --library` asks of each family's functions, on small C libraries."""
 
 import json
-import shutil
-import subprocess
-import sys
-from types import SimpleNamespace
 
 import pytest
 
-from isokat.base.errors import InputError
+from isokat.families.csi_fish.library import CsiFishInterface
 from isokat.kat import stored_vectors
 from isokat.kat.crosscheck import Library, crosscheck
-from isokat.kat.crosscheck.library.host import CallError, Returned
-from isokat.kat.crosscheck.library.symbols import choose
-from isokat.kat.crosscheck.rules import rules_class
+from isokat.kat.library.loading import load
+from isokat.kat.library.signatures import Signed
 from isokat.kat.table import scheme_for
 from isokat.parameters import lookup
-from support.library import build
+from isokat.protocols import CSIFiSh
+from support.library import build, compile_to, details, needs_a_compiler, source
 from support.running import run_main
 
-pytestmark = pytest.mark.skipif(
-    sys.platform != "linux" or not shutil.which("cc"), reason="needs ELF and a C compiler"
-)
+pytestmark = needs_a_compiler
 slow = pytest.mark.slow
 
 KEM = "sike-p434"
@@ -31,10 +25,6 @@ TRIPS = [f"{op}-trip-{n}" for op in ("keygen", "encapsulate", "decapsulate") for
 
 def check_kem(folder, *macros, **options):
     return crosscheck(KEM, Library(build(folder, "kem.c", KEM, *macros)), **options)
-
-
-def details(report):
-    return " ".join(failure["detail"] for failure in report.to_json()["failures"])
 
 
 def test_a_sound_kem_gives_nists_bytes_and_may_print(tmp_path, capsys):
@@ -58,9 +48,9 @@ def test_a_sound_kem_passes_every_case_that_it_can_be_asked(tmp_path, randomness
 @pytest.mark.parametrize(
     ("fault", "failing", "detail"),
     [
-        ("NONE", [], ""),
+        pytest.param("NONE", [], "", marks=slow),
         ("WRONG_BIT", TRIPS[:4], "the keys of the scalar in its sk"),
-        ("NO_CURVE", TRIPS[2:4], "does not decrypt"),
+        pytest.param("NO_CURVE", TRIPS[2:4], "does not decrypt", marks=slow),
         ("FIXED_RANDOMNESS", ["keygen-trip-2", "encapsulate-trip-2"], "the same m before"),
     ],
 )
@@ -70,6 +60,7 @@ def test_round_trips_judge_a_kem_with_its_own_randomness(tmp_path, fault, failin
     assert report.passed == (not failing) and detail in details(report)
 
 
+@slow
 def test_a_scalar_of_too_few_random_bytes_fails(tmp_path):
     report = check_kem(tmp_path, "OWN_RANDOMNESS", "FAULT=SHORT_DRAW", ops="keygen")
     assert report.status == 1 and "byte 8 of scalar is the same in 12 draws" in details(report)
@@ -85,12 +76,12 @@ def test_other_draws_get_the_same_bytes_and_a_note(tmp_path):
     ("fault", "outcome", "detail"),
     [
         ("OVERRUN", "crashed", "past the end of ss, which has 16 bytes, up to 3 beyond"),
-        ("CRASH", "crashed", "signal 11"),
+        pytest.param("CRASH", "crashed", "signal 11", marks=slow),
         pytest.param("UNWRITTEN", "failed", "in crypto_kem_dec", marks=slow),
-        ("UNDERRUN", "crashed", "before the start of ss"),
+        pytest.param("UNDERRUN", "crashed", "before the start of ss", marks=slow),
         pytest.param("WRITES_INPUT", "crashed", "changed its input ct", marks=slow),
         pytest.param("EXIT", "crashed", "exited with status 0", marks=slow),
-        ("REFUSES", "failed", "in crypto_kem_dec"),
+        pytest.param("REFUSES", "failed", "in crypto_kem_dec", marks=slow),
         pytest.param("HANG", "timed_out", "did not return within 2 s", marks=slow),
     ],
 )
@@ -112,188 +103,196 @@ def test_a_wrapper_is_checked_beside_what_it_wraps(tmp_path):
     assert (report.result, report.counts["passed"]) == ("INCOMPLETE", 1)
 
 
+@slow
 def test_a_sound_wrapper_does_not_hide_a_crash_beside_it(tmp_path):
     macros = "ONLY_DEC", "NAME(f)=OQS_KEM_sike_p434_##f##aps", "ALSO=crypto_kem_dec"
     report = check_kem(tmp_path, *macros, "ALSO_RETURNS=(abort(), 0)", cases=FIRST["decapsulate"])
     assert (report.result, report.counts["crashed"]) == ("FAIL", 1)
 
 
+@slow
 def test_a_kem_that_says_it_validates_must_refuse(tmp_path):
     macros = "OWN_RANDOMNESS", "FAULT=ACCEPTS_ALL"
     report = check_kem(tmp_path, *macros, ops="encapsulate", declare={"validates": True}, repeats=1)
     assert report.failures and not any(failure.trial.valid for failure in report.failures)
 
 
+@slow
 def test_a_case_whose_bytes_were_not_drawn_is_not_shown(tmp_path):
     report = check_kem(tmp_path, "FAULT=FIXED_RANDOMNESS", cases=FIRST["encapsulate"])
     assert (report.result, report.counts["inexpressible"]) == ("INCOMPLETE", 1)
 
 
-def check_signature(folder, *macros, name="csi-fish-toy", **options):
-    scheme = scheme_for(lookup(name), "native")
-    secret, public = scheme.keygen("lengths")
-    lengths = f"PK={len(public)}", f"SK={len(secret)}", f"SIG={len(scheme.sign(secret, b''))}"
-    return crosscheck(
-        name, Library(build(folder, "signature.c", name, *lengths, *macros)), **options
-    )
+@slow
+def test_a_librarys_own_randombytes_gives_way_to_stored_cases_and_is_tried_too(tmp_path):
+    own = "int randombytes(u8 *x, length n) { memset(x, 7, n); return 0; }"
+    path = build(tmp_path, "kem.c", KEM, f"MORE={own}")
+    report = crosscheck(KEM, Library(path), cases=[FIRST["keygen"], *TRIPS[:2]])
+    assert [failure.trial.name for failure in report.failures] == ["keygen-trip-2"]
+    assert report.counts["passed"] == 2 and "the same s before" in details(report)
+
+
+def check_fish(folder, text, macros=None, **options):
+    path = compile_to(folder / "fish.so", source("fish.h", text, **macros or {}))
+    return crosscheck("csi-fish-toy", Library(path), repeats=1, **options)
+
+
+def test_a_sound_signature_passes(tmp_path):
+    report = check_fish(tmp_path, "NIST")
+    assert report.passed and report.confirmed.keys() == {"keygen", "sign", "verify"}
+    assert "difference, not" not in str(report)
+
+
+SIGNER = "int crypto_sign(u8 *sm, length *smlen, MESSAGE, const u8 *sk) {{ {}; return 0; }}"
+SIGNED = "memcpy(sm + SIG, m, mlen); *smlen = sign(sm, m, mlen, sk) + mlen"
+KEYS = "KEYPAIR(crypto_sign_keypair) "
+KEYPAIR = (
+    "SIGN(crypto_sign) int crypto_sign_keypair(u8 *pk, u8 *sk) {{ keygen(pk, sk); {}; return 0; }}"
+)
+OPENER = "OPEN(sound) int crypto_sign_open(u8 *m, length *n, u8 *sm, length size, u8 *pk) {{ {}; }}"
 
 
 @pytest.mark.parametrize(
-    "macros",
+    ("text", "case", "detail"),
     [
-        ["DETACHED=NONE", "NAME(f)=PQCLEAN_CSIFISH_CLEAN_crypto_sign##f"],
-        pytest.param(["OQS", "OWN_RANDOMNESS", "NAME(f)=OQS_SIG_csifish##f"], marks=slow),
+        (KEYS + SIGNER.format(f"{SIGNED}; *smlen = -1"), "sign-1", "is the most"),
+        (KEYS + SIGNER.format(f"{SIGNED}; sm[0] ^= mlen > 100"), "sign-4", "not valid"),
+        (KEYS + SIGNER.format(f"{SIGNED}; sm[*smlen] = 0"), "sign-1", "past the end of sm"),
+        (KEYS + SIGNER.format(f"{SIGNED}; TOUCH(sk[SK])"), "sign-1", "past the end of sk"),
+        (KEYS + SIGNER.format("*smlen = sign(sm, m, mlen, sk) + mlen"), "sign-1", "does not end"),
+        (KEYPAIR.format("sk[0] ^= 1"), "keygen-1", "signs wrongly with a key of"),
+        (OPENER.format("int x = sound(m, n, sm, size, pk); return --*n, x"), "verify", "wrong m"),
+        (OPENER.format("return !sound(m, n, sm, size, pk)"), "verify", "in crypto_sign_open"),
     ],
 )
-def test_a_sound_signature_passes(tmp_path, macros):
-    report = check_signature(tmp_path, *macros, repeats=1)
-    assert report.passed
-    assert report.confirmed.keys() == {"keygen", "sign", "verify"}
+def test_a_faulty_signature_fails(tmp_path, text, case, detail):
+    report = check_fish(tmp_path, text, **{"cases" if "-" in case else "ops": case})
+    assert report.status == 1 and detail in str(report)
 
 
-def test_a_length_beyond_the_buffer_fails(tmp_path):
-    report = check_signature(tmp_path, "FAULT=LONG_LENGTH", ops="sign")
-    assert report.result == "FAIL" and "is the most" in str(report)
+def test_a_secret_longer_than_the_sets_is_named(tmp_path):
+    report = check_fish(tmp_path, KEYPAIR.format("sk[SK] = 0"), cases="keygen-1")
+    assert report.passed and "more of sk than the usual 16 bytes" in str(report)
 
 
-def test_a_signer_without_keys_is_not_checked(tmp_path):
-    report = check_signature(tmp_path, "NO_KEYPAIR", ops="sign")
-    assert report.result == "INCOMPLETE" and "no keypair function" in str(report)
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [("SIGN(crypto_sign)", "no keypair function"), (KEYS, "no function signs")],
+)
+def test_a_function_that_lacks_its_partner_is_not_shown(tmp_path, text, why):
+    report = check_fish(tmp_path, f"{text} OPEN(crypto_sign_open)")
+    assert report.result == "INCOMPLETE" and why in str(report)
+
+
+def test_a_message_of_any_length_reaches_the_library(tmp_path):
+    fish, message = CSIFiSh("csi-fish-toy"), bytes(range(256)) * 1200
+    secret, public = fish.keygen("long")
+    signed = Signed(public, message, fish.sign(secret, message))
+    interface = CsiFishInterface(fish)
+    with load(
+        Library(compile_to(tmp_path / "a.so", source("fish.h", "NIST"))), interface, 60
+    ) as bound:
+        [opener] = bound.with_role("open")
+        assert opener.guarded(interface.verify_call("open", signed)).outputs == {"m": message}
 
 
 @slow
-def test_signatures_whose_length_varies(tmp_path):
-    macros = "OQS", "NAME(f)=OQS_SIG_yoo##f"
-    report = check_signature(tmp_path, *macros, name="yoo-toy", ops=["keygen", "sign"])
-    assert report.passed and report.confirmed == {"keygen": 4, "sign": 4}
-
-
 @pytest.mark.parametrize(
-    ("macro", "op", "detail"),
+    ("name", "more", "result", "words"),
     [
-        ("FAULT=ACCEPTS_ALL", "verify", "in crypto_sign_open"),
-        ("FAULT=REJECTS_ALL", "verify", "in crypto_sign_open"),
-        ("FAULT=WRONG_BIT", "sign", "not valid"),
-        pytest.param("DETACHED=ACCEPTS_ALL", "verify", "in crypto_sign_verify", marks=slow),
-        pytest.param("FAULT=WRONG_MESSAGE", "verify", "a wrong m or mlen", marks=slow),
-        pytest.param("FAULT=MESSAGE_FIRST", "sign", "does not end with the message", marks=slow),
-        ("FAULT=OTHER_SECRET", "keygen", "signs wrongly with this key"),
-        pytest.param("FAULT=FIXED_RANDOMNESS", "keygen", "the same key", marks=slow),
+        ("yoo-toy", "0", "PASS", ""),
+        ("csi-fish-merkle-toy", "0", "PASS", ""),
+        ("csi-fish-merkle-toy", "signature[*size] = 0", "PASS", "beyond the length that it gives"),
+        ("csi-fish-merkle-toy", "signature[2000] = 0", "FAIL", "past the end of sig"),
     ],
 )
-def test_a_faulty_signature_fails(tmp_path, macro, op, detail):
-    report = check_signature(tmp_path, macro, ops=op, repeats=1)
-    assert (report.status, report.lowest_failing_layer) == (1, op)
-    assert detail in str(report)
+def test_signatures_whose_length_varies(tmp_path, name, more, result, words):
+    secret, public = scheme_for(lookup(name), "native").keygen("lengths")
+    path = build(
+        tmp_path, "signature.c", name, f"PK={len(public)}", f"SK={len(secret)}", f"MORE={more}"
+    )
+    report = crosscheck(name, Library(path), ops=["keygen", "sign"])
+    assert report.result == result and words in str(report)
+
+
+OLDER = """
+typedef unsigned char u8; typedef unsigned long long length;
+#ifdef SK
+int crypto_sign_keypair(u8 *pk, u8 *sk) { return memset(pk, 0, PK), memset(sk, 0, SK), 0; }
+#endif
+int crypto_sign_open(u8 *m, length *n, const u8 *sm, length size, volatile u8 *pk) {
+    return pk[PK - 1], -1;
+}
+"""
 
 
 @pytest.mark.parametrize(
-    ("layout", "key", "fault", "diagnoses"),
+    ("name", "sizes", "version"),
     [
-        ("reference", 2, "NONE", None),
-        pytest.param("highctidh", 3, "NONE", None, marks=slow),
-        pytest.param("reference", 2, "WRONG_BIT", "nibble-order", marks=slow),
-        pytest.param("reference", 2, "ACCEPTS_ALL", "accepts-singular", marks=slow),
+        ("sqisign-1", ["-DPK=65", "-DSK=353"], "2.0 at level I;"),
+        pytest.param("sqisign-1", ["-DPK=64"], "1.0 at level I;", marks=slow),
+        pytest.param("sqisign-3", ["-DPK=129", "-DSK=701"], "2.0 at level V;", marks=slow),
     ],
 )
-def test_csidh_is_checked_in_the_layout_that_it_has(tmp_path, layout, key, fault, diagnoses):
-    macros = f'LAYOUT="{layout}"', "CURVE=8", f"KEY={key}", f"FAULT={fault}"
-    library = Library(build(tmp_path, "csidh.c", "csidh-toy", *macros))
-    report = crosscheck("csidh-toy", library, repeats=1)
-    assert (report.encoding, report.passed) == (layout, diagnoses is None)
-    assert report.counts["inexpressible"] and (report.passed or diagnoses in report.diagnoses)
+def test_an_earlier_sqisign_is_named(tmp_path, name, sizes, version):
+    path = compile_to(tmp_path / "old.so", OLDER, *sizes)
+    report = crosscheck(name, Library(path), cases="keygen-1")
+    assert not report.passed and f"SQIsign {version}" in str(report)
 
 
-def test_a_validator_alone_may_refuse_the_start_curve(tmp_path):
-    macros = 'LAYOUT="reference"', "CURVE=8", "KEY=2", "FAULT=REFUSES"
-    library = Library(build(tmp_path, "csidh.c", "csidh-toy", *macros), "validate")
-    assert crosscheck("csidh-toy", library, repeats=1).policies
-
-
-def bare_binding(name, **members):
-    binding = object.__new__(rules_class(lookup(name)).library)
-    vars(binding).update(members, scheme=scheme_for(lookup(name), "native"))
-    return binding
-
-
-def test_highctidhs_names_give_the_key_space():
-    host = SimpleNamespace(functions=["csidh"], imports=["highctidh_511_csidh", "highctidh_1024_x"])
-    binding = bare_binding("csidh-512", host=host, suites=[{"action": "csidh"}])
-    assert binding.hello({"encoding": "highctidh"}) == {"key_space": "ctidh-511"}
-
-
-def test_a_signed_message_that_is_valid_when_split_elsewhere_is_no_case():
-    opened = Returned(0, {"m": b"ab", "mlen": (2).to_bytes(8, sys.byteorder)}, [])
-    binding = bare_binding("csi-fish-toy", role="open", call=lambda *_: opened)
-    secret, public = binding.scheme.keygen("split")
-    signature = binding.scheme.sign(secret, b"ab", "once")
-    with pytest.raises(CallError) as raised:
-        binding._verify(public, b"b", signature + b"a")
-    assert binding.judge(None, raised.value.reply)[0] == "inexpressible"
-
-
-def test_a_keypair_alone_is_not_asked_to_sign():
-    binding = bare_binding("sqisign-toy", role="keypair", declared=SimpleNamespace(ops=None))
-    assert binding.offers("keygen") and not binding.offers("sign")
-
-
-def chosen(name, symbols):
-    binding = bare_binding(name)
-    suites = choose(binding.find(symbols.split()), binding.is_for_set)
-    return " ".join(symbol for suite in suites for symbol in sorted(suite.values()))
+def check_csidh(folder, macros, **options):
+    library = Library(compile_to(folder / "csidh.so", source("csidh.c", **macros), "-O1"))
+    return crosscheck("csidh-toy", library, repeats=1, **options)
 
 
 @pytest.mark.parametrize(
-    ("name", "wanted", "others"),
+    ("macros", "layout", "diagnosis"),
     [
-        (
-            "sike-p434",
-            "OQS_KEM_sike_p434_decaps OQS_KEM_sike_p434_keypair",
-            "OQS_KEM_decaps OQS_KEM_sike_p434_compressed_decaps OQS_KEM_sike_p503_decaps "
-            "OQS_KEM_kyber_512_decaps OQS_KEM_sike_p434_keypair_derand OQS_KEM_sike_p434_new",
-        ),
-        (
-            "sike-p434-compressed",
-            "crypto_kem_enc_SIKEp434_compressed",
-            "crypto_kem_enc_SIKEp434 fp2_encode aes_enc",
-        ),
-        ("sike-p434", "crypto_kem_dec_p503", ""),
-        ("csidh-512", "csidh validate", "csidh_1024 validate_1024"),
-        ("sike-p503", "crypto_kem_sikep503_ref_dec", "crypto_kem_sikep751_ref_dec"),
-        ("sike-p434", "enc_my_seed_crypto_kem_dec_v2", "crypto_kem_enc_derand"),
-        ("sqisign-1", "open_crypto_sign open_crypto_sign_keypair", "crypto_kem_keypair"),
-        ("sike-p434", "crypto_kem_dec", "_cgoexp_51a3_crypto_kem_dec"),
-        ("sike-p434", "_Z14crypto_kem_decPhPKhS1_", "_ZN3kem3decEv"),
-        (
-            "sqisign-3",
-            "sqisign_lvl3_ref_crypto_sign sqisign_lvl3_ref_crypto_sign_open",
-            "sqisign_lvl1_ref_crypto_sign_open sqisign_lvl3_ref_protocols_verify "
-            "sqisign_lvl3_ref_sqisign_open sqisign_lvl3_ref_crypto_sign_bytes",
-        ),
-        (
-            "sqisign-1",
-            "sqisign_lvl1_open sqisign_lvl1_sign sqisign_lvl1_verify",
-            "sqisign_lvl5_open sqisign_lvl1_protocols_sign",
-        ),
-        ("sqisign-5", "crypto_sign_open_SQIsign_p664_17", "crypto_sign_open_SQIsign_p324_3"),
-        (
-            "csidh-1024",
-            "highctidh_1024_csidh highctidh_1024_validate",
-            "highctidh_512_csidh highctidh_1024_csidh_private highctidh_1024_validate_cutofforder",
-        ),
+        ({}, "reference", None),
+        pytest.param({"INT8": ""}, "highctidh", None, marks=slow),
+        pytest.param({"AFTER": "A = mod(-A)"}, "reference", "twisted-result", marks=slow),
+        pytest.param({"VALIDATE": "return 1"}, "reference", "accepts-singular", marks=slow),
     ],
 )
-def test_functions_are_found_by_their_names(name, wanted, others):
-    assert chosen(name, f"{others} {wanted}") == wanted
+def test_csidh_is_checked_in_the_layout_that_it_has(tmp_path, macros, layout, diagnosis):
+    report = check_csidh(tmp_path, macros)
+    assert (report.encoding, report.passed) == (layout, diagnosis is None)
+    assert report.counts["inexpressible"] and (report.passed or diagnosis in report.diagnoses)
 
 
-def test_names_that_say_nothing_are_not_guessed_at():
-    with pytest.raises(InputError, match="--symbols"):
-        chosen("sike-p434", "v1_crypto_kem_dec v2_crypto_kem_dec")
+@slow
+def test_a_validator_may_refuse_the_start_curve(tmp_path):
+    report = check_csidh(tmp_path, {"VALIDATE": "is_valid &= *in != 0"}, ops="validate")
+    assert report.passed and report.policies
+
+
+def test_highctidhs_names_give_the_key_space(tmp_path):
+    text = "int highctidh_511_validate(char *x) { return x[63], 0; } int highctidh_1024_x;"
+    report = crosscheck("csidh-512", Library(compile_to(tmp_path / "a.so", text)), cases="none")
+    assert "It declares a key space" in str(report)
 
 
 @pytest.mark.parametrize(
-    ("name", "source", "message"),
+    ("signs", "fault", "encoding", "words"),
+    [
+        ("stated", "NONE", None, "PASS"),
+        pytest.param("authors", "NONE", "authors", "PASS", marks=slow),
+        pytest.param("authors", "NONE", None, "authors-signs", marks=slow),
+        pytest.param("stated", "WRONG_BIT", None, "fails is public_key", marks=slow),
+        pytest.param("stated", "OTHER_SECRET", None, "its secret: bad direction", marks=slow),
+        pytest.param("stated", "ACCEPTS_ALL", None, "accepts-bad-seed", marks=slow),
+    ],
+)
+def test_dctidh_has_the_authors_functions(tmp_path, signs, fault, encoding, words):
+    path = build(tmp_path, "dctidh.c", "dctidh-toy", f'SIGNS="{signs}"', f"FAULT={fault}")
+    declare = {"encoding": encoding} if encoding else {}
+    report = crosscheck("dctidh-toy", Library(path), declare=declare, repeats=1)
+    assert words in str(report) and report.passed == (words == "PASS")
+    assert not report.passed or report.confirmed.keys() == {"public_key", "shared_secret"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
     [
         (KEM, "int other(void) { return 0; }", "exports no function like crypto_kem_keypair"),
         (KEM, "int shake(void); int crypto_kem_dec(void) { return shake(); }", "symbol: shake"),
@@ -301,21 +300,7 @@ def test_names_that_say_nothing_are_not_guessed_at():
         ("csi-fish-toy", "int crypto_sign_keypair(void) { return 0; }", "no valid input was"),
     ],
 )
-def test_nothing_checked_is_never_a_pass(tmp_path, capsys, name, source, message):
-    path = tmp_path / "a library.so"
-    subprocess.run(["cc", "-shared", "-fPIC", "-xc", "-o", path, "-"], input=source, text=True)
+def test_nothing_checked_is_never_a_pass(tmp_path, capsys, name, text, message):
+    path = compile_to(tmp_path / "a library.so", text)
     outcome = run_main(capsys, "crosscheck", name, "--library", path)
     assert outcome.status == 2 and message in outcome.err + outcome.out
-
-
-def test_a_file_that_is_no_library_is_refused(tmp_path, capsys):
-    whole = build(tmp_path, "kem.c", KEM).read_bytes()
-    for content in b"", b"!<arch>\n", whole[:40], whole[:600], whole[: len(whole) // 2]:
-        (path := tmp_path / "broken.so").write_bytes(content)
-        outcome = run_main(capsys, "crosscheck", KEM, "--library", path)
-        assert outcome.status == 2 and "ELF" in outcome.err
-    assert "not a file" in run_main(capsys, "crosscheck", KEM, "--library", tmp_path).err
-    subprocess.run(["cc", "-c", "-xc", "-o", path, "-"], input="int x;", text=True, check=True)
-    assert "not a shared library" in run_main(capsys, "crosscheck", KEM, "--library", path).err
-    for options in [], ["--library", path, "--", "true"]:
-        assert "and not both" in run_main(capsys, "crosscheck", KEM, *options).err

@@ -1,19 +1,29 @@
-"""Small C libraries for `--library`, whose arithmetic is a call back into isokat."""
+"""Small C libraries for `--library`.
+
+csidh.c and fish.h are whole implementations of toy sets. The others call back into isokat.
+"""
 
 import ctypes
+import shutil
 import subprocess
+import sys
 from pathlib import Path
 
-from isokat.kat import encoding_for
+import pytest
+
 from isokat.kat.table import scheme_for
 from isokat.parameters import lookup
 
 HERE = Path(__file__).parent
+needs_a_compiler = pytest.mark.skipif(
+    sys.platform != "linux" or not shutil.which("cc"), reason="needs ELF and a C compiler"
+)
 
 _BRIDGE = ctypes.CFUNCTYPE(
     ctypes.c_int, ctypes.c_char, ctypes.c_void_p, *[ctypes.c_void_p, ctypes.c_size_t] * 3
 )
 _connected = []
+_PARAMETERS = {"NAME": "(role)", "RETURN": "(ok)"}
 
 
 def build(folder, source, name, *definitions):
@@ -23,6 +33,25 @@ def build(folder, source, name, *definitions):
     command = ["cc", "-shared", "-fPIC", "-w", "-Wl,-z,now", *(f"-D{macro}" for macro in macros)]
     subprocess.run([*command, "-o", path, HERE / source], check=True)
     return path
+
+
+def compile_to(path, text, *flags):
+    """Compile a text that may include the sources here: to an object, a library or a program."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    kind = {".o": ["-c"], ".so": ["-shared", "-fPIC"]}.get(path.suffix, [])
+    command = ["cc", "-w", f"-I{HERE}", *kind, "-xc", "-", *flags, "-o", path]
+    subprocess.run(command, input=text, text=True, check=True)
+    return path
+
+
+def source(name, text="", **macros):
+    """Return a text that includes one of the sources here, after some definitions."""
+    lines = (f"#define {macro}{_PARAMETERS.get(macro, '')} {x}\n" for macro, x in macros.items())
+    return f'{"".join(lines)}#include "{name}"\n{text}\n'
+
+
+def details(report):
+    return " ".join(failure["detail"] for failure in report.to_json()["failures"])
 
 
 def _compute(scheme, op, a, b, c):
@@ -38,12 +67,10 @@ def _compute(scheme, op, a, b, c):
             return b"".join(scheme.keygen(a.hex())[::-1])
         case b"S":
             return scheme.sign(a, b, "seed")
-        case b"V":
-            return bytes([scheme.verify(a, b, c)])
-    encoding = encoding_for(scheme.parameters, c.decode())
-    if op == b"v":
-        return bytes([scheme.validate(encoding.curve.decode(a))])
-    return encoding.curve.encode(scheme.action(encoding.curve.decode(a), encoding.secret.decode(b)))
+        case b"g":
+            secret = scheme.random_secret(a.hex())
+            return scheme.public_key(secret, signs=c.decode()) + secret
+    return scheme.shared_secret(a, b, signs=c.decode())
 
 
 def connect(name, address):

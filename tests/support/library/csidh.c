@@ -1,19 +1,40 @@
-/* csidh-toy behind the reference code's interface, with the keys of the encoding LAYOUT. */
-#include <stdbool.h>
+/* csidh-toy behind the reference code's interface. Keys are nibbles, or with INT8 bytes. */
+#include "toy.h"
 
-#include "bridge.h"
+#ifndef NAME
+#define NAME(role) role
+#endif
+#ifndef RETURN
+#define RETURN(ok) ok
+#endif
+#ifndef ARGUMENTS
+#define ARGUMENTS uint64_t *out, const uint64_t *in, const signed char *priv
+#endif
+#ifdef INT8
+#define EXPONENT(i) priv[i]
+#else
+#define EXPONENT(i) (signed char)(priv[i / 2] << i % 2 * 4) >> 4
+#endif
 
-bool validate(const u8 *in) {
-    bool is_valid = bridge('v', result, in, CURVE, 0, 0, LAYOUT, strlen(LAYOUT)) > 0 && result[0];
-    if (FAULT == REFUSES && !in[0] && !in[1]) return false;
-    return is_valid || FAULT == ACCEPTS_ALL;
+/* A curve is stored times 2^64. */
+static uint64_t plain(uint64_t stored) { return stored < P ? mod(stored * power(2, P - 65)) : P; }
+
+#ifndef NO_VALIDATE
+bool NAME(validate)(const uint64_t *in) {
+    bool is_valid = is_supersingular(plain(*in));
+#ifdef VALIDATE
+    VALIDATE;
+#endif
+    return is_valid;
 }
+#endif
 
-bool csidh(u8 *out, const u8 *in, const u8 *priv) {
-    u8 key[KEY];
-    for (int i = 0; i < KEY; i++) key[i] = FAULT == WRONG_BIT ? priv[i] << 4 | priv[i] >> 4 : priv[i];
-    return bridge('a', out, in, CURVE, key, KEY, LAYOUT, strlen(LAYOUT)) > 0;
+int NAME(csidh)(ARGUMENTS) {
+    BEFORE;
+    int A = plain(*in);
+    if (!is_supersingular(A)) return *out = 5, RETURN(0);
+    for (int i = 0; i < 3; i++) A = walk(A, 3 + 2 * i, EXPONENT(i));
+    AFTER;
+    *out = mod(A * power(2, 64));
+    return RETURN(1);
 }
-
-void csidh_private(u8 *priv) { abort(); }
-bool validate_basic(void) { abort(); }

@@ -42,6 +42,10 @@ int NAME(dec)(u8 *ss, const u8 *ct, const u8 *sk) {
     return FAULT == REFUSES;
 }
 
+#ifdef MORE
+MORE
+#endif
+
 #ifdef ALSO
 int ALSO(u8 *ss, const u8 *ct, const u8 *sk) { return ALSO_RETURNS; }
 #endif

@@ -6,7 +6,6 @@ from typing import Any
 from isokat.base.randomness import Stream
 from isokat.families.csidh.crosscheck.bounds import beyond_bounds
 from isokat.families.csidh.crosscheck.models import diagnose
-from isokat.families.csidh.library import CsidhBinding
 from isokat.families.csidh.table import is_zero_key, zeros
 from isokat.families.csidh.table.flags import FLAGS
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
@@ -31,7 +30,6 @@ class CsidhRules(Rules):
     parameters: CsidhParameters
 
     protocol = ("validate", "action")
-    library = CsidhBinding
     repeated = ("Singular", "MissingTorsion")
     sweeping = (_BASE_CURVE,)
     take_public_keys = ("two_torsion", "action", "two_torsion_action")

@@ -1,1 +1,1 @@
-"""Checking a shared library with no adapter. It runs in a child process, which may crash."""
+"""Putting cases to the functions that `isokat.kat.library` has found in a user's library."""

@@ -1,62 +1,87 @@
-"""What every C interface shares: finding its functions, and putting each case to all of them."""
+"""What every C interface shares: each case is put to all the functions that answer it."""
 
 import json
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from typing import Any, ClassVar
 
-from isokat.base.errors import InputError
 from isokat.kat.crosscheck.declarations import read_declarations
-from isokat.kat.crosscheck.library.host import Argument, CallError, Host, Returned
-from isokat.kat.crosscheck.library.symbols import Suite, choose, source_name
 from isokat.kat.crosscheck.session import Session
-from isokat.kat.crosscheck.trials import FAULTS, Observation, Outcome, Trial
-from isokat.kat.table import Scheme
+from isokat.kat.crosscheck.trials import FAULTS, Ending, Observation, Outcome, Trial
+from isokat.kat.library.calling import Call, Function, Returned
+from isokat.kat.library.habits import differences
+from isokat.kat.library.interface import Bound, Interface
+from isokat.kat.library.loading import Library
+from isokat.kat.process import IncidentError
+from isokat.kat.table import Operation
 from isokat.kat.wire import Json
+
+_WEAKEST_FIRST = (Outcome.UNSUPPORTED, Outcome.POLICY, Outcome.PASSED, Outcome.INEXPRESSIBLE)
+
+
+class CallError(Exception):
+    """A call gave no result. `reply` is the incident or the refusal that stands for it."""
+
+    def __init__(self, kind: str, text: str) -> None:
+        self.reply: Json = {kind: text}
+
+
+class InexpressibleError(Exception):
+    """The function under test has no way to be given the case."""
+
+
+class _Hosts:
+    """The library as a session's peer. Only a `Binding` knows how to ask it."""
+
+    command: Sequence[str] | None = None
+
+    def __init__(self, library: Library, bound: Bound) -> None:
+        self.name, self._hosts, self._ending = str(library), bound.hosts, Ending()
+
+    def hello(self) -> Json:
+        return {}
+
+    def ask(self, set_name: str, operation: Operation, given: Json, **members: Any) -> Json:
+        return {"unsupported": True}
+
+    def finish(self) -> Ending:
+        for incident, note in (host.finish() for host in self._hosts):
+            self._ending = Ending(self._ending.incident or incident, self._ending.note or note)
+        return self._ending
+
+    def close(self) -> None:
+        """Do nothing: the hosts are the loader's."""
 
 
 class Binding(Session):
-    """A session with a library. While a case is observed, `role` of `suite` is under test."""
+    """A session with a library. While a case is observed, `function` is under test.
 
-    interface: ClassVar[str]
-    """The usual names of the functions."""
+    `ops` are the operations that the user has chosen, if any.
+    """
 
-    roles: ClassVar[Mapping[str, str]]
-    """The operation that each role answers."""
+    interface: ClassVar[type[Interface]]
 
     def __init__(
-        self, host: Host, scheme: Scheme, declare: Mapping[str, Any], set_name: str, repeats: int
+        self,
+        library: Library,
+        bound: Bound,
+        declare: Mapping[str, Any],
+        set_name: str,
+        repeats: int,
+        ops: Collection[str] | None,
     ) -> None:
-        self.host, self.scheme = host, scheme
-        found, parameters = self.find(host.functions), scheme.parameters
-        if not found:
-            having = f" with {host.library.symbols!r} in its name" if host.library.symbols else ""
-            raise InputError(f"{host.name} exports no function{having} like {self.interface}")
-        self.suites = choose(found, self.is_for_set)
-        self.remarks: dict[str, None] = {}
-        if others := [next(iter(s.values())) for s in found.values() if s not in self.suites]:
-            self.remark(f"Taken for other sets: {', '.join(others[:8])}, with their like.")
-        elif len(found) == 1 and self.is_for_set(next(iter(found))) is False:
-            self.remark(f"Its functions seem to be named for another set than {parameters.name}.")
-        self.targets = [(s, role) for s in self.suites for role in s if self.can_check(s, role)]
-        self.suite, self.role = self.suites[0], ""
-        self._seed, self._calls = "", 0
-        hello = {"ops": [self.roles[role] for _, role in self.targets], **self.hello(declare)}
-        super().__init__(host, read_declarations(scheme, hello, declare), set_name, repeats)
-
-    def find(self, symbols: Sequence[str]) -> Mapping[str, Suite]:
-        """Return the library's implementations of the interface, by stem."""
-        raise NotImplementedError
-
-    def is_for_set(self, stem: str) -> bool | None:
-        """Tell whether a stem names our set or another. None is neither."""
-        raise NotImplementedError
-
-    def can_check(self, suite: Suite, role: str) -> bool:
-        """Tell whether a function can be checked with those beside it."""
-        return True
+        self.library, self.bound, self.scheme = library, bound, bound.interface.scheme
+        self.function: Function
+        self._ops, self._remarks = ops, dict.fromkeys(bound.notes)
+        self._trial_seed, self._calls = "", 0
+        self._kind_of_trial: tuple[object, ...] = ()
+        self._kinds_tried: set[tuple[object, ...]] = set()
+        self._is_confirmed: dict[Function, bool] = {}
+        hello = {"ops": [*map(self.op_of, bound.functions)], **self.hello(declare)}
+        declared = read_declarations(self.scheme, hello, declare)
+        super().__init__(_Hosts(library, bound), declared, set_name, repeats)
 
     def hello(self, declare: Mapping[str, Any]) -> Json:
         """Return what the interface declares, unless the user has."""
@@ -67,29 +92,45 @@ class Binding(Session):
         raise NotImplementedError
 
     def examine(self, trial: Trial) -> Observation:
-        """Judge the function under test on a case. It may raise `CallError`."""
+        """Judge the function under test on a case. It may raise either error."""
         return super().observe(trial)
+
+    def op_of(self, function: Function) -> str:
+        """Return the operation that a function answers."""
+        return self.interface.roles[function.role].op
 
     def start(self, trial: Trial) -> None:
         """Make our `randombytes` follow from the case, so that `--case` repeats it."""
-        self._seed = sha256(json.dumps([trial.name, trial.input]).encode()).hexdigest()
-        self._calls = 0
+        self._trial_seed = sha256(json.dumps([trial.name, trial.input]).encode()).hexdigest()
+        self._calls, self._kind_of_trial = 0, (trial.valid, *trial.flags)
 
-    def call(self, role: str, *arguments: Argument, **options: Any) -> Returned:
-        """Call a function of the suite. Each call draws other bytes from us."""
+    def call(self, function: Function, call: Call) -> Returned:
+        """Call a function with guard pages after its inputs. Each call draws other bytes from us.
+
+        The first call of each kind is repeated with the guard pages before them.
+        """
         self._calls += 1
-        return self.host.call(self.suite[role], arguments, f"{self._seed} {self._calls}", **options)
+        call = call._replace(seed=f"{self._trial_seed} {self._calls}")
+        kind = function, self._kind_of_trial, *(not data for data in call.inputs.values())
+        try:
+            returned = function.guarded(call)
+            if call.inputs and kind not in self._kinds_tried:
+                function.guarded(call, at_start=True)
+                self._kinds_tried.add(kind)
+        except IncidentError as incident:
+            raise CallError(incident.kind, f"{function.name}: {incident.text}") from None
+        return returned
 
-    def succeed(self, role: str, *arguments: Argument, **options: Any) -> Returned:
-        """Call a function, for which any value but 0 is a refusal."""
-        returned = self.call(role, *arguments, **options)
-        if returned.status:
-            raise CallError("refused", f"{self.suite[role]} returned {returned.status}")
+    def succeed(self, function: Function, call: Call) -> Returned:
+        """Call a function, and take any sign of failure as a refusal."""
+        returned = self.call(function, call)
+        if not returned.succeeded:
+            raise CallError("refused", f"{function.name} returned {returned.status}")
         return returned
 
     def remark(self, text: str) -> None:
         """Add a line to the report, once."""
-        self.remarks[text] = None
+        self._remarks[text] = None
 
     def ask(self, trial: Trial) -> Json:
         try:
@@ -97,36 +138,57 @@ class Binding(Session):
         except CallError as error:
             return error.reply
 
-    def judge(self, trial: Trial, reply: Json) -> tuple[Outcome, str]:
-        if Outcome.INEXPRESSIBLE in reply:
-            return Outcome.INEXPRESSIBLE, ""
-        return super().judge(trial, reply)
+    def _observe_one(self, trial: Trial) -> Observation:
+        self.start(trial)
+        try:
+            return self.examine(trial)
+        except CallError as error:
+            return Observation(trial, error.reply, *self.judge(trial, error.reply))
+        except InexpressibleError:
+            return Observation(trial, {}, Outcome.INEXPRESSIBLE)
 
     def observe(self, trial: Trial) -> Observation:
         """Return the first fault of any function that answers the operation."""
         observations = []
-        for self.suite, self.role in self.targets:  # noqa: B020
-            if self.roles[self.role] != trial.op:
-                continue
-            self.start(trial)
-            try:
-                observation = self.examine(trial)
-            except CallError as error:
-                observation = Observation(trial, error.reply, *self.judge(trial, error.reply))
-            if observation.failed:
-                where = f"in {source_name(self.suite[self.role])}"
-                return replace(observation, remark=f"{where}: {observation.remark}".strip(": "))
-            if observation.outcome in FAULTS:
-                return observation
-            observations.append(observation)
-        return min(observations, key=lambda o: o.outcome is Outcome.INEXPRESSIBLE)
+        for function in (x for x in self.bound.functions if self.op_of(x) == trial.op):
+            self.function = function
+            observations.append(seen := self._observe_one(trial))
+            if trial.valid and not self._is_confirmed.get(function):
+                self._is_confirmed[function] = seen.outcome is Outcome.PASSED
+            if seen.failed:
+                return replace(seen, remark=f"in {function.name}: {seen.remark}".strip(": "))
+            if seen.outcome in FAULTS:
+                return seen
+        return min(observations, key=lambda seen: _WEAKEST_FIRST.index(seen.outcome))
+
+    def try_habits(self) -> None:
+        """End the run's processes, and then call in place and from two threads in new ones."""
+        self.peer.finish()
+        for sentence in differences(self.bound, self._chosen()):
+            self.remark(sentence)
+
+    def _chosen(self) -> list[Function]:
+        return [x for x in self.bound.functions if self._ops is None or self.op_of(x) in self._ops]
 
     def replay(self, observation: Observation, rerun: Sequence[str]) -> str:
-        library = self.host.library
-        symbols = [f"--symbols={library.symbols}"] if library.symbols else []
-        return shlex.join([*rerun, f"--library={library.path}", *symbols])
+        library = self.library
+        options = [f"--library={path}" for path in library.paths]
+        options += [f"--link={flag}" for flag in library.flags]
+        options += [f"--symbols={library.symbols}"] if library.symbols else []
+        return shlex.join([*rerun, *options])
 
     def notes(self) -> Iterator[str]:
-        names = [source_name(suite[role]) for suite, role in self.targets]
-        yield f"Functions: {', '.join(names) or 'none'}."
-        yield from self.remarks
+        yield "Functions:" if self.bound.functions else "Functions: none."
+        yield from (f"  {function}" for function in self.bound.functions)
+        checked = {function.name for function in self.bound.functions}
+        if others := [x.name for x in self.bound.tried if x.name not in checked]:
+            yield f"Tried, and not checked: {', '.join(others)}."
+        yield from self._remarks
+
+    def unshown(self) -> Iterator[str]:
+        for op, why in self.bound.unchecked:
+            if op is None or self._ops is None or op in self._ops:
+                yield why
+        for function, is_confirmed in self._is_confirmed.items():
+            if not is_confirmed:
+                yield f"{function.name} answered no valid input rightly"

@@ -1,169 +1,123 @@
-"""NIST's signature interface, and the detached forms of PQClean and liboqs."""
+"""Our signatures go to a library's verifiers, and its own signatures to our verifier."""
 
-import re
-import sys
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any, cast
 
-from isokat.kat.crosscheck.library.binding import Binding
-from isokat.kat.crosscheck.library.host import CallError, given, length, output
-from isokat.kat.crosscheck.library.symbols import Suite, source_name, suites_by_stem
-from isokat.kat.crosscheck.rules import rules_class
+from isokat.base.errors import RefusedError
+from isokat.kat.crosscheck.library.binding import Binding, CallError, InexpressibleError
 from isokat.kat.crosscheck.session import Session
 from isokat.kat.crosscheck.trials import Outcome, Trial
+from isokat.kat.library.calling import Function
+from isokat.kat.library.probing import fills
+from isokat.kat.library.signatures import SignatureInterface, Signed
 from isokat.kat.wire import Json
-
-MAX_SECRET_BYTES = 2**16
-"""The room for a secret key, whose format is the library's own."""
-
-MAX_SIGNATURE_BYTES = 2**19
-"""The room for a signature, where the set does not fix its length."""
-
-_LENGTH_BYTES = 8
-_PATTERNS = {
-    "keypair": "keypair",
-    "open": "open",
-    "verify": "verify",
-    "signature": "signature",
-    "sign": "(?<!crypto_)sign",
-}
-
-
-class Lengths(NamedTuple):
-    """The bytes of a public key, and of a signature if all have one length."""
-
-    public: int
-    signature: int | None
 
 
 class SignatureBinding(Binding):
-    """Our signatures go to its verifiers, and its own signatures to our verifier.
-
-    A signed message `sm` is the signature, and then the message.
-    """
+    """Each signer is checked with a `keypair`, and each `keypair` with a signer if there is one."""
 
     scheme: Any
 
-    interface = "crypto_sign_keypair, crypto_sign or crypto_sign_open"
-    roles = {
-        "keypair": "keygen",
-        **dict.fromkeys(("sign", "signature"), "sign"),
-        **dict.fromkeys(("open", "verify"), "verify"),
-    }
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._calls_of = cast(SignatureInterface, self.bound.interface)
+        self._keypair: Function
+        self._signer: Function | None = None
+        self._secret = b""
 
-    @property
-    def lengths(self) -> Lengths:
-        """The set's lengths."""
-        raise NotImplementedError
-
-    def is_for_set(self, stem: str) -> bool | None:
-        return None
-
-    def find(self, symbols: Sequence[str]) -> Mapping[str, Suite]:
-        """`crypto_sign` is the stem of the others. Inner functions have no keypair or open."""
-        suites = suites_by_stem(symbols, _PATTERNS)
-        for symbol in symbols:
-            if (stem := source_name(symbol)) in suites and "crypto_sign" in stem:
-                suites[stem].setdefault("sign", symbol)
-        for stem, suite in suites.items():
-            if stem.startswith("OQS_") and "sign" in suite:
-                suite["signature"] = suite.pop("sign")
-        standard = {
-            stem: suite for stem, suite in suites.items() if re.search("crypto_sign|^OQS_SIG", stem)
-        }
-        return standard or {
-            stem: suite
-            for stem, suite in suites.items()
-            if {"keypair", "open"} & {*suite} and "kem" not in stem.lower()
-        }
-
-    def can_check(self, suite: Suite, role: str) -> bool:
-        has_signer = "sign" in suite or "signature" in suite
-        if self.roles[role] == "sign" and "keypair" not in suite:
-            self.remark(f"{suite[role]} is not checked: no keypair function makes its secrets.")
-            return False
-        if role == "keypair" and not has_signer and not self._can_judge_keys:
-            self.remark(f"{suite[role]} is not checked: no function signs with its secrets.")
-            return False
-        return True
-
-    @property
-    def _can_judge_keys(self) -> bool:
-        return rules_class(self.scheme.parameters).signs_in_its_own_way
+    def _pairs(self) -> Iterator[tuple[Function, Function | None]]:
+        bound = self.bound
+        pairs = [(bound.beside(x, "keypair")[0], x) for x in bound.with_role("sign")]
+        yield from pairs
+        for keypair in bound.with_role("keypair"):
+            if all(keypair is not other for other, _ in pairs):
+                yield keypair, next(iter(bound.beside(keypair, "sign")), None)
 
     def signers(self) -> Iterator[Session]:
-        for suite in self.suites:
-            roles = [
-                role for s, role in self.targets if s is suite and role in ("sign", "signature")
-            ]
-            for role in roles or ["keypair"] * ((suite, "keypair") in self.targets):
-                self.suite, self.role = suite, role
+        for self._keypair, self._signer in self._pairs():  # noqa: B020
+            if self._signer or self.rules.signs_in_its_own_way:
                 yield self
+            else:
+                self.bound.give_up(self._keypair, "no function signs with its secret keys")
 
     def offers(self, op: str) -> bool:
-        return super().offers(op) and not (op == "sign" and self.role == "keypair")
+        is_alone = op == "sign" and hasattr(self, "_keypair") and self._signer is None
+        return super().offers(op) and not is_alone
 
     def obstacle(self, trial: Trial) -> Outcome | None:
         """The secrets and the seeds of stored cases are in our own format."""
-        fits = trial.op == "verify" and len(trial.input["public"]) == 2 * self.lengths.public
+        size = self._calls_of.sizes.public
+        fits = trial.op == "verify" and len(trial.input["public"]) == 2 * size
         return None if fits else Outcome.INEXPRESSIBLE
 
     def answer(self, trial: Trial) -> Json:
         if trial.op == "verify":
-            valid = self._verify(*_values(trial, "public", "message", "signature"))
-            return {"output": {"valid": valid}}
+            signed = Signed(*(bytes.fromhex(trial.input[name]) for name in Signed._fields))
+            return {"output": {"valid": self._verify(signed)}}
         self.start(trial)
-        if trial.op == "sign":
-            return {"output": {"signature": self._sign(*_values(trial, "secret", "message")).hex()}}
-        buffers = output("pk", self.lengths.public), output("sk", MAX_SECRET_BYTES)
-        keys = self.succeed("keypair", *buffers).outputs
-        public, secret = keys["pk"], keys["sk"]
-        if not self._can_judge_keys and not self.scheme.verify(
-            public, b"", self._sign(secret, b"")
-        ):
-            raise CallError("error", f"{self.suite[self.role]} signs wrongly with this key")
-        return {"output": {"public": public.hex(), "secret": secret.hex()}}
+        if trial.op == "keygen":
+            return self._make_keys()
+        return {"output": {"signature": self._sign(bytes.fromhex(trial.input["message"])).hex()}}
 
-    def _verify(self, public: bytes, message: bytes, signature: bytes) -> bool:
-        pk = given("pk", public)
-        if self.role == "verify":
-            sig, m = (
-                (given("sig", signature), length(signature)),
-                (given("m", message), length(message)),
-            )
-            is_pqclean = "crypto_sign" in self.suite["verify"]  # liboqs and SQIsign put m first
-            return not self.call("verify", *(sig + m if is_pqclean else m + sig), pk).status
-        sm = signature + message
-        outputs = output("m", len(sm)), output("mlen", _LENGTH_BYTES)
-        opened = self.call("open", *outputs, given("sm", sm), length(sm), pk)
-        if opened.status:
-            return False
-        size = int.from_bytes(opened.outputs["mlen"], sys.byteorder)
-        found = opened.outputs["m"][:size]
-        if (found, size) == (message, len(message)):
+    def _verify(self, signed: Signed) -> bool:
+        function, (public, message, signature) = self.function, signed
+        has_length = {"siglen", "smlen"} & {*function.convention.arguments}
+        if not has_length and len(signature) != self._calls_of.sizes.signature:
+            raise InexpressibleError
+        returned = self.call(function, self._calls_of.verify_call(function.role, signed))
+        if not returned.succeeded or function.role == "verify":
+            return returned.succeeded
+        found, sm = returned.outputs["m"], signature + message
+        if (found, returned.lengths["m"]) == (message, len(message)):
             return True
-        if self.scheme.verify(public, message, signature):
-            raise CallError(Outcome.GARBLED, f"{self.suite['open']} gives a wrong m or mlen")
+        if self.scheme.verify(*signed):
+            raise CallError(Outcome.GARBLED, f"{function.name} gives a wrong m or mlen")
         if sm.endswith(found) and self.scheme.verify(public, found, sm[: len(sm) - len(found)]):
-            raise CallError(Outcome.INEXPRESSIBLE, "sm is valid when it is split elsewhere")
+            raise InexpressibleError  # sm is valid when it is split elsewhere
         return True
 
-    def _sign(self, secret: bytes, message: bytes) -> bytes:
-        name, tail = ("sm", message) if self.role == "sign" else ("sig", b"")
-        room = (self.lengths.signature or MAX_SIGNATURE_BYTES) + len(tail)
-        outputs = output(name, room), output("its length", _LENGTH_BYTES)
-        inputs = given("m", message), length(message), given("sk", secret)
-        written = self.succeed(self.role, *outputs, *inputs).outputs
-        if (size := int.from_bytes(written["its length"], sys.byteorder)) > room:
-            claim = f"gives {name} the length {size}, where {room} is the most"
-            raise CallError(Outcome.GARBLED, f"{self.suite[self.role]} {claim}")
-        signed = written[name][:size]
-        if not signed.endswith(tail):
-            raise CallError(
-                "error", f"the sm of {self.suite['sign']} does not end with the message"
+    def _make_keys(self) -> Json:
+        """Reply with the keys as far as they were written, and keep the secret to sign with."""
+        keypair, sizes = self._keypair, self._calls_of.sizes
+        keys = self.succeed(keypair, self._calls_of.keypair_call())
+        self._secret, self._public = self._calls_of.secret_of(keys), keys.outputs["pk"]
+        public, secret = (
+            keys.outputs[name][: size if size and fills(keys, name, size) else keys.written[name]]
+            for name, size in (("pk", sizes.public), ("sk", sizes.secret))
+        )
+        if sizes.secret and len(secret) > sizes.secret:
+            self.remark(
+                f"{keypair.name} writes more of sk than the usual {sizes.secret} bytes. That is an "
+                "overrun, unless its secret keys have a longer format of their own."
             )
-        return signed[: len(signed) - len(tail)]
+        if not self.rules.signs_in_its_own_way:  # then only a signature can judge the keys
+            self._require_valid(b"", self._sign(b""), f"signs wrongly with a key of {keypair.name}")
+        return {"output": {"public": public.hex(), "secret": secret.hex()}}
 
+    def _require_valid(self, message: bytes, signature: bytes, what: str) -> None:
+        try:
+            self.scheme.require_valid(self._public, message, signature)
+        except RefusedError as error:
+            name = cast(Function, self._signer).name
+            raise CallError("error", f"{name} {what}: {error}") from None
 
-def _values(trial: Trial, *names: str) -> list[bytes]:
-    return [bytes.fromhex(trial.input[name]) for name in names]
+    def _sign(self, message: bytes) -> bytes:
+        signer, call = cast(Function, self._signer), self._calls_of.sign_call(self._secret, message)
+        returned = self.succeed(signer, call)
+        for name, size in returned.lengths.items():
+            if size > call.outputs[name]:
+                claim = f"gives {name} the length {size}, where {call.outputs[name]} is the most"
+                raise CallError(Outcome.GARBLED, f"{signer.name} {claim}")
+            if returned.written[name] > size:
+                self.remark(
+                    f"{signer.name} writes {name} beyond the length that it gives, though within "
+                    "the room for the longest signature."
+                )
+        if (signature := self._calls_of.signature_of(returned, message)) is None:
+            raise CallError("error", f"the sm of {signer.name} does not end with the message")
+        if (
+            len(self.bound.with_role("sign")) > 1
+            and len(signature) == self._calls_of.sizes.signature
+        ):
+            self._require_valid(message, signature, "gives a signature that is not valid")
+        return signature

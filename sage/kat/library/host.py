@@ -1,0 +1,138 @@
+"""Calling a library's functions in a child process, which starts again after each crash."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from isokat.base.errors import InputError
+from isokat.kat.library.buffers import Buffer
+from isokat.kat.library.linking import Image, missing_symbols
+from isokat.kat.library.symbols import read_symbols, source_name
+from isokat.kat.process import GARBLED, TIMED_OUT, IncidentError, Process
+
+_RANDOMBYTES = re.compile(r"randombytes(?!_(uniform|random|stir|close|custom|switch|set|impl))")
+_RACE_SECONDS = 0.2
+
+Argument = Buffer | int | str
+"""A pointer to a buffer, an integer by value, or the name of a buffer that is passed twice."""
+
+
+class Result(NamedTuple):
+    """A function's value and outputs, how far it wrote each, and what it wrote that it must not.
+
+    `draws` are the lengths that it first asked of our `randombytes`.
+    """
+
+    status: int
+    outputs: Mapping[str, bytes]
+    written: Mapping[str, int]
+    damage: str | None
+    draws: Sequence[int] = ()
+
+
+def _result(reply: dict[str, Any]) -> Result:
+    outputs = {name: bytes.fromhex(data) for name, data in reply["outputs"].items()}
+    return Result(**reply)._replace(outputs=outputs)
+
+
+class Host:
+    """The child that holds one image. Its calls raise `IncidentError` if no reply comes.
+
+    `initializer` is a function to call first in each new process, and `exit_status` says how the
+    last process ended.
+    """
+
+    def __init__(self, image: Image, timeout: float) -> None:
+        self.image, self.symbols, self._timeout = image, read_symbols(image.path), timeout
+        self.initializer: str | None = None
+        self.exit_status: int | None = None
+        self._process: Process | None = None
+        # An exported function goes by its name, since the loader may choose among versions of it.
+        self.functions: dict[str, str | int] = {**self.symbols.addresses}
+        self.functions |= {name: name for name in self.symbols.exported}
+        undefined = self.symbols.undefined
+        self._supplied = [name for name in undefined if _RANDOMBYTES.search(source_name(name))]
+        self._replaced = [
+            x for x in self.symbols.exported if source_name(x).endswith("randombytes")
+        ]
+
+    @property
+    def has_randombytes(self) -> bool:
+        """Whether the library defines its own, which ours replaces only where bytes are chosen."""
+        return bool(self._replaced)
+
+    def _command(self) -> list[str]:
+        command = [sys.executable, "-P", "-m", f"{__package__}.child"]
+        if asan := [name for name in self.symbols.needed if "asan" in name]:  # it must come first
+            options = f"detect_leaks=0:{os.environ.get('ASAN_OPTIONS', '')}"
+            return ["env", f"LD_PRELOAD={asan[0]}", f"ASAN_OPTIONS={options}", *command]
+        return command
+
+    def start(self) -> Process:
+        """Load the library, unless it is loaded. The loader's refusal is an `InputError`."""
+        if self._process is not None:
+            return self._process
+        process = self._process = Process(self._command())
+        image = self.image
+        files = {"path": str(image.path), "preloads": [*map(str, image.preloads)]}
+        reply = self._exchange(files | {"supplied": self._supplied, "replaced": self._replaced})
+        if "error" in reply:
+            self.close()
+            cause = missing_symbols(reply["error"], self.symbols.undefined, image.flags)
+            raise InputError(f"cannot load {image.label}: {cause}")
+        if image.is_fixed and reply["base"]:
+            self.close()
+            cause = "the address for which it is linked is taken; compile it with -fPIC"
+            raise InputError(f"cannot load {image.label}: {cause}")
+        if self.initializer:
+            self.call(self.initializer, [0] * 6)
+        return process
+
+    def restart_with(self, initializer: str | None) -> None:
+        """Let the next call be made in a new process, after that function."""
+        self.close()
+        self.initializer = initializer
+
+    def _exchange(self, request: Mapping[str, Any], patience: int = 1) -> Any:
+        process, timeout = self.start(), self._timeout * patience
+        try:
+            return json.loads(process.exchange(json.dumps(request).encode() + b"\n", timeout))
+        except IncidentError as incident:
+            self.exit_status = process.exit_status
+            self.close()
+            if incident.kind == TIMED_OUT:
+                raise IncidentError(TIMED_OUT, f"did not return within {timeout:g} s") from None
+            raise
+        except ValueError:
+            self.close()
+            raise IncidentError(GARBLED, "wrote to a file descriptor that is not its own") from None
+
+    def _ask(self, do: str, symbol: str, patience: int = 1, **members: Any) -> Any:
+        return self._exchange({"do": do, "function": self.functions[symbol], **members}, patience)
+
+    def call(
+        self, symbol: str, arguments: Sequence[Argument], seed: str = "", chosen: bytes = b""
+    ) -> Result:
+        """Call a function, whose `randombytes` gives `chosen` and then what follows from `seed`."""
+        reply = self._ask("call", symbol, arguments=arguments, seed=seed, chosen=chosen.hex())
+        return _result(reply)
+
+    def race(self, symbol: str, threads: Sequence[Sequence[Argument]]) -> list[list[Result]]:
+        """Repeat calls side by side for a moment, and return the different results of each."""
+        replies = self._ask("race", symbol, len(threads), threads=threads, seconds=_RACE_SECONDS)
+        return [[*map(_result, results)] for results in replies]
+
+    def finish(self) -> tuple[str | None, str | None]:
+        """Let the process exit. Return what was wrong with that, and a harmless remark on it."""
+        ending = self._process.finish(self._timeout) if self._process else (None, None)
+        self.close()
+        return ending
+
+    def close(self) -> None:
+        """End the process, and all that it started."""
+        process, self._process = self._process, None
+        if process is not None:
+            process.kill()
