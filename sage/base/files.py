@@ -1,9 +1,9 @@
 """Reading text however it was saved, and writing files whole or not at all."""
 
-import codecs
 import filecmp
 import gzip
 import io
+import json
 import os
 import secrets
 import shutil
@@ -22,24 +22,6 @@ from isokat.base.errors import InputError, LimitError
 
 MAX_FILE_BYTES = 2**30
 MAX_LINE_LENGTH = 2**22
-
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-
-
-def _encoding(head: bytes) -> str:
-    for mark, name in _MARKS:
-        if head.startswith(mark):
-            return name
-    if len(head) == 4 and head.count(0) == 2 and head[0] + head[2] == 0:
-        return "utf-16-be"
-    if len(head) == 4 and head.count(0) == 2 and head[1] + head[3] == 0:
-        return "utf-16-le"
-    return "utf-8-sig"
 
 
 def _require_size(binary: Any, path: PathLike, limit: int, copy: IO[bytes] | None = None) -> None:
@@ -90,7 +72,7 @@ def open_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> Iterator[IO[str]]:
             raise InputError(f"{path}: truncated or damaged gzip data ({error})") from None
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from None
-        encoding = _encoding(binary.read(4))
+        encoding = json.detect_encoding(binary.read(4))
         binary.seek(0)
         yield io.TextIOWrapper(binary, encoding=encoding, errors="replace")
 

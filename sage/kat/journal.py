@@ -1,29 +1,35 @@
 """A record of the tasks that a long run has finished, so that an interrupted one can resume.
 
-A journal is a scratch file, not a format. Each entry holds a digest of the release, the function
-and the task, so only the very same work is ever reused.
+A journal is a scratch SQLite file, not a format. Each row holds a digest of the release, the
+function and the task, so only the very same work is ever reused.
 """
 
-import fcntl
 import io
 import os
 import pickle
+import sqlite3
 import time
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import suppress
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from importlib.metadata import version
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from isokat.parameters import ParameterSet
 
 KEPT_DAYS = 7
 # An interrupted run that was shorter than this is not worth resuming.
 _WORTHWHILE_SECONDS = 1
+
+_SETUP = """
+    PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
+    CREATE TABLE IF NOT EXISTS done (digest BLOB PRIMARY KEY, result BLOB)
+"""
+_FIND, _STORE = "SELECT result FROM done WHERE digest = ?", "REPLACE INTO done VALUES (?, ?)"
 
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 
@@ -48,21 +54,6 @@ def _digest(*work: Any) -> bytes:
     return sha256(buffer.getvalue()).digest()
 
 
-def _replay(file: IO[bytes], key: bytes, tasks: Iterator[Any]) -> Generator[Any, None, list[Any]]:
-    """Yield stored results while they match; return the first task that has none, in a list."""
-    for task in tasks:
-        position = file.tell()
-        try:
-            digest, checksum, data = pickle.load(file)
-        except Exception:  # the end, or an entry that the interruption cut short
-            digest = checksum = data = b""
-        if digest != _digest(key, task) or checksum != sha256(data).digest():
-            file.seek(position)
-            return [task]
-        yield pickle.loads(data)
-    return []
-
-
 @dataclass(frozen=True)
 class Journal:
     """Journals in a folder. With `resume`, a run starts from the one that it left there."""
@@ -81,60 +72,51 @@ class Journal:
         first = list(islice(pending, 1))
         key, pending = _digest(version("isokat"), function, first), chain(first, pending)
         path = self.folder / f"{key.hex()[:32]}.journal"
-        if (file := self._open(path)) is None:
+        if (rows := self._open(path)) is None:
             yield from compute(function, pending)
             return
         started, complete = time.monotonic(), False
         try:
-            if self.resume:
-                unfinished = yield from _replay(file, key, pending)
-                pending = chain(unfinished, pending)
-            file.truncate()
-            yield from _record(file, key, compute, function, pending)
+            for task in pending if self.resume else ():
+                try:
+                    [[stored]] = rows.execute(_FIND, [_digest(key, task)])
+                    result = pickle.loads(zlib.decompress(stored))  # which has a checksum
+                except (ValueError, TypeError, sqlite3.Error, zlib.error):  # none, or damaged
+                    pending = chain([task], pending)
+                    break
+                yield result
+            ahead, behind = tee((_digest(key, task), task) for task in pending)
+            results = compute(function, (task for _, task in ahead))
+            for result, (digest, _) in zip(results, behind, strict=True):
+                try:
+                    rows.execute(_STORE, [digest, zlib.compress(pickle.dumps(result), 1)])
+                except sqlite3.Error:  # a journal is optional: give its room back, and go on
+                    _discard(rows, path)
+                yield result
             complete = True
         finally:
             if complete or not (self.resume or time.monotonic() - started > _WORTHWHILE_SECONDS):
-                path.unlink(missing_ok=True)
-            file.close()
+                _discard(rows, path)
+            rows.close()
 
-    def _open(self, path: Path) -> IO[bytes] | None:
+    def _open(self, path: Path) -> sqlite3.Connection | None:
         """Return None if the folder cannot be written, or the same run is going on elsewhere."""
-        try:
+        with ExitStack() as on_failure, suppress(OSError, sqlite3.Error):
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            for old in self.folder.glob("*.journal"):
+            for old in self.folder.glob("*.journal*"):
                 with suppress(FileNotFoundError):
                     if time.time() - old.stat().st_mtime > KEPT_DAYS * 86400:
                         old.unlink()
             path.touch(mode=0o600)
-            file = path.open("r+b")
-        except OSError:
-            return None
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError:
-            file.close()
-            return None
-        return file
+            rows = sqlite3.connect(path, timeout=0, isolation_level=None)
+            on_failure.callback(rows.close)
+            rows.executescript(_SETUP)
+            on_failure.pop_all()
+            return rows
+        return None
 
 
-def _record(
-    file: IO[bytes], key: bytes, compute: Mapper, function: Any, tasks: Iterable[Any]
-) -> Iterator[Any]:
-    digests: deque[bytes] = deque()
-
-    def noted() -> Iterator[Any]:
-        for task in tasks:
-            digests.append(_digest(key, task))
-            yield task
-
-    for result in compute(function, noted()):
-        data = pickle.dumps(result)
-        entry = digests.popleft(), sha256(data).digest(), data
-        if not file.closed:
-            try:
-                pickle.dump(entry, file)
-                file.flush()
-            except OSError:  # a journal is optional: give its room back, and go on without it
-                with suppress(OSError), file:
-                    os.ftruncate(file.fileno(), 0)
-        yield result
+def _discard(rows: sqlite3.Connection, path: Path) -> None:
+    rows.close()
+    for file in path, path.with_suffix(".journal-wal"):
+        file.unlink(missing_ok=True)

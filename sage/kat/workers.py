@@ -5,13 +5,14 @@ import signal
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
 from itertools import chain, islice
-from multiprocessing import get_context, parent_process
+from multiprocessing import resource_tracker
+from multiprocessing.connection import Connection, Pipe
 from platform import python_version_tuple
 from threading import Thread
 from typing import Any, NamedTuple, TypeVar
@@ -25,6 +26,7 @@ MAX_JOBS = 1024
 # Work that ends sooner than this stays in the calling process: starting workers would cost more.
 _WARM_UP_SECONDS = 0.1
 _CLUSTER_SECONDS = 10
+_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 T = TypeVar("T")
 Result = TypeVar("Result")
@@ -50,8 +52,7 @@ def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
 class Workers:
     """Where tasks run: in this process, in `jobs` others, or on the Dask cluster at `scheduler`.
 
-    The results are the same. Local workers are processes, because Sage must stay on a main thread;
-    as with any use of `multiprocessing`, a script that asks for some needs a `__main__` guard.
+    The results are the same. Local workers are processes, because Sage must stay on a main thread.
     Dask runs tasks on threads, so it takes the native backend only. A `journal` lets an
     interrupted run resume.
     """
@@ -117,39 +118,43 @@ def _in_order(
         yield running.popleft().result()
 
 
-def _end_with_parent() -> None:
-    """Run in each worker: leave Ctrl-C to the parent, and never outlive it."""
+def _end_with_parent(lifeline: Connection) -> None:
+    """Run in each worker: leave the signals to the parent, and never outlive its end of a pipe."""
 
-    def watch(parent: Any) -> None:
-        parent.join()
+    def watch() -> None:
+        lifeline.poll(None)
         os._exit(1)
 
-    for number in signal.SIGINT, signal.SIGHUP:
+    for number in _SIGNALS:
         signal.signal(number, signal.SIG_IGN)
-    Thread(target=watch, args=(parent_process(),), daemon=True).start()
+    Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _signals_held() -> Iterator[None]:
+    """A process that starts here inherits the mask, so Ctrl-C cannot hit it while it loads."""
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, _SIGNALS)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 @contextmanager
 def _processes(jobs: int) -> Iterator[Submit]:
-    pool: Any = ProcessPoolExecutor(jobs, get_context("spawn"), _end_with_parent)
+    from loky import ProcessPoolExecutor
 
-    def submit(function: Callable[[Any], Any], task: Any) -> Any:
-        """A worker starts here, and inherits the mask, so Ctrl-C cannot hit it while it loads."""
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    theirs, ours = Pipe(duplex=False)
+    with _signals_held():
+        resource_tracker.ensure_running()  # now, since in Python 3.11 its start lifts the mask
+        pool = ProcessPoolExecutor(jobs, initializer=_end_with_parent, initargs=(theirs,))
+    with theirs, ours:
         try:
-            return pool.submit(function, task)
+            yield _signals_held()(pool.submit)
+        except BrokenExecutor:
+            raise InputError("a worker process was killed; perhaps memory ran out") from None
         finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-
-    try:
-        yield submit
-    except BrokenExecutor:
-        raise InputError("a worker process was killed; perhaps memory ran out") from None
-    finally:
-        for process in list(pool._processes.values()):  # public only from Python 3.14
-            process.kill()
-        pool._result_queue._writer.close()  # or a result that was cut short is awaited for ever
-        pool.shutdown(cancel_futures=True)
+            pool.shutdown(kill_workers=True)
 
 
 @contextmanager

@@ -82,14 +82,14 @@ def test_an_interrupt_leaves_no_worker_and_the_collector_on(tmp_path, monkeypatc
     del kept_as_in_a_notebook
 
 
-def test_a_worker_that_is_killed_inside_its_result_does_not_hang_us():
+def test_workers_end_with_a_parent_that_is_killed():
+    """They hold its standard output, so the call returns only once they have ended."""
     code = (
         "import os\n"
         "from isokat.kat import workers\n"
-        "with workers._processes(1) as submit:\n"
-        "    pool = next(c.cell_contents for c in submit.__closure__)\n"
-        "    submit(abs, 1).result()\n"
-        "    os.write(pool._result_queue._writer.fileno(), bytes([0, 0, 1, 0, 7]))\n"
-        "print('ended')"
+        "workers._WARM_UP_SECONDS = 0\n"
+        "for result in workers.Workers(2).map(abs, range(-9, 0)):\n"
+        "    print(result, flush=True)\n"
+        "    os.kill(os.getpid(), 9)"
     )
-    assert run_python(code).out.strip() == "ended"
+    assert run_python(code)[:2] == (-9, "9\n")

@@ -72,6 +72,12 @@ def test_what_is_ambiguous_or_damaged_is_named(text, cause):
         read_key(text, "public key")
 
 
+@pytest.mark.parametrize("raw", [b"A\0", b"\0A", b"5\0\0\0", b"\1\0\0\0\0\0\0\0"])
+def test_a_small_numbers_bytes_are_not_wide_text(raw):
+    Path("key").write_bytes(raw)
+    assert read_key("key", "public key") == raw
+
+
 @pytest.mark.parametrize("options", [[], ["--json"]])
 @pytest.mark.parametrize("name", ["yoo-toy", "csi-fish-toy"])
 def test_signature_reads_what_keygen_prints(name, options, capsys):

@@ -64,8 +64,8 @@ def test_an_interrupted_run_resumes(tmp_path, monkeypatch, expected, damage):
     os.truncate(left, left.stat().st_size - damage)
     path = many(tmp_path, workers=Workers(journal=Journal(tmp_path / "cache", resume=True)))
     assert path.read_bytes() == expected
-    assert len(computed) == totals[0] + bool(damage)
-    assert not left.exists()
+    assert damage or len(computed) == totals[0]
+    assert not list((tmp_path / "cache").iterdir())
 
 
 def test_a_journal_is_reused_only_for_the_same_tasks(tmp_path):
@@ -74,6 +74,14 @@ def test_a_journal_is_reused_only_for_the_same_tasks(tmp_path):
     assert list(islice(first, 3)) == [1, 2, 3]
     first.close()
     assert list(workers.map(abs, [-1, -5, -3])) == [1, 5, 3]
+
+
+def test_the_same_run_twice_at_once_and_a_journal_of_last_week(tmp_path):
+    (tmp_path / "old.journal").touch()
+    os.utime(tmp_path / "old.journal", (0, 0))
+    first, second = (Workers(journal=Journal(tmp_path, True)).map(abs, [-1, -2]) for _ in "ab")
+    assert list(zip(first, second, strict=True)) == [(1, 1), (2, 2)]
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_cache_that_cannot_be_written_does_not_stop_the_run(tmp_path):

@@ -76,6 +76,7 @@ def _read_file(path: PathLike, limit: int) -> bytes | str:
         raw: bytes = binary.read()
     content = "".join(_COMMENT.sub("", text).replace("\u2212", "-").split())
     is_text = content.isascii() and content.isprintable() and (content or text.isascii())
+    is_text = is_text and not len(text) == 1 < len(raw)  # a small number's bytes, such as 41 00
     if not raw:
         raise InputError(f"{path} is empty")
     return text if is_text or PEM_START in text else raw
