@@ -20,6 +20,7 @@ from isokat.curves.smith import SmithCurve
 from isokat.curves.weierstrass import Point, WeierstrassCurve
 from isokat.fields.finite import prime_field, quadratic_field, square_root
 from isokat.fields.ring import Element
+from isokat.fields.shared import shared_field
 
 
 class HasegawaCurve(NamedTuple):
@@ -95,9 +96,7 @@ def reduce_modulo(over_Q: HasegawaCurve, p: int) -> HasegawaCurve:
     if p % 4 == 3:
         F = quadratic_field(p)
         return HasegawaCurve(F(over_Q.s), F.gen() if delta == -1 else square_root(F(delta)))
-    with _sage.without_primality_proofs():
-        modulus = _sage.PolynomialRing(F_p, "x")([-delta, 0, 1])
-        F = _sage.GF((p, 2), name="sqrt_delta", modulus=modulus)
+    F = shared_field(int(p), "sqrt_delta", (int(-delta), 0, 1))
     return HasegawaCurve(F(over_Q.s), F.gen())
 
 

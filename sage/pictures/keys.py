@@ -67,8 +67,8 @@ def _sidh(sidh: SIDH, side: str, secret: Any, public: Any) -> Rows:
     for name, x in zip(("P", "Q", "P - Q"), sidh.require_valid(side, public), strict=True):
         yield f"public x({name}), for side {other_side(side)}", _number(x)
     curve = sidh.curve(side, public)
-    yield "A of their curve", _number(to_value(curve.a2()))
-    yield "j", _number(to_value(curve.j_invariant()))
+    yield "A of their curve", _number(to_value(curve.a2(), i=sidh.i))
+    yield "j", _number(to_value(curve.j_invariant(), i=sidh.i))
 
 
 def _xline(dh: XLineDH, secret: Any, public: Any) -> Rows:
@@ -78,7 +78,7 @@ def _xline(dh: XLineDH, secret: Any, public: Any) -> Rows:
             yield "secret m", _number(scalar)
             scalar = dh.decompose(scalar)
         yield from zip("ab", map(_number, scalar), strict=True)
-    x = xline_keys.read_public(public, dh.parameters, dh.key_length)
+    x = xline_keys.read_public(public, dh.parameters, dh.key_length, dh.i)
     yield "public x", "infinity" if x is None else _number(x)
     yield "lies on", "the twist" if x is not None and dh.on_twist(x) else "the curve"
 
