@@ -95,7 +95,7 @@ def policies(parameters: ParameterSet, operation: Operation, case: Case) -> Json
     may_refuse = (
         any(flag.may_refuse for flag in flags)
         or any(name in operation.optional for name in case.inputs)
-        or (table.may_refuse and table.may_refuse(operation.name, case.inputs))
+        or (table.may_refuse and table.may_refuse(parameters, operation.name, case.inputs))
     )
     return {"mayRefuse": True} if may_refuse else {}
 

@@ -131,8 +131,8 @@ def pinned_to(
 class OperationTable:
     """A family's operations, from the lowest layer up, its groups of test cases, and their flags.
 
-    `scheme(parameters, backend)` makes the object that the rest receive. `may_refuse(op, inputs)`
-    tells whether a sound program may refuse a valid case for a reason that no flag states.
+    `scheme(parameters, backend)` makes the object that the rest receive.
+    `may_refuse(parameters, op, inputs)` allows a refusal for a reason that no flag states.
     A family with key spaces has `groups_in(scheme, key_space)`, whose random keys lie in a declared
     space, and `key_space_of(encoding)`, the space of that encoding's program, or None.
     With `needs_sage`, even the native backend cannot make the cases without Sage.
@@ -142,7 +142,7 @@ class OperationTable:
     operations: Sequence[Operation]
     groups: Callable[[Any], Sequence[Group | RandomGroup]]
     flags: Mapping[str, Flag]
-    may_refuse: Callable[[str, Values], bool] | None = None
+    may_refuse: Callable[[Any, str, Values], bool] | None = None
     groups_in: Callable[[Any, Any], Sequence[Group | RandomGroup]] | None = None
     key_space_of: Callable[[str], str | None] = lambda encoding: None
     needs_sage: bool = False

@@ -109,12 +109,12 @@ def ordered_vectors(order: Order) -> Generator[Vector]:
 
 def in_encoding(scheme: Scheme, encoding: Encoding, vectors: Iterable[Vector]) -> Generator[Vector]:
     """Yield what a file in the encoding holds, given the cases of the plain one."""
-    recorded, taken, last = recorded_numbers(scheme.parameters), set[int](), 0
+    recorded, taken = recorded_numbers(scheme.parameters), set[int]()
     for group, test in vectors:
-        last, plain = max(last, test["tcId"]), table_of(scheme.parameters).operation(group["op"])
+        taken.add(test["tcId"])
+        plain = table_of(scheme.parameters).operation(group["op"])
         wanted = plain.name in encoding.ops and test["input"].keys() <= plain.inputs.keys()
         if wanted and (encoded := transcode(encoding, plain, test)):
-            taken.add(test["tcId"])
             yield Vector(group, encoded)
     free = {label: numbers for label, numbers in recorded.items() if taken.isdisjoint(numbers)}
-    yield from numbered(byte_vectors(encoding, scheme), free, after=last)
+    yield from numbered(byte_vectors(encoding, scheme), free, after=max(taken, default=0))

@@ -11,7 +11,7 @@ from isokat.kat import generate, stored_vectors, verify
 from isokat.kat.answers import answer
 from isokat.kat.compare import differences
 from isokat.kat.format import Vector
-from isokat.kat.numbering import group_label, numbered, recorded_numbers
+from isokat.kat.numbering import FIRST_RELEASE, group_label, numbered, recorded_numbers
 from isokat.kat.table import scheme_for, table_of
 from isokat.parameters import built_in_sets, lookup
 from support.paths import ROOT
@@ -79,7 +79,7 @@ def test_the_groups_run_from_the_lowest_layer_up_with_their_recorded_numbers(nam
     assert groups == sorted(groups, key=lambda group: layers.index(group["op"]))
     for group in groups:
         assert [test["tcId"] for test in group["tests"]] == recorded[group_label(group)]
-    taken = [number for group in groups for number in recorded[group_label(group)]]
+    taken = [n for label, numbers in recorded.items() if label != FIRST_RELEASE for n in numbers]
     assert len(taken) == len(set(taken))
 
 

@@ -67,6 +67,10 @@ def allowed_differences(name):
 
         found["A=0"], found["LargeExponent"] = refusing(is_on_zero), refusing(is_large)
         found["Parity"] = refusing(is_zero_key)
+        if parameters.keys.batches:
+            found["BatchBound"] = refusing(
+                lambda _, x: "exponents" in x and x["exponents"] not in parameters.keys
+            )
     return found
 
 

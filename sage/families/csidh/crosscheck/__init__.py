@@ -6,8 +6,7 @@ from typing import Any
 from isokat.base.randomness import Stream
 from isokat.families.csidh.crosscheck.bounds import beyond_bounds
 from isokat.families.csidh.crosscheck.models import diagnose
-from isokat.families.csidh.table import is_zero_key, zeros
-from isokat.families.csidh.table.flags import FLAGS
+from isokat.families.csidh.table import key_policy, zeros
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
 from isokat.kat.crosscheck.mistakes import element_mistakes, fit
 from isokat.kat.crosscheck.rules import ACCEPTANCES, Probe, Rules
@@ -24,7 +23,7 @@ _ELEMENTS = ("a", "b", "c", "A", "x", "kernel", "points", "alpha")
 
 
 class CsidhRules(Rules):
-    """A refusal is a policy for exponents beyond the set's bounds, and for the curve A = 0."""
+    """A refusal is a policy for the curve A = 0, and for the keys of `key_policy`."""
 
     scheme: CSIDH
     parameters: CsidhParameters
@@ -110,23 +109,21 @@ class CsidhRules(Rules):
         on_zero = trial.op in self.protocol and given.get("A") == 0
         if on_zero and (trial.op == "validate" or self._has_base_curve_policy(probe)):
             return _BASE_CURVE
-        pairs = zip(given.get("exponents", ()), self.parameters.bounds, strict=False)
-        if self._space is None and any(abs(e) > bound for e, bound in pairs):
-            return FLAGS["LargeExponent"].may_refuse
-        if self._space is None and is_zero_key(given):
-            return FLAGS["Parity"].may_refuse
-        return super().policy(trial, probe) if self._space is None else None
+        if self._space is not None or "exponents" not in given:
+            return None
+        return key_policy(self.parameters, given["exponents"]) or super().policy(trial, probe)
 
     def restatements(self, op: str, given: Values) -> Iterator[tuple[str, Values]]:
         if op != "action":
             return
         if given["A"] == 0:
             yield "from another curve", {**given, "A": self._other_curve()}
-        key, bounds = given["exponents"], self.parameters.bounds
+        key, bounds = list(given["exponents"]), self.parameters.bounds
         if self._space is None and len(key) == len(bounds) and sum(map(bool, key)) > 1:
-            inside = list(map(_within, key, bounds))
-            if inside != list(key):
+            if (inside := list(map(_within, key, bounds))) != key:
                 yield "within the usual bounds", {**given, "exponents": inside}
+            if (inside := _within_batches(key, self.parameters.keys)) != key:
+                yield "within the batches' bounds", {**given, "exponents": inside}
 
     def probes(self) -> Iterator[tuple[str, Values]]:
         key = self._space.smallest() if self._space else self._step()
@@ -171,6 +168,16 @@ def _within(e: int, bound: int) -> int:
     """Return the nearest exponent within the bound that has e's parity."""
     size = min(abs(e), max(0, bound - (e - bound) % 2))
     return size if e > 0 else -size
+
+
+def _within_batches(key: Sequence[int], space: KeySpace) -> list[int]:
+    """Take steps off each batch's largest exponent until the batch keeps its bound."""
+    inside = list(key)
+    for batch, bound in space.batches:
+        for _ in range(sum(abs(key[i]) for i in batch) - bound):
+            largest = max(batch, key=lambda i: abs(inside[i]))
+            inside[largest] -= 1 if inside[largest] > 0 else -1
+    return inside
 
 
 def _shorter_keys(key: Sequence[int]) -> Iterator[list[int]]:

@@ -1,5 +1,6 @@
 """CSIDH's table of operations."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,6 +9,7 @@ from isokat.families.csidh.table.flags import FLAGS
 from isokat.families.csidh.table.operations import OPERATIONS
 from isokat.families.csidh.table.samples import is_toy
 from isokat.kat.table import Group, OperationTable, RandomGroup, Values, pinned_to
+from isokat.parameters.families.csidh import CsidhParameters
 from isokat.parameters.key_spaces import KeySpace, read_key_space
 from isokat.protocols.csidh import CSIDH
 
@@ -56,13 +58,19 @@ def key_space_of(encoding_name: str) -> str | None:
     return encoding_name if encoding_name in ("mcr", "onuki", "dummy-free") else None
 
 
-def is_zero_key(given: Values) -> bool:
-    """Tell whether an input has the zero key, which dummy-free code may refuse."""
-    return "exponents" in given and not any(given["exponents"])
+def key_policy(parameters: CsidhParameters, key: Sequence[int]) -> str | None:
+    """Return why a program that declares no key space may refuse a key, if it may."""
+    if any(abs(e) > bound for e, bound in zip(key, parameters.bounds, strict=True)):
+        return FLAGS["LargeExponent"].may_refuse
+    if key not in parameters.keys:
+        return FLAGS["BatchBound"].may_refuse
+    return None if any(key) else FLAGS["Parity"].may_refuse
 
 
-def _may_refuse(op: str, given: Values) -> bool:
-    return is_zero_key(given) or (op in ("validate", "action") and given["A"] == 0)
+def _may_refuse(parameters: CsidhParameters, op: str, given: Values) -> bool:
+    if op in ("validate", "action") and given["A"] == 0:
+        return True
+    return "exponents" in given and key_policy(parameters, given["exponents"]) is not None
 
 
 TABLE = OperationTable(

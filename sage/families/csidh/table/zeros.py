@@ -1,4 +1,4 @@
-"""CSIDH's integers and curves with a zero byte at either end, in every encoding."""
+"""CSIDH's curves with a zero byte at either end, in every encoding."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
@@ -11,29 +11,15 @@ from isokat.kat.table import Case, Group
 from isokat.kat.zero_bytes import FLAG, has_zero_byte_cases, with_zero_bytes
 from isokat.protocols.csidh import CSIDH
 
-# In an encoded file, which has no field operations, the encoding's own cases take these numbers.
-_PRODUCTS = 17
-
 
 def groups(csidh: CSIDH) -> list[Group]:
     """Return the groups."""
     if not has_zero_byte_cases(csidh.parameters):
         return []
     return [
-        Group("field_mul", "integers with zero bytes at the top", partial(_products, csidh)),
         Group("validate", "curves with zero bytes", partial(_validations, csidh)),
         Group("action", "curves with zero bytes", partial(_actions, csidh)),
     ]
-
-
-def _products(csidh: CSIDH, stream: Stream) -> Iterator[Case]:
-    p = csidh.parameters.p
-    for zeros in range(1, _PRODUCTS + 1):
-        bound = 256 ** max(1, byte_length(p) - zeros)
-        a, c = stream.between(1, bound - 1), stream.below(bound)
-        yield Case(
-            "a and c are short", {"a": a, "b": c * pow(a, -1, p) % p}, [FLAG], True, {"c": c}
-        )
 
 
 @lru_cache(maxsize=4)
