@@ -21,9 +21,9 @@ _NOT_CALLABLE = re.compile(
     r"^_cgo|^_[ZR]|[^\w:]|::h[0-9a-f]{16}$|^OQS_(KEM|SIG)_[a-z]+(_derand|_with_ctx_str)?$"
 )
 _INNER = _whole(
-    "fp|gf|mp|ibz|uint[a-z]*|ec|curve|point|theta|quat|poly|protocols|internal|tree|hash|aes"
-    "|[a-z]*cpa|pke|[a-z]*tests?|bench[a-z]*|print|save|load|init|new|free|update|final[a-z]*"
-    "|[a-z]*bytes|size|length|name|primitive|[a-z]*random|to|from|encode|decode"
+    "fp|gf|mp|ibz|uint[a-z]*|ec|curve|point|theta|quat|poly|protocols|internal|aes|[a-z]*cpa|pke"
+    "|[a-z]*tests?|bench[a-z]*|print|save|load|init|free|update|final[a-z]*|[a-z]*bytes|size|length"
+    "|name|primitive|[a-z]*random|to|from|encode|decode"
 )
 _OTHER_SCHEMES = re.compile(
     "kyber|ml_?kem|frodo|ntru|saber|bike|hqc|mceliece|newhope|25519|dilithium|(ml|slh|ec)_?dsa"
@@ -136,12 +136,10 @@ class _Reader:
         is_alone = stems == {candidate.stem}
         if is_alone or (len(roles) > 1 and next(iter(interface.roles)) in roles):
             standing = max(standing, Standing.PLAIN)
-        unknown = [word for word in _tokens(candidate.words) if not self._is_known(word)]
-        has_number = re.search(r"\d", "".join(unknown)) and not interface.is_for_set(
-            candidate.words
-        )
+        numbered = any(map(str.isdigit, "".join(_tokens(candidate.words))))
+        may_be_another = numbered and not is_alone and not interface.is_for_set(candidate.words)
         is_method = "::" in source_name(candidate.symbol)
-        if is_method or (has_number and not is_alone):
+        if is_method or may_be_another:
             return min(standing, Standing.LIKELY)
         return standing
 

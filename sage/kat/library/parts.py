@@ -98,11 +98,11 @@ def _list_symbols(objects: Sequence[Part]) -> None:
 
 
 def _linked_part(file: Path, place: str) -> Part:
-    """A program offers all its functions, and a library those that it exports, if it has any."""
+    """A library that exports nothing offers its hidden functions."""
     symbols = read_symbols(file)
     kind = Kind.PROGRAM if symbols.is_program else Kind.SHARED
-    functions = symbols.exported if symbols.exported and kind is Kind.SHARED else symbols.addresses
-    defines, needs = set(symbols.exported), set(symbols.undefined)
+    functions = symbols.linkable if symbols.is_program else symbols.exported or symbols.addresses
+    defines, needs = set(symbols.defined), set(symbols.undefined)
     return Part(file, file, place, kind, functions=sorted(functions), defines=defines, needs=needs)
 
 

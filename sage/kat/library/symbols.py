@@ -15,17 +15,20 @@ _DATA = ("STT_OBJECT", "STT_TLS", "STT_FILE", "STT_SECTION")
 
 
 class Symbols(NamedTuple):
-    """`exported` are the functions that the loader finds, and `needed` the libraries it loads.
+    """The loader finds the `exported` functions among the `defined` names, and loads the `needed`.
 
     `addresses` has every function of the full symbol table, hidden and static ones too, as an
-    offset from where the file is loaded. It is empty for a stripped file.
+    offset from where the file is loaded. `linkable` has those that are neither. Both are
+    empty for a stripped file.
     """
 
     exported: Sequence[str]
     addresses: Mapping[str, int]
+    defined: Sequence[str]
     undefined: Sequence[str]
     needed: Sequence[str]
     is_program: bool
+    linkable: Sequence[str]
 
 
 def read_symbols(path: Path) -> Symbols:
@@ -46,14 +49,15 @@ def read_symbols(path: Path) -> Symbols:
             needed = [tag.needed for tag in dynamic.iter_tags("DT_NEEDED")]
     except (ELFError, ValueError, OverflowError, AssertionError, struct.error) as error:
         raise InputError(f"{path} is not a whole ELF library ({error})") from None
-    undefined = (s for s in public if s["st_shndx"] == "SHN_UNDEF")
     return Symbols(
         sorted({s.name for s in public if _is_function(s)}),
         # A linker lists static functions first, so one of the same name gives way.
         {s.name: s["st_value"] for s in every if _is_function(s)},
-        [s.name for s in undefined],
+        [s.name for s in public if s["st_shndx"] != "SHN_UNDEF"],
+        [s.name for s in public if s["st_shndx"] == "SHN_UNDEF"],
         needed,
         is_program,
+        sorted(s.name for s in every if _is_function(s) and s["st_info"]["bind"] != "STB_LOCAL"),
     )
 
 

@@ -160,6 +160,7 @@ OPENER = "OPEN(sound) int crypto_sign_open(u8 *m, length *n, u8 *sm, length size
         (KEYS + SIGNER.format(f"{SIGNED}; sm[*smlen] = 0"), "sign-1", "past the end of sm"),
         (KEYS + SIGNER.format(f"{SIGNED}; TOUCH(sk[SK])"), "sign-1", "past the end of sk"),
         (KEYS + SIGNER.format("*smlen = sign(sm, m, mlen, sk) + mlen"), "sign-1", "does not end"),
+        (KEYPAIR.format("pk[PK - 2] ^= 1"), "keygen-1", "not what follows from their seed"),
         (KEYPAIR.format("sk[0] ^= 1"), "keygen-1", "signs wrongly with a key of"),
         (OPENER.format("int x = sound(m, n, sm, size, pk); return --*n, x"), "verify", "wrong m"),
         (OPENER.format("return !sound(m, n, sm, size, pk)"), "verify", "in crypto_sign_open"),
@@ -170,9 +171,11 @@ def test_a_faulty_signature_fails(tmp_path, text, case, detail):
     assert report.status == 1 and detail in str(report)
 
 
-def test_a_secret_longer_than_the_sets_is_named(tmp_path):
-    report = check_fish(tmp_path, KEYPAIR.format("sk[SK] = 0"), cases="keygen-1")
+def test_writes_within_the_larger_buffers_are_named(tmp_path):
+    opener = OPENER.format("return sound(m, n, sm, size, pk) ? -1 : (m[*n] = 0)")
+    report = check_fish(tmp_path, KEYPAIR.format("sk[SK] = 0") + opener)
     assert report.passed and "more of sk than the usual 16 bytes" in str(report)
+    assert "writes m beyond the length that it gives" in str(report)
 
 
 @pytest.mark.parametrize(

@@ -66,6 +66,7 @@ def standings(name, symbols):
             "secsidh_CTIDH2047m4l205_keygen secsidh_CTIDH2047m4l205_derive",
             "secsidh_CTIDH2047m1l226_derive secsidh_ctidh_internal_2047m4l205_derive",
         ),
+        ("csi-fish-merkle-16", "fish_merkle16_sign", "fish_merkle256_sign fish_simple16_sign"),
         ("csi-fish-toy", "csifish_keygen csifish_sign csifish_verify", "build_tree"),
     ],
 )
@@ -78,7 +79,7 @@ def test_functions_are_found_by_their_names(name, wanted, others):
     ("symbol", "standing"),
     [
         ("other512_crypto_sign_open", Standing.LIKELY),
-        ("crypto_sign_open_turbo", Standing.LIKELY),
+        ("crypto_sign_open_new", Standing.LIKELY),
         ("sqisign_turbo_verify", Standing.LIKELY),
         ("_ZN4mine16crypto_sign_openEPh", Standing.LIKELY),
         ("turbo_verify", Standing.STRAY),

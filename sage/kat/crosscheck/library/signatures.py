@@ -7,7 +7,7 @@ from isokat.base.errors import RefusedError
 from isokat.kat.crosscheck.library.binding import Binding, CallError, InexpressibleError
 from isokat.kat.crosscheck.session import Session
 from isokat.kat.crosscheck.trials import Outcome, Trial
-from isokat.kat.library.calling import Function
+from isokat.kat.library.calling import Function, Returned
 from isokat.kat.library.probing import fills
 from isokat.kat.library.signatures import SignatureInterface, Signed
 from isokat.kat.wire import Json
@@ -23,7 +23,7 @@ class SignatureBinding(Binding):
         self._calls_of = cast(SignatureInterface, self.bound.interface)
         self._keypair: Function
         self._signer: Function | None = None
-        self._secret = b""
+        self._secret = self._public = b""
 
     def _pairs(self) -> Iterator[tuple[Function, Function | None]]:
         bound = self.bound
@@ -69,12 +69,25 @@ class SignatureBinding(Binding):
             return returned.succeeded
         found, sm = returned.outputs["m"], signature + message
         if (found, returned.lengths["m"]) == (message, len(message)):
+            self._note_excess(function, returned)
             return True
         if self.scheme.verify(*signed):
             raise CallError(Outcome.GARBLED, f"{function.name} gives a wrong m or mlen")
         if sm.endswith(found) and self.scheme.verify(public, found, sm[: len(sm) - len(found)]):
             raise InexpressibleError  # sm is valid when it is split elsewhere
         return True
+
+    def _note_excess(self, function: Function, returned: Returned) -> None:
+        for name, size in returned.lengths.items():
+            if returned.written[name] > size:
+                room = "though within the room that the interface promises"
+                self.remark(
+                    f"{function.name} writes {name} beyond the length that it gives, {room}."
+                )
+
+    def flaw_of_keys(self, public: bytes, secret: bytes) -> str | None:
+        """Say what is wrong with a key pair, if it is something that a signature may not show."""
+        return None
 
     def _make_keys(self) -> Json:
         """Reply with the keys as far as they were written, and keep the secret to sign with."""
@@ -90,6 +103,8 @@ class SignatureBinding(Binding):
                 f"{keypair.name} writes more of sk than the usual {sizes.secret} bytes. That is an "
                 "overrun, unless its secret keys have a longer format of their own."
             )
+        if flaw := self.flaw_of_keys(public, secret):
+            raise CallError("error", f"{keypair.name}: {flaw}")
         if not self.rules.signs_in_its_own_way:  # then only a signature can judge the keys
             self._require_valid(b"", self._sign(b""), f"signs wrongly with a key of {keypair.name}")
         return {"output": {"public": public.hex(), "secret": secret.hex()}}
@@ -108,11 +123,7 @@ class SignatureBinding(Binding):
             if size > call.outputs[name]:
                 claim = f"gives {name} the length {size}, where {call.outputs[name]} is the most"
                 raise CallError(Outcome.GARBLED, f"{signer.name} {claim}")
-            if returned.written[name] > size:
-                self.remark(
-                    f"{signer.name} writes {name} beyond the length that it gives, though within "
-                    "the room for the longest signature."
-                )
+        self._note_excess(signer, returned)
         if (signature := self._calls_of.signature_of(returned, message)) is None:
             raise CallError("error", f"the sm of {signer.name} does not end with the message")
         if (
