@@ -55,9 +55,8 @@ class CsidhInterface(Interface):
     def is_for_set(self, words: str) -> bool | None:
         """A name rounds the size of p, as 1024 does 1020. CTIDH's 511 and 512 are two sets."""
         parameters = self.scheme.parameters
-        if (own := re.search(r"ctidh_?(51[12])", words)) and parameters.name.endswith(
-            ("-511", "-512")
-        ):
+        own = re.search(r"ctidh_?(51[12])", words)
+        if own and parameters.name.endswith(("-511", "-512")):
             return parameters.name.endswith(own[1])
         if re.search("(?<![a-z])toy", words):
             return "toy" in parameters.name
@@ -78,10 +77,9 @@ class CsidhInterface(Interface):
             layouts = [cast(str, self.layout_of(bound))]
         # Beside an action that returns true, a validator that returns 0 for a valid key is wrong.
         signs = {function.convention.success for function in bound.with_role("action")}
+        ruled_out = Success.ZERO if role == "validate" and Success.ONE in signs else None
         for convention in super().conventions(role, words, bound):
-            if not (
-                role == "validate" and convention.success is Success.ZERO and Success.ONE in signs
-            ):
+            if convention.success is not ruled_out:
                 yield from (convention._replace(layout=layout) for layout in layouts)
 
     def is_usual(self, words: str, convention: Convention) -> bool:
@@ -100,10 +98,9 @@ class CsidhInterface(Interface):
         least = read_key_space(space, primes).smallest() if space else [0] * primes
         invalid = [_call(write(A)) for A in range(3, 9) if not csidh.validate(A)][:2]
         samples, A = [], csidh.parameters.start
+        step = 2 if any(least) else 1  # a key with no zero has a fixed parity
         for index in 1, 2:
-            key = [
-                e + (2 if any(least) else 1) * (i == index % primes) for i, e in enumerate(least)
-            ]
+            key = [e + step * (i == index % primes) for i, e in enumerate(least)]
             call, A = _call(write(A), encoding.secret.encode(key)), csidh.action(A, key)
             if function.role == "validate":
                 samples.append(Sample(_call(write(A)), forgeries=invalid))
@@ -118,12 +115,8 @@ class CsidhInterface(Interface):
                 bound.give_up(function, f"its keys lie as {function.convention.layout}'s do")
         if layout and not self.layout:
             is_seen = any(function.example for function in bound.functions)
-            how = (
-                "Its keys lie in memory"
-                if is_seen
-                else "No layout of keys was right, so they are taken to lie"
-            )
-            bound.notes.append(f"{how} as {layout}'s do; --encoding overrides.")
+            how = "lie in memory" if is_seen else "gave no right answer, and are taken to lie"
+            bound.notes.append(f"Its keys {how} as {layout}'s do; --encoding overrides.")
         for walk in [] if bound.with_role("action") else bound.with_role("walk"):
             if re.search("c[st]idh_action", walk.symbol):  # it is all that the library offers
                 status = walk.example.status if walk.example else 1
@@ -149,14 +142,11 @@ class CsidhBinding(Binding):
         around = [name for x in hosts for name in (*x.symbols.exported, *x.symbols.undefined)]
         for names in [function.symbol for function in self.bound.functions], around:
             sizes = set(re.findall(r"highctidh_(\d+)_", " ".join(names)))
-            if (
-                len(fitting := [size for size in sizes if self.bound.interface.is_for_set(size)])
-                == 1
-            ):
+            fitting = [size for size in sizes if self.bound.interface.is_for_set(size)]
+            if len(fitting) == 1:
                 return f"ctidh-{fitting[0]}"
-        return (
-            parameters.name if re.fullmatch("ctidh-(511|512|1024|2048)", parameters.name) else None
-        )
+        is_ctidh = re.fullmatch("ctidh-(511|512|1024|2048)", parameters.name)
+        return parameters.name if is_ctidh else None
 
     def obstacle(self, trial: Trial) -> Outcome | None:
         encoding = cast(CsidhEncoding, self.encoding)

@@ -13,7 +13,6 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -100,10 +99,16 @@ class _Loaded:
         self._randomness = _Randomness()
         if supplied or replaced:
             self._randomness.supply([*supplied, *replaced])
+        refusals = []  # the library itself may find such a file elsewhere
         for preload in preloads:
-            with suppress(OSError):  # the library's own loading finds it elsewhere, or fails too
+            try:
                 ctypes.CDLL(preload, ctypes.RTLD_GLOBAL)
-        self._library = ctypes.CDLL(path)
+            except OSError as error:
+                refusals.append(error)
+        try:
+            self._library = ctypes.CDLL(path)
+        except OSError as error:
+            raise [*refusals, error][0] from None
         # The handle is the loader's link_map, which begins with the offset of all addresses.
         self.base = ctypes.c_size_t.from_address(self._library._handle).value
         self._randomness.own = {name: _RANDOMBYTES(self._address(name)) for name in replaced}

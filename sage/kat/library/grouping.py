@@ -116,7 +116,8 @@ def groups(
 ) -> list[Group]:
     """Return few groups that hold every root. A part `is_foreign` if it is another set's."""
     merged: list[Group] = []
-    for group in _closures(roots, _Resolver(parts, is_foreign)):
+    resolver = _Resolver(parts, is_foreign)
+    for group in _closures(roots, resolver):
         [root] = group.roots
         homes = (x for x in merged if x.roots[0].kind is root.kind is Kind.OBJECT)
         if home := next((x for x in homes if not x.clashes(group.parts)), None):
@@ -126,13 +127,9 @@ def groups(
         else:
             merged.append(group)
     # As a linker does, take each object that was named: it may hold a constructor.
-    for part in parts:
-        if part.is_named and part.kind is Kind.OBJECT and not is_foreign(part):
-            for group in merged:
-                if (
-                    group.roots[0].kind is Kind.OBJECT
-                    and "main" not in part.defines
-                    and not group.clashes([part])
-                ):
-                    group.add([part])
+    named = (x for x in parts if x.is_named and x.kind is Kind.OBJECT and "main" not in x.defines)
+    for whole, _ in (resolver.closure(part, None) for part in named if not is_foreign(part)):
+        for group in merged:
+            if group.roots[0].kind is Kind.OBJECT and not group.clashes(whole):
+                group.add(whole)
     return merged

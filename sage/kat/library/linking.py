@@ -5,7 +5,7 @@ import re
 import shlex
 import struct
 import subprocess
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -38,8 +38,13 @@ _LIBRARIES = MappingProxyType(
         "-lkeccak": "SHAKE(128|256)$|SHA3_|Keccak",
     }
 )
-# Low enough for 32-bit addresses, and above the heap of a Python that has a fixed address itself.
-_FIXED_ADDRESS = 0x6000_0000
+# Code that is not position-independent becomes a program. Its address is low enough for 32 bits,
+# and above the heap of a Python that has a fixed address itself.
+_AS_PROGRAM = (
+    "-no-pie",
+    "-rdynamic",
+    "-Wl,-Ttext-segment=0x60000000,--defsym=main=0,--unresolved-symbols=ignore-all",
+)
 _ET_DYN = 3
 _QUOTED_CHARACTERS = 600
 
@@ -58,7 +63,7 @@ class Image(NamedTuple):
     is_guess: bool = False
 
 
-def _flags_for(names: Collection[str], table: Any) -> dict[str, str]:
+def _flags_for(names: Collection[str], table: Mapping[str, str]) -> dict[str, str]:
     """Return each flag of a table that may supply one of the names, with the first such name."""
     found = {
         flag: [x for x in sorted(names) if re.match(pattern, x)] for flag, pattern in table.items()
@@ -89,7 +94,8 @@ def _compile(arguments: Sequence[object], target: Path) -> str | None:
     quoted = (re.sub(r"(\W)", r"\\\1", str(word)) for word in ("-o", target, *arguments))
     (listing := target.with_suffix(".txt")).write_bytes(os.fsencode(" ".join(quoted)))
     try:
-        run = subprocess.run([*compiler, f"@{listing}"], capture_output=True, check=False)
+        command, english = [*compiler, f"@{listing}"], os.environ | {"LC_ALL": "C"}
+        run = subprocess.run(command, capture_output=True, check=False, env=english)
     except OSError as error:
         raise InputError(f"linking needs a C compiler, and {compiler[0]} fails: {error}") from None
     return run.stderr.decode(errors="replace").strip() or "it failed" if run.returncode else None
@@ -142,14 +148,11 @@ def link(
         "-pthread",
     ]
     # Its own randombytes stays open to ours, and each of its other names is bound to itself.
-    own = "-Wl,-Bsymbolic,--export-dynamic-symbol=*randombytes"
-    complaint = _compile(["-shared", "-fPIC", own, *arguments], target)
+    (open_names := target.with_suffix(".list")).write_text("{ *randombytes; };")
+    as_library = "-shared", "-fPIC", "-Xlinker", f"--dynamic-list={open_names}"
+    complaint = _compile([*as_library, *arguments], target)
     if complaint and "recompile with -fPI" in complaint and root.kind is Kind.OBJECT:
-        program = f"-Wl,-Ttext-segment={_FIXED_ADDRESS:#x},--defsym=main=0"
-        complaint = _compile(
-            ["-no-pie", "-rdynamic", "-Wl,--unresolved-symbols=ignore-all", program, *arguments],
-            target,
-        )
+        complaint = _compile([*_AS_PROGRAM, *arguments], target)
         if not complaint:
             image = _from_program(target, target, label)
             image = image._replace(preloads=[*shared[::-1], *image.preloads])

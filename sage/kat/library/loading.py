@@ -15,7 +15,7 @@ from isokat.kat.library.grouping import Group, groups
 from isokat.kat.library.host import Host
 from isokat.kat.library.interface import Bound, Interface
 from isokat.kat.library.linking import link
-from isokat.kat.library.names import Candidate, candidates, is_foreign
+from isokat.kat.library.names import Candidate, candidates, is_foreign, listed, tied_names
 from isokat.kat.library.parts import Kind, Part, read_parts
 from isokat.kat.library.probing import bind, initializers
 from isokat.kat.process import IncidentError
@@ -61,12 +61,16 @@ def _choose(
 ) -> tuple[list[Candidate], list[str]]:
     """Take the functions of named files and archives, or else of a folder's other files."""
     spare = [part for part in parts if part.is_spare]
-    for offered in (
+    kinds = (
         [part for part in parts if not part.is_spare],
         [part for part in spare if part.kind is Kind.OBJECT],
-        spare,
-    ):
+        [part for part in spare if part.kind is not Kind.OBJECT],
+    )
+    names = [tied_names(interface, offered, library.symbols) for offered in kinds]
+    for offered, own in sorted(zip(kinds, names, strict=True), key=lambda pair: not pair[1]):
         found, notes = candidates(interface, offered, library.symbols)
+        if passed := [name for others in names for name in others if name not in own]:
+            notes.append(f"Not checked, as they lie loose in a folder: {listed(passed)}.")
         if found:
             return found, notes
     having = f" with {library.symbols!r} in its name" if library.symbols else ""

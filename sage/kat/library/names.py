@@ -107,7 +107,7 @@ class _Reader:
             return Standing.PLAIN
         return Standing.LIKELY if self._own.search(before) else Standing.STRAY
 
-    def read(self, part: Part, symbol: str) -> Candidate | None:
+    def _read(self, part: Part, symbol: str) -> Candidate | None:
         """Return what a name says, unless it is surely no function of the interface."""
         name = source_name(symbol)
         words = words_of(name)
@@ -125,6 +125,11 @@ class _Reader:
                 stem = "_".join(filter(None, self._any_role.sub("", name.lower()).split("_")))
                 return Candidate(part, symbol, words, role, stem, standing)
         return None
+
+    def read_all(self, parts: Sequence[Part], text: str | None) -> list[Candidate]:
+        """Return the candidates with that text in their names."""
+        read = (self._read(part, symbol) for part in parts for symbol in part.functions)
+        return [candidate for candidate in read if candidate and (text or "") in candidate.symbol]
 
     def among(self, candidate: Candidate, others: Sequence[Candidate]) -> Standing:
         """Weigh a name again, by the company that it keeps."""
@@ -163,6 +168,11 @@ def is_foreign(interface: Interface, part: Part) -> bool:
     return (verdicts or {interface.is_for_set(words_of(part.place))}) == {False}
 
 
+def tied_names(interface: Interface, parts: Sequence[Part], text: str | None) -> list[str]:
+    """Return the functions whose names are tied to the scheme, whatever their set."""
+    return [x.symbol for x in _Reader(interface).read_all(parts, text) if x.standing]
+
+
 def candidates(
     interface: Interface, parts: Sequence[Part], text: str | None
 ) -> tuple[list[Candidate], list[str]]:
@@ -171,8 +181,7 @@ def candidates(
     If the only implementation is named for another set, it is taken all the same.
     """
     reader = _Reader(interface)
-    read = (reader.read(part, symbol) for part in parts for symbol in part.functions)
-    found = [candidate for candidate in read if candidate and (text or "") in candidate.symbol]
+    found = reader.read_all(parts, text)
     fits = [*_fits(interface, found)]
     kept = [x for x, fit in zip(found, fits, strict=True) if fit is not False]
     others = [x for x, fit in zip(found, fits, strict=True) if fit is False and x.standing]

@@ -103,7 +103,8 @@ def _linked_part(file: Path, place: str) -> Part:
     kind = Kind.PROGRAM if symbols.is_program else Kind.SHARED
     functions = symbols.linkable if symbols.is_program else symbols.exported or symbols.addresses
     defines, needs = set(symbols.defined), set(symbols.undefined)
-    return Part(file, file, place, kind, functions=sorted(functions), defines=defines, needs=needs)
+    names = sorted(functions), defines, set(symbols.exported), needs
+    return Part(file, file, place, kind, False, False, *names)
 
 
 def _parts_of(file: Path, place: str, scratch: Path) -> list[Part]:

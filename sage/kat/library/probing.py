@@ -10,7 +10,7 @@ import signal
 from collections.abc import Sequence
 from dataclasses import replace
 
-from isokat.kat.library.calling import Call, Function, Placement, Returned
+from isokat.kat.library.calling import Call, Function, Placement, Returned, Success
 from isokat.kat.library.host import Host
 from isokat.kat.library.interface import Bound, Sample
 from isokat.kat.library.names import Candidate, Standing, listed, words_of
@@ -67,10 +67,12 @@ class _Probe:
         return returned
 
     def _signed(self, function: Function, returned: Returned) -> Function:
-        """Take the sign by which a call that gave outputs succeeded. -1 is never a success."""
+        """Take the sign by which a call that gave outputs succeeded."""
         alike = self._alike[function.convention.order, function.convention.layout]
         holding = (x for x in alike if x.convention.success.holds(returned.status))
-        return function if returned.status == -1 else next(holding, function)
+        found = next(holding, function)
+        is_refusal = found.convention.success is Success.VOID and returned.status == -1
+        return function if is_refusal else found
 
     def _right_one(self, alike: Sequence[Function], sample: Sample) -> Function | None:
         returned = self._send(alike[0], sample)
@@ -162,7 +164,9 @@ class _Probe:
         may_be_idle = standing is Standing.PLAIN or (standing is Standing.STRAY and gives_verdicts)
         if not self._answers and self._exits <= {-signal.SIGILL}:
             lacking = (
-                "an instruction that this processor lacks" if self._exits else "no keypair function"
+                "an instruction that this processor lacks"
+                if self._exits
+                else "no keypair function that works"
             )
             bound.give_up(self.usual, f"it has {lacking}")
         elif standing is Standing.FIXED:

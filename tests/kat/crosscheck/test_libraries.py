@@ -132,6 +132,23 @@ def test_a_librarys_own_randombytes_gives_way_to_stored_cases_and_is_tried_too(t
     assert report.counts["passed"] == 2 and "the same s before" in details(report)
 
 
+@slow
+@pytest.mark.parametrize(("flip", "result"), [(0, "PASS"), (1, "FAIL")])
+def test_a_function_that_takes_its_random_bytes_is_checked(tmp_path, flip, result):
+    derand = (
+        "int crypto_kem_enc_derand(u8 *ct, u8 *ss, const u8 *pk, const u8 *m) {"
+        " if (bridge('e', result, pk, PK, m, SS, 0, 0) < 0) return -1;"
+        " memcpy(ct, result, CT), memcpy(ss, result + CT, SS);"
+        f" return *ss ^= {flip} * (*m & 1), 0; }}"
+    )
+    report = check_kem(tmp_path, f"MORE={derand}", ops="encapsulate")
+    assert report.result == result and "(ct, ss, pk, coins)" in str(report)
+
+
+def test_a_keypair_that_crashes_fails(tmp_path):
+    assert check_fish(tmp_path, KEYPAIR.format("abort()"), cases="keygen-1").result == "FAIL"
+
+
 def check_fish(folder, text, macros=None, **options):
     path = compile_to(folder / "fish.so", source("fish.h", text, **macros or {}))
     return crosscheck("csi-fish-toy", Library(path), repeats=1, **options)
@@ -300,7 +317,7 @@ def test_dctidh_has_the_authors_functions(tmp_path, signs, fault, encoding, word
         (KEM, "int other(void) { return 0; }", "exports no function like crypto_kem_keypair"),
         (KEM, "int shake(void); int crypto_kem_dec(void) { return shake(); }", "symbol: shake"),
         ("chs-127", "int crypto_kem_dec(void) { return 0; }", "has no C interface"),
-        ("csi-fish-toy", "int crypto_sign_keypair(void) { return 0; }", "no valid input was"),
+        ("csi-fish-toy", source("fish.h", KEYS), "no function signs"),
     ],
 )
 def test_nothing_checked_is_never_a_pass(tmp_path, capsys, name, text, message):

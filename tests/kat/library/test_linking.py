@@ -82,9 +82,12 @@ def test_a_programs_functions_are_called_without_its_main(tmp_path, flags):
 
 def test_a_folder_stands_for_its_archives_or_else_its_objects(tmp_path):
     compile_to(tmp_path / "api.o", API), compile_to(tmp_path / "sub" / "last.o", WRONG)
+    archive(tmp_path / "helpers.a", "int shape_validate(int kind) { return -1; }")
     assert check(tmp_path).result == "FAIL"
+    (tmp_path / "helpers.a").unlink()
     archive(tmp_path / "lib" / "api.a", API), archive(tmp_path / "last.a", SOUND)
-    assert check(tmp_path).passed
+    compile_to(tmp_path / "old.o", source("csidh.c", NAME="old_##role"))
+    assert (report := check(tmp_path)).passed and "loose in a folder: old_csidh" in str(report)
 
 
 @pytest.mark.parametrize(

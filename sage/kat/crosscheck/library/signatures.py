@@ -23,6 +23,7 @@ class SignatureBinding(Binding):
         self._calls_of = cast(SignatureInterface, self.bound.interface)
         self._keypair: Function
         self._signer: Function | None = None
+        self._is_alone = False
         self._secret = self._public = b""
 
     def _pairs(self) -> Iterator[tuple[Function, Function | None]]:
@@ -35,14 +36,14 @@ class SignatureBinding(Binding):
 
     def signers(self) -> Iterator[Session]:
         for self._keypair, self._signer in self._pairs():  # noqa: B020
-            if self._signer or self.rules.signs_in_its_own_way:
-                yield self
-            else:
-                self.bound.give_up(self._keypair, "no function signs with its secret keys")
+            self._is_alone = self._signer is None
+            if self._is_alone and not self.rules.signs_in_its_own_way:
+                why = f"no function signs with the secret keys of {self._keypair.name}"
+                self.bound.unchecked.append(("keygen", why))
+            yield self
 
     def offers(self, op: str) -> bool:
-        is_alone = op == "sign" and hasattr(self, "_keypair") and self._signer is None
-        return super().offers(op) and not is_alone
+        return super().offers(op) and not (op == "sign" and self._is_alone)
 
     def obstacle(self, trial: Trial) -> Outcome | None:
         """The secrets and the seeds of stored cases are in our own format."""
@@ -105,7 +106,7 @@ class SignatureBinding(Binding):
             )
         if flaw := self.flaw_of_keys(public, secret):
             raise CallError("error", f"{keypair.name}: {flaw}")
-        if not self.rules.signs_in_its_own_way:  # then only a signature can judge the keys
+        if self._signer and not self.rules.signs_in_its_own_way:  # a signature judges the keys
             self._require_valid(b"", self._sign(b""), f"signs wrongly with a key of {keypair.name}")
         return {"output": {"public": public.hex(), "secret": secret.hex()}}
 
