@@ -54,7 +54,7 @@ class _Resolver:
             for name in () if part.kind is Kind.PROGRAM else part.defines:
                 self._definers[name].append(part)
 
-    def _choices(self, name: str, user: Part) -> list[Part]:
+    def _choices(self, name: str, user: Part, root: Part) -> list[Part]:
         """Return the parts that may give a name to `user`: if there are any, of the best kind."""
         found = self._definers[name]
         if "randombytes" in name:  # isokat's own is better than that of some test program
@@ -63,7 +63,7 @@ class _Resolver:
             lambda part: part.file == user.file,
             lambda part: not part.is_spare,
             lambda part: part.kind is Kind.OBJECT,
-            lambda part: not self._is_foreign(part),
+            lambda part: self._is_foreign(root) or not self._is_foreign(part),
             lambda part: "main" not in part.defines,
             lambda part: name in part.strong,
         ):
@@ -80,7 +80,7 @@ class _Resolver:
             parts.append(part)
             defined.update(part.defines)
             for name in sorted(part.needs):
-                if choices := self._choices(name, part):
+                if choices := self._choices(name, part, root):
                     (needs.append if choices[1:] else needs.appendleft)((name, part, choices))
 
         def rank(user: Part, part: Part) -> tuple[object, ...]:
@@ -95,7 +95,8 @@ class _Resolver:
                 take(best := max(choices, key=partial(rank, user)) if choices[1:] else choices[0])
                 if "randombytes" not in name:
                     rivals += [part for part in choices if part.digest != best.digest]
-        return parts, rivals
+        # For another set's root, nothing tells a variant from the files of a third set.
+        return parts, [] if self._is_foreign(root) else rivals
 
 
 def _closures(roots: Sequence[Part], resolver: _Resolver) -> Iterator[Group]:

@@ -124,6 +124,15 @@ def test_a_rival_routine_is_not_passed_over(tmp_path, place, wrong, result):
     assert check(tmp_path).result == result
 
 
+@slow
+def test_a_function_named_for_another_set_keeps_its_own_routines(tmp_path):
+    archive(
+        tmp_path / "p512" / "api.a", API.replace("#include", "#define NAME(f) f##_512\n#include")
+    )
+    archive(tmp_path / "p512" / "last.a", SOUND), archive(tmp_path / "toy" / "last.a", WRONG)
+    assert (report := check(tmp_path)).passed and "for another set" in str(report)
+
+
 def test_a_missing_symbol_is_named_with_its_flag(tmp_path, capsys):
     path = archive(tmp_path / "lib.a", API, "int last(int A) { return __gmpz_toy(A); }")
     command = "crosscheck", SET, f"--case={CASE}", "--library", path
