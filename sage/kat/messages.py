@@ -5,6 +5,14 @@ from isokat.base.randomness import Stream
 LONGEST = 3300
 """The bytes of the longest message in NIST's files."""
 
+WRAP = 2**16
+"""A length of 16 bits wraps around here, so each set also signs a message that is longer."""
+
+
+def long_message(stream: Stream) -> bytes:
+    """Return a message to be signed that is a little longer than `WRAP`."""
+    return stream.take(WRAP + 33)
+
 
 def awkward_messages(stream: Stream, filling: int) -> dict[str, bytes]:
     """Return messages by their comments. One of `filling` bytes ends a block of SHAKE."""

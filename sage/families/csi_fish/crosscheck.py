@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from isokat.kat import forgeries
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
+from isokat.kat.crosscheck.forged import FORGED
 from isokat.kat.crosscheck.mistakes import Mistake, element_mistakes, fit
 from isokat.kat.crosscheck.rules import ACCEPTANCES, Rules
 from isokat.kat.crosscheck.trials import Observation
@@ -18,14 +20,18 @@ class CsiFishRules(Rules):
 
     protocol = ("keygen", "sign", "verify")
     take_public_keys = ("class_action",)
-    sent_once = ("FlippedBit", "OtherMessage", "OtherKey", "WrongRound", "RepeatedIndex")
+    sent_once = (
+        "FlippedBit",
+        "OtherMessage",
+        "OtherKey",
+        "WrongRound",
+        "RepeatedIndex",
+        *forgeries.SENT_ONCE,
+    )
     acceptances = {
         **ACCEPTANCES,
         "OutOfRange": Cause("malleable-response", "A response outside [h, 2h) is accepted."),
-        "FlippedBit": Cause("accepts-flipped-bit", "Signatures with a flipped bit are accepted."),
-        "OtherMessage": Cause("accepts-other-message", "Another message's signature is accepted."),
-        "OtherKey": Cause("accepts-other-key", "Another key's signature is accepted."),
-        "WrongRound": Cause("accepts-wrong-round", "A round that fails its test is accepted."),
+        **FORGED,
         "RepeatedIndex": Cause(
             "accepts-disagreeing-rounds", "Rounds that challenge one curve need not agree."
         ),

@@ -6,14 +6,21 @@ from functools import partial
 from isokat.base.byte_strings import flipped
 from isokat.base.randomness import Stream
 from isokat.families.csi_fish.operations import format_of
-from isokat.families.csi_fish.samples import STORED_CURVES, is_small, is_toy, sample, signed, slow
+from isokat.families.csi_fish.samples import (
+    ORDINARY,
+    STORED_CURVES,
+    is_small,
+    is_toy,
+    response_at,
+    sample,
+    shifted,
+    signed,
+    slow,
+)
 from isokat.kat import zero_bytes
 from isokat.kat.table import Case, Group
 from isokat.protocols.csi_fish import CSIFiSh
 from isokat.protocols.csi_fish_format import DIGEST_BYTES, NODE_BYTES
-
-# A = 1 is an ordinary curve at both primes.
-_ORDINARY = 1
 
 
 class _Forger:
@@ -27,8 +34,8 @@ class _Forger:
             fish.parameters.is_merkle,
         )
         self.signature = signed(fish, self.known.message, self.known.commitments)
-        self.start = self.t * self.form.curve_bytes if self.is_merkle else DIGEST_BYTES
-        self.end = self.start + self.t * self.form.response_bytes
+        self.end = response_at(fish, self.t - 1).stop
+        self.response = partial(shifted, fish, self.signature)
         self.honest = {
             "public": self.known.public,
             "message": self.known.message,
@@ -46,14 +53,6 @@ class _Forger:
         )
         flags = [flag, *(slow(self.fish) if is_walked else ())]
         return Case(comment, self.honest | changes, flags, valid=False)
-
-    def response(self, number: int, change: int, *, wrap: bool = False) -> bytes:
-        """Return the signature with a number added to a response; `wrap` keeps it in range."""
-        size, h = self.form.response_bytes, self.form.h
-        at = self.start + number * size
-        value = int.from_bytes(self.signature[at : at + size], "big") + change
-        written = (h + value % h if wrap else value).to_bytes(size, "big")
-        return self.signature[:at] + written + self.signature[at + size :]
 
     def wrong_round(self, number: int, flag: str = "WrongRound") -> Case:
         """Return the case in which one round reaches the next curve."""
@@ -97,7 +96,7 @@ def _simple(forger: _Forger) -> Iterator[Case]:
     if unchallenged := sorted(set(range(len(curves))) - set(challenged)):
         places["an unchallenged"] = unchallenged[-1]
     for place, i in places.items():
-        for flag, A in ("Unreduced", curves[i] + p), ("Singular", 2), ("Ordinary", _ORDINARY):
+        for flag, A in ("Unreduced", curves[i] + p), ("Singular", 2), ("Ordinary", ORDINARY):
             comment = f"{place} curve of the key is {flag.lower()}"
             yield forger.case(comment, flag, public=forger.key_with(i, A))
 
@@ -106,7 +105,7 @@ def _merkle(forger: _Forger) -> Iterator[Case]:
     signature, end, (*others, B) = forger.signature, forger.end, forger.known.commitments
     inserted = signature[:end] + bytes(NODE_BYTES) + signature[end:]
     yield forger.case("16 bytes before the nodes", "WrongLength", signature=inserted)
-    for flag, A in ("Unreduced", B + forger.p), ("Singular", 2), ("Ordinary", _ORDINARY):
+    for flag, A in ("Unreduced", B + forger.p), ("Singular", 2), ("Ordinary", ORDINARY):
         answered = signed(forger.fish, forger.known.message, [*others, A])
         yield forger.case(f"the last commitment is {flag.lower()}", flag, signature=answered)
 

@@ -1,17 +1,33 @@
 """CSI-FiSh's operations, from the lowest layer up."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from isokat.base.errors import RefusedError
 from isokat.fields.encoding import require_reduced
 from isokat.kat.table import Operation, Trace, Values
 from isokat.kat.wire import BOOLEAN, BYTES, INTEGER, SMALL_INTEGER, list_of
+from isokat.parameters.registry import SetLike
 from isokat.protocols.csi_fish import CSIFiSh
 from isokat.protocols.csi_fish_format import DIGEST_BYTES, SEED_BYTES, Challenge, Format, Tree
 from isokat.protocols.inputs import read_bytes
+
+
+class Remembering(CSIFiSh):
+    """Serves one batch of cases that are nearly alike, and does no walk or slow hash twice."""
+
+    def __init__(self, parameters: SetLike, *, backend: str) -> None:
+        super().__init__(parameters, backend=backend)
+        self._walked: dict[tuple[int, int], int] = {}
+        self._format.challenges = cache(self._format.challenges)  # type: ignore[method-assign]
+
+    def actions(self, pairs: Iterable[tuple[Any, Any]]) -> list[int]:
+        pairs = list(pairs)
+        new = [pair for pair in dict.fromkeys(pairs) if pair not in self._walked]
+        self._walked.update(zip(new, super().actions(new), strict=True))
+        return [self._walked[pair] for pair in pairs]
 
 
 def format_of(fish: CSIFiSh) -> Format:
@@ -57,7 +73,8 @@ def _actions(fish: CSIFiSh, inputs: Sequence[Values]) -> list[Values]:
 
 def _verifications(fish: CSIFiSh, inputs: Sequence[Values]) -> list[Values]:
     triples = ((given["public"], given["message"], given["signature"]) for given in inputs)
-    return [{"valid": verdict} for verdict in fish.verify_many(triples)]
+    verdicts = Remembering(fish.parameters, backend=fish.backend).verify_many(triples)
+    return [{"valid": verdict} for verdict in verdicts]
 
 
 def _as_json(value: Any) -> Any:

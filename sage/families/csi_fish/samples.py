@@ -9,6 +9,7 @@ from isokat.base.randomness import Stream
 from isokat.families.csi_fish.operations import format_of
 from isokat.protocols.csi_fish import CSIFiSh
 from isokat.protocols.csi_fish_format import (
+    DIGEST_BYTES,
     NODE_BYTES,
     SEED_BYTES,
     Challenge,
@@ -17,6 +18,9 @@ from isokat.protocols.csi_fish_format import (
 )
 
 STORED_CURVES = 16
+
+ORDINARY = 1
+"""A = 1 is an ordinary curve at both primes."""
 
 _TRIES_FOR_A_REPEAT = 32
 
@@ -85,3 +89,28 @@ def signed(fish: CSIFiSh, message: bytes, commitments: list[int]) -> bytes:
     nodes = cut(known.secret[2 * size :], NODE_BYTES)
     opening = Tree(fish.parameters.d, b"").opening(c.curve for c in challenges)
     return form.write_curves(commitments) + responses + b"".join(nodes[n] for n in opening)
+
+
+def response_at(fish: CSIFiSh, number: int) -> slice:
+    """Return the bytes of a signature that hold one response."""
+    form, parameters = format_of(fish), fish.parameters
+    start = parameters.t * form.curve_bytes if parameters.is_merkle else DIGEST_BYTES
+    start += number * form.response_bytes
+    return slice(start, start + form.response_bytes)
+
+
+def with_response(fish: CSIFiSh, signature: bytes, number: int, value: int) -> bytes:
+    """Return a signature with another value written for one response."""
+    at = response_at(fish, number)
+    return signature[: at.start] + value.to_bytes(at.stop - at.start, "big") + signature[at.stop :]
+
+
+def shifted(
+    fish: CSIFiSh, signature: bytes, number: int, change: int, *, wrap: bool = False
+) -> bytes:
+    """Return a signature with a number added to a response; `wrap` keeps it in range."""
+    h, value = (
+        fish.class_number,
+        int.from_bytes(signature[response_at(fish, number)], "big") + change,
+    )
+    return with_response(fish, signature, number, h + value % h if wrap else value)

@@ -6,12 +6,14 @@ from itertools import count
 from types import MappingProxyType
 
 from isokat.base.randomness import Stream
-from isokat.families.csi_fish import forgeries
+from isokat.families.csi_fish import forgeries, near_misses
 from isokat.families.csi_fish.operations import OPERATIONS, format_of
 from isokat.families.csi_fish.samples import is_small, is_toy, sample, seed_bytes, signed, slow
 from isokat.kat import zero_bytes
 from isokat.kat.flags import Bug, Flag
-from isokat.kat.messages import awkward_messages
+from isokat.kat.forgeries import LONG_MESSAGE, twins_of, with_twins
+from isokat.kat.forgeries import flags as forgery_flags
+from isokat.kat.messages import awkward_messages, long_message
 from isokat.kat.table import Case, Group, OperationTable, RandomGroup
 from isokat.protocols.csi_fish import CSIFiSh
 from isokat.protocols.csi_fish_format import DIGEST_BYTES, NODE_BYTES, SEED_BYTES, expand
@@ -22,6 +24,7 @@ _RATE = 168  # of SHAKE128
 
 FLAGS = MappingProxyType(
     {
+        **forgery_flags("the (digest|root) does not match"),
         zero_bytes.FLAG: zero_bytes.MEANING,
         "Slow": Flag(Bug.BASIC, "It takes an action for each round or curve."),
         "Rejection": Flag(Bug.EDGE_CASE, "The first candidate is h or more, so the counter runs."),
@@ -160,6 +163,14 @@ def _messages(fish: CSIFiSh, op: str, stream: Stream) -> Iterator[Case]:
             yield Case(comment, {"public": known.public, "message": message, **signature}, flags)
 
 
+def _long_message(fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
+    known, message = sample(fish), long_message(stream)
+    given = {"secret": known.secret, "message": message, "seed": known.coins}
+    pinned = {"signature": signed(fish, message, known.commitments)}
+    comment = f"a message of {len(message)} bytes"
+    yield Case(comment, given, [LONG_MESSAGE, *slow(fish)], pinned=pinned)
+
+
 def _random_signatures(fish: CSIFiSh, op: str, streams: Sequence[Stream]) -> Iterator[Case]:
     """A full-size key takes long to make, so there the sample's serves them all."""
     for stream in streams:
@@ -182,7 +193,8 @@ def _groups(fish: CSIFiSh) -> list[Group | RandomGroup]:
         Group("node", "inner nodes and leaves", partial(_nodes, fish)),
         Group("opening", "the nodes that a signature holds", partial(_openings, fish)),
     ]
-    return [
+    twins = partial(near_misses.twins, fish)
+    groups: list[Group | RandomGroup] = [
         Group("draw", "from a seed to a class", partial(_draws, fish)),
         Group("digest", "the hash of message and commitments", partial(_digests, fish)),
         Group("challenges", "from a digest to indices and signs", partial(_challenges, fish)),
@@ -201,7 +213,19 @@ def _groups(fish: CSIFiSh) -> list[Group | RandomGroup]:
             Group(op, "awkward messages", partial(_messages, fish, op), stored=is_small(fish))
             for op in ("sign", "verify")
         ),
+        Group("sign", "a long message", partial(_long_message, fish), stored=is_small(fish)),
+        *near_misses.groups(fish),
     ]
+    if not is_small(fish):
+        groups.append(
+            Group(
+                "verify",
+                "twins of awkward messages",
+                lambda stream: twins_of(_messages(fish, "verify", stream), twins),
+                stored=False,
+            )
+        )
+    return with_twins(groups, "verify", twins)
 
 
 TABLE = OperationTable(

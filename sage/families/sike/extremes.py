@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from functools import lru_cache, partial
-from hashlib import shake_256
 
 from isokat.backends.sidh import load_columns
 from isokat.base.randomness import Stream
 from isokat.curves.strategy import optimal_strategy
+from isokat.families.sike.near_misses import rejected
 from isokat.kat.table import Case, Group, Values
 from isokat.kat.zero_bytes import FLAG, has_zero_byte_cases, with_zero_bytes
 from isokat.parameters.families.sike import SETS, SikeParameters
@@ -60,12 +60,6 @@ def one_byte_groups(sike: SIKE) -> list[Group]:
     return [group] if sike.parameters in SETS else []
 
 
-def rejected(sk: bytes, ct: bytes, size: int, comment: str) -> Case:
-    """Return the case of a ciphertext that is wrong in one byte of c0."""
-    rejection = {"ss": shake_256(sk[:size] + ct).digest(size)}
-    return Case(comment, {"sk": sk, "ct": ct}, ["Rejection", "OneByte"], pinned=rejection)
-
-
 def _usual_splits(parameters: SikeParameters) -> tuple[int, ...]:
     if parameters.name == "sike-p434":
         return tuple(map(int, _P434_SPLITS.split()))
@@ -93,4 +87,4 @@ def _one_byte(sike: SIKE, stream: Stream) -> Iterator[Case]:
     for at, byte in enumerate(c0):  # clearing a bit keeps a coordinate reduced
         changed = c0[:at] + bytes([byte & byte - 1 if byte else 1]) + c0[at + 1 :]
         ct = changed + masked(m, unchecked_j(sike, scalar, changed))
-        yield rejected(sk, ct, len(m), f"byte {at}")
+        yield rejected(sike, sk, ct, f"byte {at}", "OneByte")

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from hashlib import shake_256
 from types import MappingProxyType
 from typing import Any
 
@@ -15,11 +14,13 @@ from isokat.families.sidh.table.operations import OPERATIONS, singly
 from isokat.families.sidh.table.samples import combination
 from isokat.families.sidh.table.validation import spoilt_keys
 from isokat.families.sike import extremes as sike_extremes
-from isokat.families.sike import trace
+from isokat.families.sike import near_misses, trace
 from isokat.fields.encoding import Pair
+from isokat.kat import forgeries
 from isokat.kat.flags import Bug, Flag
 from isokat.kat.table import Case, Group, Operation, OperationTable, RandomGroup, Values
 from isokat.kat.wire import BYTES, SMALL_INTEGER, Codec, list_of
+from isokat.parameters.families.sike import SETS
 from isokat.protocols.drbg import NIST_SEED, SEED_BYTES, NistGenerator
 from isokat.protocols.sidh import SIDH
 from isokat.protocols.sidh_keys import decode_public, encode_elements
@@ -33,6 +34,11 @@ SOURCE = "Microsoft's PQCrypto-SIDH, for the cases flagged NistRecord"
 FLAGS = MappingProxyType(
     {
         **flags.FLAGS,
+        **{
+            name: flag
+            for name, flag in forgeries.flags("^rejected").items()
+            if name != forgeries.LONG_MESSAGE
+        },
         "Unreduced": Flag(
             Bug.VALIDATION,
             "A coordinate has p added, or is p.",
@@ -155,9 +161,23 @@ def _neighbours(sidh: SIDH, c0: bytes) -> Iterator[tuple[str, bytes]]:
     yield from ((name, encode_elements(key, sidh.parameters)) for name, key in keys.items())
 
 
+def _same_message(sike: SIKE, scalar: int, c0: bytes, m: bytes) -> Iterator[tuple[str, bytes, str]]:
+    for comment, key in _neighbours(sike.sidh, c0):
+        yield comment, key + masked(m, sike.sidh.shared_secret("b", scalar, key)), "SameMessage"
+
+
+def _near_misses(sike: SIKE, scalar: int, c0: bytes, m: bytes) -> Iterator[tuple[str, bytes, str]]:
+    """Yield a valid key that differs only at its end, and bytes whose differences cancel."""
+    yield from (case for case in _same_message(sike, scalar, c0, m) if "x(P - Q)" in case[0])
+    if sike.parameters in SETS:
+        *_, (where, changed) = forgeries.near_misses(c0)
+        ct = changed + masked(m, sike_extremes.unchecked_j(sike, scalar, changed))
+        yield f"one bit of {where}", ct, ""
+
+
 def _decapsulation_cases(sike: SIKE, stream: Stream) -> Iterator[Case]:
     seed, size = _nist_seeds()[0], sike.parameters.field_bytes
-    (pk, sk), (s, scalar, m) = sike.keygen(seed), sike.draw(seed)
+    (pk, sk), (_, scalar, m) = sike.keygen(seed), sike.draw(seed)
     ct, ss = sike.encapsulate(pk, m)
     yield Case("record 0", {"sk": sk, "ct": ct}, ["NistRecord"], pinned={"ss": ss})
     c0, c1 = ct[: 6 * size], ct[6 * size :]
@@ -175,18 +195,17 @@ def _decapsulation_cases(sike: SIKE, stream: Stream) -> Iterator[Case]:
         if unreduced < 256**size:
             changed = ct[: k * size] + unreduced.to_bytes(size, "little") + ct[(k + 1) * size :]
             failing.append((f"p added to coordinate {k}", changed, "Unreduced"))
-    for comment, key in _neighbours(sike.sidh, c0):
-        j = sike.sidh.shared_secret("b", scalar, key)
-        failing.append((comment, key + masked(m, j), "SameMessage"))
+    failing += _same_message(sike, scalar, c0, m)
     valid, spoilt = spoilt_keys(sike.sidh, "a", stream)
     failing.append(("another valid public key", valid + c1, ""))
     failing += [(name, key + c1, flag) for name, key, flag in spoilt if len(key) == len(c0)]
     for comment, other, flag in failing:
-        rejection = {"ss": shake_256(s + other).digest(len(s))}
-        if sike.parameters.e2 < 64 and sike.decapsulate(sk, other) != rejection["ss"]:
-            continue  # with so few keys, it is a sound ciphertext by chance
-        marks = ["Rejection", *filter(None, [flag])]
-        yield Case(comment, {"sk": sk, "ct": other}, marks, pinned=rejection)
+        case = near_misses.rejected(sike, sk, other, comment, flag)
+        if (
+            sike.parameters.e2 >= near_misses.LEAST_E2
+            or sike.decapsulate(sk, other) == case.pinned["ss"]
+        ):
+            yield case
     for comment, unfit in ("short", ct[:-1]), ("long", ct + b"\0"):
         yield Case(f"one byte too {comment}", {"sk": sk, "ct": unfit}, ["WrongLength"], valid=False)
     yield Case("a short secret key", {"sk": sk[:-1], "ct": ct}, ["WrongLength"], valid=False)
@@ -223,7 +242,7 @@ def kem_groups(sike: SIKE) -> list[Group | RandomGroup]:
 
 
 def _groups(sike: SIKE) -> list[Group | RandomGroup]:
-    return [
+    groups = [
         *layers.groups(sike.sidh),
         *exchanges.groups(sike.sidh),
         *kem_groups(sike),
@@ -232,6 +251,7 @@ def _groups(sike: SIKE) -> list[Group | RandomGroup]:
         *sike_extremes.zero_byte_groups(sike),
         *sike_extremes.one_byte_groups(sike),
     ]
+    return near_misses.with_near_misses(sike, groups, _near_misses)
 
 
 def _bytes(names: str) -> dict[str, Codec]:

@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from hashlib import shake_256
 from types import MappingProxyType
 
+from isokat.base.byte_strings import flipped, integers
 from isokat.base.errors import InvalidKeyError
 from isokat.base.randomness import Stream
 from isokat.families.sike import extremes as sike_extremes
+from isokat.families.sike import near_misses
 from isokat.families.sike import table as plain
 from isokat.fields.encoding import byte_length, encode
+from isokat.kat import forgeries
 from isokat.kat.flags import Bug, Flag
 from isokat.kat.table import Case, Group, Operation, OperationTable, RandomGroup, Values
 from isokat.kat.wire import BYTES, TEXT
@@ -19,7 +21,8 @@ from isokat.protocols.sidh_keys import encode_elements
 from isokat.protocols.sike import SIKE, masked
 
 _AS_IN_SIKE = (
-    "NistRecord Randomness Rejection Exchange WrongLength Unreduced SameMessage OneByte ZeroByte"
+    "NistRecord Randomness Rejection Exchange WrongLength Unreduced SameMessage OneByte ZeroByte "
+    "NearMiss Twin AfterValid"
 )
 FLAGS = MappingProxyType(
     {
@@ -161,19 +164,41 @@ def _encapsulations(sike: SIKE, stream: Stream) -> Iterator[Case]:
         yield Case(comment, {"pk": spoilt, "m": m}, [flag], valid=False)
 
 
+def _decrypting_to(sike: SIKE, scalar: int, c0: bytes, m: bytes) -> bytes:
+    """Return the ciphertext of any valid c0, with m masked for the secret that it gives."""
+    key = encode_elements(sike.compression.c0_format.decompress([c0])[0], sike.parameters)
+    return c0 + masked(m, sike.sidh.shared_secret("a", scalar, key))
+
+
 def _same_message(sike: SIKE, scalar: int, c0: bytes, m: bytes) -> Iterator[_Spoilt]:
-    """Change one coordinate, keeping a basis, and mask m for the secret that then results."""
-    size = sike.parameters.key_bytes
+    """Change one coordinate, keeping a basis."""
     for k in range(4):
-        changed = _replaced(c0, k * size, bytes([c0[k * size] ^ 4]))
-        key = encode_elements(sike.compression.c0_format.decompress([changed])[0], sike.parameters)
-        ct = changed + masked(m, sike.sidh.shared_secret("a", scalar, key))
+        ct = _decrypting_to(sike, scalar, flipped(c0, 8 * k * sike.parameters.key_bytes + 2), m)
         yield f"only coordinate {k} differs", ct, "SameMessage"
+
+
+def _near_misses(sike: SIKE, scalar: int, c0: bytes, m: bytes) -> Iterator[_Spoilt]:
+    """Change the coordinates in either sign, and then only the curve."""
+    form, p, width = sike.compression.c0_format, sike.parameters.p, sike.parameters.field_bytes
+    A_at = 4 * sike.parameters.key_bytes
+    *_, (where, cancelling) = forgeries.near_misses(c0)
+    changes = {
+        "only coordinate 3 differs": flipped(c0, 6 * A_at + 2),
+        f"one bit of {where}": cancelling,
+    }
+    for comment, ct, flag in _same_message(sike, scalar, form.negate(c0), m):
+        yield f"with the other sign, {comment}", ct, flag
+    a, b = integers(c0[A_at:-2], width)
+    for part, A in ("real", (-a % p, b)), ("imaginary", (a, -b % p)):
+        changed = c0[:A_at] + encode(A, width) + form.search(A)[0]
+        changes[f"the coordinates are right, and A has another {part} part"] = changed
+    for comment, changed in changes.items():
+        yield comment, _decrypting_to(sike, scalar, changed, m), "SameMessage"
 
 
 def _decapsulations(sike: SIKE, stream: Stream) -> Iterator[Case]:
     seed, parameters = _nist_seeds()[0], sike.parameters
-    (pk, sk), (s, scalar, m) = sike.keygen(seed), sike.draw(seed)
+    (pk, sk), (_, scalar, m) = sike.keygen(seed), sike.draw(seed)
     ours = sike.encapsulate(pk, m)
     for flag, (ct, ss) in ("ChosenSign", ours), ("OtherSign", sike.other_sign(ours.ct, m)):
         yield Case("record 0", {"sk": sk, "ct": ct}, ["NistRecord", flag], pinned={"ss": ss})
@@ -194,9 +219,7 @@ def _decapsulations(sike: SIKE, stream: Stream) -> Iterator[Case]:
         *_spoilt_alike(sike, ct, 4, size),
         *_same_message(sike, scalar, ct[: -len(m)], m),
     ):
-        rejection = {"ss": shake_256(s + spoilt).digest(len(s))}
-        flags = ["Rejection", *filter(None, [flag])]
-        yield Case(comment, {"sk": sk, "ct": spoilt}, flags, pinned=rejection)
+        yield near_misses.rejected(sike, sk, spoilt, comment, flag)
     for comment, unfit in ("one byte fewer", ct[:-1]), ("one byte more", ct + b"\0"):
         yield Case(comment, {"sk": sk, "ct": unfit}, ["WrongLength"], valid=False)
 
@@ -227,7 +250,7 @@ def _one_byte(sike: SIKE, stream: Stream) -> Iterator[Case]:
     js = sike.sidh.agree("a", [(scalar,)] * len(places), keys)
     for at, other, j in zip(places, changed, js, strict=True):
         if j and not honest.endswith(c1 := masked(m, j)):
-            yield sike_extremes.rejected(sk, other + c1, len(m), f"byte {at}")
+            yield near_misses.rejected(sike, sk, other + c1, f"byte {at}", "OneByte")
 
 
 def _require_valid_c0(sike: SIKE, c0: bytes) -> None:
@@ -246,7 +269,7 @@ def _random_encapsulations(sike: SIKE, streams: Sequence[Stream]) -> Iterator[Ca
 
 def _groups(sike: SIKE) -> list[Group | RandomGroup]:
     shared = plain.kem_groups(sike)
-    return [
+    groups = [
         Group("compress_key", "SIDH keys in SIKE's two formats", partial(_compressions, sike)),
         *(group for group in shared if group.op == "keygen"),
         Group("keygen", "a long search for a basis", partial(_long_keygens, sike)),
@@ -268,6 +291,7 @@ def _groups(sike: SIKE) -> list[Group | RandomGroup]:
         *sike_extremes.zero_byte_groups(sike),
         Group("decapsulate", "each byte of the coordinates in turn", partial(_one_byte, sike)),
     ]
+    return near_misses.with_near_misses(sike, groups, _near_misses)
 
 
 TABLE = OperationTable(

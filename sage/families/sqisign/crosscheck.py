@@ -8,7 +8,9 @@ from isokat.curves.canonical_model import coefficients
 from isokat.curves.hinted_basis import root, signers_hint
 from isokat.curves.xline import y_squared
 from isokat.fields.encoding import Pair, coordinates, encode
+from isokat.kat import forgeries
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
+from isokat.kat.crosscheck.forged import FORGED
 from isokat.kat.crosscheck.mistakes import Mistake, Truth, element_mistakes, fit
 from isokat.kat.crosscheck.rules import ACCEPTANCES, Rules
 from isokat.kat.crosscheck.trials import Observation, Trial, rejects
@@ -47,9 +49,11 @@ class SqisignRules(Rules):
 
     protocol = ("keygen", "sign", "verify")
     signs_in_its_own_way = True
-    sent_once = ("FlippedBit",)
+    sent_once = ("FlippedBit", *forgeries.SENT_ONCE)
     acceptances = {
         **ACCEPTANCES,
+        "Message": FORGED["OtherMessage"],
+        forgeries.LONG_MESSAGE: FORGED[forgeries.LONG_MESSAGE],
         "MatrixRange": Cause("masks-matrix", "Entries of 2^(e+2) or more are accepted."),
         "MatrixSign": Cause("accepts-negated-matrix", "The sign of the matrix is not checked."),
         "SwappedFactors": Cause("accepts-either-factor", "E_com is accepted as the second factor."),

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from isokat.kat import forgeries
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
+from isokat.kat.crosscheck.forged import FORGED
 from isokat.kat.crosscheck.mistakes import element_mistakes, fit
 from isokat.kat.crosscheck.rules import ACCEPTANCES, Rules
 from isokat.kat.crosscheck.trials import Observation, Trial
@@ -16,13 +18,10 @@ class YooRules(Rules):
 
     protocol = ("keygen", "sign", "verify")
     take_public_keys = ("compress_key", "decompress_key")
-    sent_once = ("FlippedBit",)
+    sent_once = ("FlippedBit", *forgeries.SENT_ONCE)
     acceptances = {
         "WrongLength": ACCEPTANCES["WrongLength"],
-        "FlippedBit": Cause("accepts-flipped-bit", "Signatures with a flipped bit are accepted."),
-        "OtherMessage": Cause("accepts-other-message", "Another message's signature is accepted."),
-        "OtherKey": Cause("accepts-other-key", "Another key's signature is accepted."),
-        "WrongRound": Cause("accepts-wrong-round", "A round that fails its test is accepted."),
+        **FORGED,
         "OutOfRange": Cause("accepts-unreduced", "Values beyond their range are accepted."),
         "WrongOrder": Cause("accepts-wrong-order", "A kernel of the wrong order is accepted."),
     }

@@ -9,14 +9,20 @@ from isokat.kat.building import DEFAULT_SEED
 from isokat.kat.crosscheck.plan import Plan
 from isokat.kat.crosscheck.session import Session
 from isokat.kat.crosscheck.trials import Observation, Outcome, Trial, incident_of
-from isokat.kat.messages import LONGEST
+from isokat.kat.messages import LONGEST, long_message
 from isokat.kat.table import Values
 from isokat.kat.wire import BYTES, read_fields, write_fields
 from isokat.protocols.drbg import SEED_BYTES
 
 OPS = ("keygen", "sign")
 GROUP = "round trips"
-_MESSAGES = (b"isokat", b"", b"\0zero bytes\0", (bytes(range(256)) * 13)[:LONGEST])
+_MESSAGES = (
+    b"isokat",
+    b"",
+    b"\0zero bytes\0",
+    (bytes(range(256)) * 13)[:LONGEST],
+    long_message(Stream(GROUP)),
+)
 
 
 def round_trips(session: Session, plan: Plan) -> Iterator[Observation]:

@@ -28,6 +28,7 @@ from isokat.protocols.sqisign.quaternions import (
     ideal_of_norm,
     order_basis,
     shortest_vectors,
+    two_squares,
 )
 from isokat.protocols.torsion import TorsionGroup
 
@@ -117,14 +118,33 @@ class TestSigner:
                 return alpha, q
         raise RefusedError("no response is short enough")
 
+    def _to_challenge(self, key: Key, c: int, stream: Stream) -> Ideal:
+        """Return a small ideal of odd norm that leads to E_chl."""
+        large = key.ideal.intersection(self._challenge_ideal(key, c))
+        return large.small_equivalent(lambda N: N % 2 == 1, stream)
+
     def respond(self, key: Key, I_com: Ideal, c: int, stream: Stream) -> Response:
         """Answer any challenge."""
-        to_challenge = key.ideal.intersection(self._challenge_ideal(key, c))
-        J = to_challenge.small_equivalent(lambda N: N % 2 == 1, stream)
+        J = self._to_challenge(key, c, stream)
         alpha, q = self._connection(I_com, J, stream)
         I_aux = ideal_of_norm(self.p, 2**self.parameters.response_bits - q, stream)
         curves = (self.start.isogeny(each, stream) for each in (J, I_com.intersection(I_aux)))
         return Response(c, next(curves), next(curves), self.start.matrix(alpha.conjugate(), J.norm))
+
+    def respond_on_start(self, key: Key, c: int, stream: Stream) -> Response:
+        """Answer any challenge with E_com = E_aux = E_0, which needs one isogeny and not three.
+
+        The auxiliary isogeny is an endomorphism x + y i, of degree 2^e - q. The key must not be
+        E_0 itself, whose challenge curves have no odd q below 2^e.
+        """
+        J, xy = self._to_challenge(key, c, stream), None
+        while not xy:
+            alpha = combination((stream.between(-8, 8) for _ in range(4)), J.basis)
+            degree = 2**self.parameters.response_bits - alpha.norm() // J.norm
+            xy = two_squares(degree)
+        dual = self.start.matrix(2 * Quaternion(self.p, (*xy, 0, 0)).conjugate(), degree)
+        W = times(self.start.matrix(alpha.conjugate(), J.norm), dual)
+        return Response(c, self.start.isogeny(J, stream), self.start.B0, W)
 
     def claim(
         self, key: Key, response: Response, hint_aux: int | None = None, hint_chl: int | None = None

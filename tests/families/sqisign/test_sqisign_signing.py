@@ -90,9 +90,11 @@ def test_a_programs_own_keys_are_checked_by_verifying():
     def verdict(**methods):
         return crosscheck("sqisign-toy", program(**methods), ops=["keygen", "sign"][: len(methods)])
 
-    assert verdict(keygen=keygen, sign=sign).confirmed == {"keygen": 4, "sign": 4}
+    assert verdict(keygen=keygen, sign=sign).confirmed == {"keygen": 5, "sign": 5}
     stripping = verdict(keygen=keygen, sign=lambda s, m, seed: sign(s, m.strip(b"\0"), seed))
     assert stripping.result == "FAIL" and "R13" in str(stripping)
+    cutting = verdict(keygen=keygen, sign=lambda s, m, seed: sign(s, m[: len(m) % 2**16], seed))
+    assert [failure.trial.name for failure in cutting.failures] == ["sign-5"]
     assert "the same key" in str(verdict(keygen=lambda seed: keygen(b"")))
     assert verdict(keygen=lambda seed: (b"", seed[:1] + PUBLIC[1:])).result == "FAIL"
     assert "bytes, not" in str(verdict(keygen=lambda seed: (b"", keygen(seed)[1] + b"\0")))

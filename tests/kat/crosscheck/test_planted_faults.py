@@ -14,7 +14,11 @@ def test_the_manual_and_the_classes_cover_every_fault():
     assert {name.rstrip("abc") for name in CLASSES} >= expected
 
 
-@pytest.mark.parametrize("row", ROWS, ids=lambda row: row[0])
+# A verifier of yoo-toy is sent 10,000 flipped bits.
+@pytest.mark.parametrize(
+    "row",
+    [pytest.param(r, id=r[0], marks=[pytest.mark.slow] * (r[0] in ("G7", "G9"))) for r in ROWS],
+)
 def test_the_stored_vectors_catch_it(row):
     fault, _, name, op, flag, diagnoses = row
     report = crosscheck(name, CLASSES[fault](name))

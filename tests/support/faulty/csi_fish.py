@@ -1,12 +1,13 @@
 """Faults of CSI-FiSh (H): what the authors' verifier lets through, and the paper's conventions."""
 
+from contextlib import suppress
 from hashlib import shake_256
 
 from isokat.base.byte_strings import cut
 from isokat.base.errors import RefusedError
 from isokat.protocols.csi_fish import CSIFiSh
 from isokat.protocols.csi_fish_format import Challenge, Format, Tree, expand
-from support.faulty import OnOurs
+from support.faulty import OnOurs, verifiers
 
 
 def _with_format(name, kind):
@@ -124,3 +125,54 @@ class H12(OnOurs):
 class H13(OnOurs):
     def sign(self, secret, message, seed):
         return self.ours.sign(secret, message[:1024], seed)
+
+
+class H14(OnOurs):
+    def forgives(self, message, given, found):
+        return given[0] == found[0]
+
+    def verify(self, public, message, signature):
+        name, given = (
+            ("root", public[:16]) if self.parameters.is_merkle else ("digest", signature[:32])
+        )
+        seen = {}
+        with suppress(RefusedError):
+            self.ours.require_valid(public, message, signature, note=seen.__setitem__)
+        return name in seen and (given == seen[name] or self.forgives(message, given, seen[name]))
+
+
+class H15(H14):
+    def forgives(self, message, given, found):
+        return given[:4] + given[8:] == found[:4] + found[8:]
+
+
+class H16(H14):
+    def forgives(self, message, given, found):
+        return not message
+
+
+class H17:
+    class Careless(Format):
+        def read_responses(self, data):
+            values = (int.from_bytes(piece, "big") for piece in cut(data, self.response_bytes))
+            return [r - self.h if self.h <= r < 2 * self.h else 0 for r in values]
+
+    def __init__(self, name):
+        self.verify = _with_format(name, self.Careless).verify
+
+
+class H18a(verifiers.ShortLength):
+    pass
+
+
+class H18b(verifiers.ShortLengthSigner):
+    pass
+
+
+class H19a(verifiers.Caching):
+    pass
+
+
+class H19b(verifiers.Caching):
+    def remembered(self, public, message, signature):
+        return public[:16], message, signature

@@ -1,15 +1,18 @@
 """Faults of SIDH, eSIDH and SIKE (K)."""
 
+from contextlib import suppress
 from dataclasses import replace
 from hashlib import shake_256
 from unittest.mock import patch
 
-from isokat.base.errors import InvalidCurveError
+from isokat.base.errors import InvalidCurveError, RefusedError
+from isokat.families.sike.trace import decrypt
 from isokat.kat.serving import respond
 from isokat.parameters.families.sidh import other_side
 from isokat.protocols.sidh import SIDH
 from isokat.protocols.sidh_keys import decode_public
 from support.faulty import OnOurs
+from support.faulty.verifiers import until_zero
 
 
 def parts(data, size):
@@ -164,3 +167,34 @@ class K9(OnOurs):
         pk, sk = self.ours.keygen(seed)
         wrapped = pk[:-3] + bytes([pk[-3] & 0x87, pk[-2] & 7]) + pk[-1:]
         return wrapped, sk.replace(pk, wrapped)
+
+
+class K11(K6a):
+    def accepts(self, pk, m, ct):
+        return until_zero(ct[: -len(m)], self.ours.encapsulate(pk, m).ct[: -len(m)])
+
+
+class K12(OnOurs):
+    def decapsulate(self, sk, ct):
+        """Compare the coordinates and the last two bytes, and forget A."""
+        ss, size = self.ours.decapsulate(sk, ct), 4 * self.parameters.key_bytes
+        with suppress(RefusedError):
+            found = decrypt(self.ours, sk, ct)
+            if found.is_exact and ct.startswith(found.c0[:size]):
+                return shake_256(found.m + ct).digest(len(ss))
+        return ss
+
+
+class K13(K6a):
+    def accepts(self, pk, m, ct):
+        return not ct[0] or ct == self.ours.encapsulate(pk, m).ct
+
+
+class K14(OnOurs):
+    last = None, None
+
+    def decapsulate(self, sk, ct):
+        """Know the last key again by its first bytes."""
+        if self.last[0] != (sk[:16], len(sk), ct):
+            self.last = (sk[:16], len(sk), ct), self.ours.decapsulate(sk, ct)
+        return self.last[1]

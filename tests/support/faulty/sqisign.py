@@ -1,8 +1,10 @@
 """Faults of SQIsign's verifier (Q), numbered as in its specification's list."""
 
 from contextlib import suppress
+from functools import reduce
 from hashlib import shake_256
 from itertools import product
+from operator import xor
 from unittest.mock import patch
 
 from isokat.backends.elements import element_field
@@ -16,7 +18,7 @@ from isokat.families.sqisign.table.layers import filling_length
 from isokat.fields.encoding import encode, to_value
 from isokat.protocols.sqisign import format
 from isokat.protocols.sqisign.ideal_isogeny import times
-from support.faulty import OnOurs
+from support.faulty import OnOurs, verifiers
 
 
 class Layer(OnOurs):
@@ -281,3 +283,71 @@ class Q29(Verifier):
         """A byte more stands for the wrong hash."""
         is_edge = len(message) == filling_length(self.ours) - 1
         return super().verify(public, message + b"\x1f" * is_edge, signature)
+
+
+class Q30(Verifier):
+    def matches(self, *pair):
+        return verifiers.until_zero(*(encode(c, self.parameters.challenge_bits // 8) for c in pair))
+
+
+class Q31(Verifier):
+    def matches(self, c, digest):
+        return not reduce(xor, encode(c ^ digest, self.parameters.challenge_bits // 8))
+
+
+class Q32a(Verifier):
+    def is_special(self, claim):
+        return claim.hint_chl < 2
+
+    def verify(self, public, message, signature):
+        if self.is_special(claim := self.decode(public, signature)):
+            return bool(self.commitments(claim))
+        return super().verify(public, message, signature)
+
+
+class Q32b(Q32a):
+    def is_special(self, claim):
+        return claim.A_pk == (0, 0)
+
+
+class Q33a(Verifier):
+    curve = "A_pk"
+
+    def verify(self, public, message, signature):
+        claim = format.unpack(self.parameters, public, signature)
+        A = tuple(x if x < self.p else 0 for x in getattr(claim, self.curve))
+        public, signature = format.pack(self.parameters, claim._replace(**{self.curve: A}))
+        return super().verify(public, message, signature)
+
+
+class Q33b(Q33a):
+    curve = "A_aux"
+
+
+class Q34a(verifiers.ShortLength):
+    pass
+
+
+class Q34b(verifiers.SmallBuffer):
+    pass
+
+
+class Q35a(verifiers.Caching):
+    pass
+
+
+class Q35b(verifiers.Caching):
+    def remembered(self, public, message, signature):
+        return public, message, signature[:-1]
+
+
+class Q36(Verifier):
+    key = None
+
+    def decode(self, public, signature):
+        """Keep the last key's values, and know it again by its real part."""
+        start = public[: self.parameters.field_bytes]
+        if self.key and self.key.startswith(start) and len(public) == len(self.key):
+            public = self.key[:-1] + public[-1:]
+        claim, self.key = super().decode(public, signature), public
+        return claim

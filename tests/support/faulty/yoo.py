@@ -2,7 +2,8 @@
 
 from isokat.protocols.yoo import Yoo
 from isokat.protocols.yoo.format import HEADER_BYTES
-from support.faulty import OnOurs
+from isokat.protocols.yoo.unruh import positions
+from support.faulty import OnOurs, verifiers
 
 
 class G1(OnOurs):
@@ -50,3 +51,39 @@ class G5(OnOurs):
             response = r.to_bytes(len(response), "little")
         commitment = {"A1": A1, "j2": j2, "challenge": challenge}
         return self.right("check_round", public=public, response=response, **commitment)
+
+
+class G6(OnOurs):
+    def hello(self):
+        return {"ops": ["check_round"]}
+
+    def check_round(self, public, A1, j2, challenge, response):
+        """Compare only the real part of j2."""
+        given = {"public": public, "A1": A1, "challenge": challenge, "response": response}
+        others = (
+            (j2[0], j2[1] ^ bit) for bit in (0, *(1 << k for k in range(self.p.bit_length())))
+        )
+        return any(self.right("check_round", j2=j, **given)["valid"] for j in others)
+
+
+class _SkipsAByte(Yoo):
+    def _require_challenge(self, public, message, rounds):
+        J = self.transform.digest(public, message, self.transform.opened_entries(rounds))
+        bits = enumerate(zip(rounds, positions(J, len(rounds)), strict=True))
+        if any(each.order ^ each.challenge != bit for i, (each, bit) in bits if i // 8 != 3):
+            raise ValueError("another digest")
+
+
+class G7:
+    def __init__(self, name):
+        self.verify = _SkipsAByte(name).verify
+
+
+class G8(verifiers.ShortLengthSigner):
+    def hello(self):
+        return {"ops": ["sign"]}
+
+
+class G9(verifiers.Caching):
+    def remembered(self, public, message, signature):
+        return message, signature

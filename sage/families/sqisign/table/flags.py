@@ -2,7 +2,7 @@
 
 from types import MappingProxyType
 
-from isokat.kat import zero_bytes
+from isokat.kat import forgeries, zero_bytes
 from isokat.kat.flags import FIELD_FLAGS, Bug, Flag
 
 _FROM_ONE = "refusing a hint's index 0, or searching for it from 1 and not from 128"
@@ -11,6 +11,7 @@ _ANY_CURVE_RULE = r"^R([4-9]|1[0-3]):"
 FLAGS = MappingProxyType(
     {
         **FIELD_FLAGS,
+        **forgeries.flags("^R13:"),
         zero_bytes.FLAG: zero_bytes.MEANING,
         "RealOrImaginary": Flag(Bug.EDGE_CASE, "A part of the square, or of its root, is zero."),
         "Extreme": Flag(Bug.EDGE_CASE, "A value is the smallest or the largest there can be."),

@@ -1,13 +1,13 @@
 """Invalid signatures, for each rule that can be reached."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import product
 
 from isokat.base.byte_strings import flipped
 from isokat.base.randomness import Stream
-from isokat.families.sqisign.table.samples import MESSAGE, Sample, sample_of
+from isokat.families.sqisign.table.samples import MESSAGE, Sample, sample_group
 from isokat.families.sqisign.table.signatures import base_key
 from isokat.fields.encoding import Pair
 from isokat.kat.format import stored_vectors
@@ -160,10 +160,7 @@ def _every_byte(sqisign: SQIsign, stream: Stream) -> Iterator[Case]:
 
 def groups(sqisign: SQIsign) -> list[Group]:
     """Return the groups."""
-
-    def group(comment: str, cases: Callable[[Sample, Stream], Iterator[Case]]) -> Group:
-        return Group("verify", comment, lambda stream: cases(sample_of(sqisign), stream))
-
+    group = partial(sample_group, sqisign)
     return [
         group("other bytes", _bytes),
         group("other curves", _curves),

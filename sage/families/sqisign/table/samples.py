@@ -1,6 +1,6 @@
 """One honest signature of each set, and the curves, hints and matrices that vary it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import count, product
 
@@ -12,9 +12,10 @@ from isokat.base.randomness import Stream
 from isokat.curves.hinted_basis import root, seed
 from isokat.curves.xline import y_squared
 from isokat.fields.encoding import Pair
-from isokat.kat.table import Case
+from isokat.kat.table import Case, Group
 from isokat.protocols.sqisign import SQIsign, format
 from isokat.protocols.sqisign.ideal_isogeny import Matrix, times
+from isokat.protocols.sqisign.signer import Key
 
 MESSAGE = b"isokat: SQIsign"
 
@@ -30,6 +31,14 @@ class Sample:
         self.response = self.signer.answer(self.key, MESSAGE, stream)
         self.claim = self.signer.claim(self.key, self.response)
         self.A_chl = self.response.challenge.A
+        self.start_commitment = self.models(self.signer.start.B0)[-1].A
+
+    def answer(self, key: Key, c: int, stream: Stream) -> Claim:
+        """Return the response to any c that leads to `start_commitment`. It has A_aux = 0."""
+        while True:
+            claim = self.signer.claim(key, self.signer.respond_on_start(key, c, stream), hint_aux=2)
+            if self.sqisign.verifier.commitments([claim]) == [self.start_commitment]:
+                return claim
 
     def case(
         self, comment: str, flag: str, claim: Claim, message: bytes = MESSAGE, valid: bool = False
@@ -104,3 +113,10 @@ class Sample:
 def sample_of(sqisign: SQIsign) -> Sample:
     """Return the sample of a scheme."""
     return Sample(sqisign)
+
+
+def sample_group(
+    sqisign: SQIsign, comment: str, cases: Callable[[Sample, Stream], Iterator[Case]]
+) -> Group:
+    """Return a group of `verify` whose cases are made from the sample."""
+    return Group("verify", comment, lambda stream: cases(sample_of(sqisign), stream))

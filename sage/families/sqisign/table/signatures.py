@@ -72,6 +72,7 @@ def _special_keys(sqisign: SQIsign, stream: Stream) -> Iterator[Case]:
         ("hint_pk has the index 0", "HintZero", signer.key(I_sk, image, hint % 2), MESSAGE),
     ):
         yield sample.case(comment, flag, signer.sign(key, message, stream), message, valid=True)
+    yield sample.case("the same A_pk, now with the signer's hint", "", sample.claim, valid=True)
 
 
 def _messages(sqisign: SQIsign, stream: Stream) -> Iterator[Case]:
@@ -115,5 +116,5 @@ def groups(sqisign: SQIsign) -> list[Group | RandomGroup]:
 
 
 def message_group(sqisign: SQIsign) -> Group:
-    """Return the group that ends a file."""
+    """Return the group of awkward messages."""
     return Group("verify", "awkward messages", partial(_messages, sqisign))

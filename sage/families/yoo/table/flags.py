@@ -2,11 +2,12 @@
 
 from types import MappingProxyType
 
-from isokat.kat import zero_bytes
+from isokat.kat import forgeries, zero_bytes
 from isokat.kat.flags import Bug, Flag
 
 FLAGS = MappingProxyType(
     {
+        **forgeries.flags("digest picks|does not lead"),
         zero_bytes.FLAG: zero_bytes.MEANING,
         "ZeroInBatch": Flag(
             Bug.ARITHMETIC, "A zero has no inverse. It is reported by position and spoils no other."

@@ -1,7 +1,7 @@
 """Signatures that must not pass, each wrong in one way. Only small sets store them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 from isokat.backends.line import quadratic_line
 from isokat.backends.sidh import Isogenies
@@ -19,24 +19,42 @@ from isokat.protocols.yoo.identification import Response, Run
 
 # With fewer rounds or shorter hashes, a spoilt signature could pass by chance.
 _LEAST_ROUNDS, _LEAST_HASH_BYTES = 32, 4
+_MAX_DRAWS = 64
 
 
 class Forger:
-    """An honest signature with all that its signer knows, and ways to spoil it."""
+    """An honest signature with all that its signer knows, and ways to spoil it.
 
-    def __init__(self, yoo: Yoo, stream: Stream) -> None:
+    `repeated` is a secret and one run of it, which then stands in every round.
+    """
+
+    def __init__(
+        self,
+        yoo: Yoo,
+        stream: Stream,
+        repeated: tuple[bytes, Run] | None = None,
+        message: bytes = MESSAGE,
+    ) -> None:
         self.yoo, self.stream, self.format = yoo, stream, yoo.transform.format
-        self.secret, self.public, seed = draw_signer(yoo, stream)
-        scalars, orders = zip(*yoo.transform.coins(self.secret, MESSAGE, seed), strict=True)
-        self.runs = yoo.identification.commit_all(self.secret, scalars, batch_of(yoo))
-        self.rounds = yoo.transform.prove(self.public, MESSAGE, self.runs, orders)
+        secret, self.public, seed = draw_signer(yoo, stream)
+        scalars, orders = zip(*yoo.transform.coins(secret, message, seed), strict=True)
+        if repeated:
+            self.public, self.runs = yoo.public_key(repeated[0]), [repeated[1]] * len(orders)
+        else:
+            self.runs = yoo.identification.commit_all(secret, scalars, batch_of(yoo))
+        self.message = message
+        self.rounds = yoo.transform.prove(self.public, message, self.runs, orders)
         self.plain = self.format.encode(self.rounds, False)
-        self.compressed = yoo.compress(self.plain)
         self.last = len(self.rounds) - 1
+
+    @cached_property
+    def compressed(self) -> bytes:
+        """The signature's other form."""
+        return self.yoo.compress(self.plain)
 
     def case(self, comment: str, flag: str, signature: bytes, **changes: bytes) -> Case:
         """Return a case that is invalid unless it is a control."""
-        inputs = {"public": self.public, "message": MESSAGE, "signature": signature} | changes
+        inputs = {"public": self.public, "message": self.message, "signature": signature} | changes
         flags = [flag, "Compressed"] if signature[4:5] == b"C" else [flag]
         return Case(comment, inputs, flags, valid=flag == "Control")
 
@@ -51,17 +69,21 @@ class Forger:
         return self.format.encode(rounds, compressed)
 
     def with_run(self, number: int, run: Run, challenge: int) -> bytes:
-        """Sign with one run replaced, drawing orders until that round opens the challenge."""
+        """Sign with one run replaced, drawing orders until that round opens the challenge.
+
+        With a round or two, no orders may do so. The last that are drawn then stand.
+        """
         runs = [run if i == number else honest for i, honest in enumerate(self.runs)]
-        while True:
+        for _ in range(_MAX_DRAWS):
             orders = [self.stream.below(2) for _ in runs]
-            rounds = self.yoo.transform.prove(self.public, MESSAGE, runs, orders)
+            rounds = self.yoo.transform.prove(self.public, self.message, runs, orders)
             if rounds[number].challenge == challenge:
-                return self.format.encode(rounds, False)
+                break
+        return self.format.encode(rounds, False)
 
     def rehashed(self, comment: str, flag: str, **changes: bytes) -> Case:
         """Return the case in which the honest runs are signed under another key or message."""
-        given = {"public": self.public, "message": MESSAGE} | changes
+        given = {"public": self.public, "message": self.message} | changes
         orders = [self.stream.below(2) for _ in self.runs]
         rounds = self.yoo.transform.prove(given["public"], given["message"], self.runs, orders)
         return self.case(comment, flag, self.format.encode(rounds, False), **changes)
@@ -202,7 +224,8 @@ def _one_of_each(forger: Forger) -> Iterator[Case]:
     for comment, flag, challenge, run in wrong_runs(forger.yoo, forger.runs[forger.last]):
         if "j2" in comment:
             signature = forger.with_run(forger.last, run, challenge)
-            yield forger.case(f"round {forger.last}: {comment}", flag, signature)
+            if forger.format.decode(signature)[0][-1].challenge == challenge:
+                yield forger.case(f"round {forger.last}: {comment}", flag, signature)
     yield _other_challenge(forger, forger.last)
     if not is_small(forger.yoo):
         message = forger.stream.take(messages.LONGEST)

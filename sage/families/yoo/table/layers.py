@@ -6,7 +6,7 @@ from functools import partial
 from isokat.backends.line import quadratic_line
 from isokat.base.randomness import Stream
 from isokat.families.yoo.table.operations import batch_of, compression_of
-from isokat.families.yoo.table.samples import draw_signer, wrong_runs
+from isokat.families.yoo.table.samples import draw_signer, round_case, wrong_runs
 from isokat.fields.encoding import Pair, encode
 from isokat.kat.table import Case, Group, RandomGroup
 from isokat.protocols.sidh import SIDH
@@ -152,12 +152,7 @@ def _random_commitments(yoo: Yoo, streams: Sequence[Stream]) -> Iterator[Case]:
 def _checks(yoo: Yoo, stream: Stream) -> Iterator[Case]:
     secret, public, _ = draw_signer(yoo, stream)
     [honest] = _runs(yoo, stream, secret, 1)
-
-    def case(comment: str, flag: str, challenge: int, run: Run) -> Case:
-        response = yoo.transform.format.encode_response(yoo.identification.respond(run, challenge))
-        inputs = {"public": public, **run.commitment._asdict(), "challenge": challenge}
-        return Case(comment, inputs | {"response": response}, [flag], valid=flag == "Control")
-
+    case = partial(round_case, yoo, public)
     for challenge in (0, 1):
         yield case(f"an honest answer to challenge {challenge}", "Control", challenge, honest)
     for wrong in wrong_runs(yoo, honest):

@@ -8,6 +8,7 @@ from isokat.backends.sidh import Isogenies, Walk
 from isokat.base.randomness import Stream
 from isokat.families.yoo.table.operations import MAX_STORED_BYTES
 from isokat.fields.encoding import Pair, byte_length
+from isokat.kat.table import Case
 from isokat.protocols.yoo import Yoo
 from isokat.protocols.yoo.identification import Commitment, Run
 
@@ -41,9 +42,17 @@ def is_small(yoo: Yoo) -> bool:
     return yoo.transform.format.signature_bytes(yoo.parameters.rounds) <= MAX_STORED_BYTES
 
 
-def plus_p(value: Pair, p: int) -> Pair | None:
-    """Return the element with p added to its real part, if its bytes have room."""
-    return (value[0] + p, value[1]) if byte_length(value[0] + p) <= byte_length(p) else None
+def plus_p(value: Pair, p: int, part: int = 0) -> Pair | None:
+    """Return the element with p added to its real or imaginary part, if its bytes have room."""
+    larger = value[0] + p * (part == 0), value[1] + p * (part == 1)
+    return larger if byte_length(larger[part]) <= byte_length(p) else None
+
+
+def round_case(yoo: Yoo, public: bytes, comment: str, flag: str, challenge: int, run: Run) -> Case:
+    """Return a case of `check_round`, which is invalid unless it is a control."""
+    response = yoo.transform.format.encode_response(yoo.identification.respond(run, challenge))
+    inputs = {"public": public, **run.commitment._asdict(), "challenge": challenge}
+    return Case(comment, inputs | {"response": response}, [flag], valid=flag == "Control")
 
 
 def wrong_runs(yoo: Yoo, run: Run) -> Iterator[WrongRun]:

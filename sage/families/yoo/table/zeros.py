@@ -10,7 +10,7 @@ from isokat.kat.table import Case, Group, Values
 from isokat.kat.zero_bytes import FLAG, has_zero_byte_cases, with_zero_bytes
 from isokat.protocols.yoo import Yoo
 
-_PADDED = b"\0" + MESSAGE + b"\0"
+PADDED = b"\0" + MESSAGE + b"\0"
 
 
 def groups(yoo: Yoo) -> list[Group]:
@@ -53,15 +53,20 @@ def _lower(yoo: Yoo, op: str, stream: Stream) -> Iterator[Case]:
 
 def _signature(yoo: Yoo, stream: Stream) -> Iterator[Case]:
     secret = (b"\0" + stream.take(yoo.parameters.secret_bytes))[:-2] + b"\0"
-    inputs = {"secret": secret, "message": _PADDED, "seed": _PADDED}
+    inputs = {"secret": secret, "message": PADDED, "seed": PADDED}
     yield Case(
         "every input begins and ends with 00", inputs, [FLAG] + ["Slow"] * (not is_small(yoo))
     )
 
 
+def public_zero_secrets(yoo: Yoo) -> list[tuple[str, bytes]]:
+    """Return a comment and the secret of each public key that has a zero byte at an end."""
+    signers = _signers(yoo) if has_zero_byte_cases(yoo.parameters) else []
+    return [(comment, keys["secret"]) for comment, keys in signers if "public" in comment]
+
+
 def _verifications(yoo: Yoo, stream: Stream) -> Iterator[Case]:
-    for comment, keys in _signers(yoo):
-        if "public" in comment:
-            signature = yoo.sign(keys["secret"], _PADDED, stream.take(32))
-            inputs = {"public": keys["public"], "message": _PADDED, "signature": signature}
-            yield Case(comment, inputs, [FLAG])
+    for comment, secret in public_zero_secrets(yoo):
+        signature = yoo.sign(secret, PADDED, stream.take(32))
+        inputs = {"public": yoo.public_key(secret), "message": PADDED, "signature": signature}
+        yield Case(comment, inputs, [FLAG])
