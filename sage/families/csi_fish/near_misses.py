@@ -17,6 +17,7 @@ from isokat.families.csi_fish.samples import (
     is_toy,
     response_at,
     shifted,
+    special_messages,
     with_response,
 )
 from isokat.kat import forgeries, zero_bytes
@@ -236,6 +237,13 @@ def _long_messages(fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
     return (case for case in cases if not (fish.parameters.is_merkle and TWIN in case.flags))
 
 
+def _message_twins(fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
+    """A set that does not store its awkward messages has no stored twins of them either."""
+    signer = _Signer(fish, stream)
+    valid = [signer.signed(m, comment=comment) for comment, m in special_messages(stream).items()]
+    return forgeries.twins_of(valid, lambda case: [*twins(fish, case), *_malformed(fish, case)])
+
+
 def groups(fish: CSIFiSh) -> list[Group]:
     """As with the other forgeries, `crosscheck` computes some of them for the larger sets."""
 
@@ -252,5 +260,6 @@ def groups(fish: CSIFiSh) -> list[Group]:
         group("forgeries directly after their signature", partial(_state, slice(3))),
         group("more forgeries after their signature", partial(_state, slice(3, None)), small),
         group("long messages", _long_messages),
+        *[group("twins of awkward messages", _message_twins, False)] * (not small),
         forgeries.malformed_twins(fish.parameters, partial(_malformed, fish)),
     ]

@@ -16,12 +16,13 @@ from isokat.protocols.inputs import read_bytes
 
 
 class Remembering(CSIFiSh):
-    """Serves one batch of cases that are nearly alike, and does no walk or slow hash twice."""
+    """Serves one batch of cases that are nearly alike, and repeats no walk, test or slow hash."""
 
     def __init__(self, parameters: SetLike, *, backend: str) -> None:
         super().__init__(parameters, backend=backend)
         self._walked: dict[tuple[int, int], int] = {}
         self._format.challenges = cache(self._format.challenges)  # type: ignore[method-assign]
+        self._csidh.require_valid = cache(self._csidh.require_valid)  # type: ignore[method-assign]
 
     def actions(self, pairs: Iterable[tuple[Any, Any]]) -> list[int]:
         pairs = list(pairs)

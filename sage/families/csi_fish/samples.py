@@ -7,6 +7,7 @@ from typing import NamedTuple
 from isokat.base.byte_strings import cut
 from isokat.base.randomness import Stream
 from isokat.families.csi_fish.operations import format_of
+from isokat.kat.messages import awkward_messages
 from isokat.protocols.csi_fish import CSIFiSh
 from isokat.protocols.csi_fish_format import (
     DIGEST_BYTES,
@@ -22,6 +23,7 @@ STORED_CURVES = 16
 ORDINARY = 1
 """A = 1 is an ordinary curve at both primes."""
 
+_RATE = 168  # of SHAKE128
 _TRIES_FOR_A_REPEAT = 32
 
 
@@ -55,6 +57,11 @@ def slow(fish: CSIFiSh) -> list[str]:
 def seed_bytes(fish: CSIFiSh) -> int:
     """Return how many random bytes a key takes."""
     return SEED_BYTES * (1 + fish.parameters.is_merkle)
+
+
+def special_messages(stream: Stream) -> dict[str, bytes]:
+    """Return the messages that a hash may get wrong, by their comments."""
+    return {"an empty message": b"", **awkward_messages(stream, _RATE)}
 
 
 @lru_cache(maxsize=4)

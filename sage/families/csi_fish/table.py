@@ -8,19 +8,26 @@ from types import MappingProxyType
 from isokat.base.randomness import Stream
 from isokat.families.csi_fish import forgeries, near_misses
 from isokat.families.csi_fish.operations import OPERATIONS, format_of
-from isokat.families.csi_fish.samples import is_small, is_toy, sample, seed_bytes, signed, slow
+from isokat.families.csi_fish.samples import (
+    is_small,
+    is_toy,
+    sample,
+    seed_bytes,
+    signed,
+    slow,
+    special_messages,
+)
 from isokat.kat import zero_bytes
 from isokat.kat.flags import Bug, Flag
-from isokat.kat.forgeries import LONG_MESSAGE, twins_of, with_twins
+from isokat.kat.forgeries import LONG_MESSAGE, with_twins
 from isokat.kat.forgeries import flags as forgery_flags
-from isokat.kat.messages import awkward_messages, long_message
+from isokat.kat.messages import long_message
 from isokat.kat.table import Case, Group, OperationTable, RandomGroup
 from isokat.protocols.csi_fish import CSIFiSh
 from isokat.protocols.csi_fish_format import DIGEST_BYTES, NODE_BYTES, SEED_BYTES, expand
 
 # Other challenges open other nodes, so a forged Merkle signature may also have the wrong length.
 _MISMATCH = "does not match|wrong length: the signature"
-_RATE = 168  # of SHAKE128
 
 FLAGS = MappingProxyType(
     {
@@ -154,7 +161,7 @@ def _signatures(fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
 
 def _messages(fish: CSIFiSh, op: str, stream: Stream) -> Iterator[Case]:
     known, flags = sample(fish), ["MessageLength", *slow(fish)]
-    for comment, message in {"an empty message": b"", **awkward_messages(stream, _RATE)}.items():
+    for comment, message in special_messages(stream).items():
         signature = {"signature": signed(fish, message, known.commitments)}
         if op == "sign":
             given = {"secret": known.secret, "message": message, "seed": known.coins}
@@ -193,7 +200,6 @@ def _groups(fish: CSIFiSh) -> list[Group | RandomGroup]:
         Group("node", "inner nodes and leaves", partial(_nodes, fish)),
         Group("opening", "the nodes that a signature holds", partial(_openings, fish)),
     ]
-    twins = partial(near_misses.twins, fish)
     groups: list[Group | RandomGroup] = [
         Group("draw", "from a seed to a class", partial(_draws, fish)),
         Group("digest", "the hash of message and commitments", partial(_digests, fish)),
@@ -216,16 +222,7 @@ def _groups(fish: CSIFiSh) -> list[Group | RandomGroup]:
         Group("sign", "a long message", partial(_long_message, fish), stored=is_small(fish)),
         *near_misses.groups(fish),
     ]
-    if not is_small(fish):
-        groups.append(
-            Group(
-                "verify",
-                "twins of awkward messages",
-                lambda stream: twins_of(_messages(fish, "verify", stream), twins),
-                stored=False,
-            )
-        )
-    return with_twins(groups, "verify", twins)
+    return with_twins(groups, "verify", partial(near_misses.twins, fish))
 
 
 TABLE = OperationTable(

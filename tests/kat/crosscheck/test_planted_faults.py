@@ -14,10 +14,12 @@ def test_the_manual_and_the_classes_cover_every_fault():
     assert {name.rstrip("abc") for name in CLASSES} >= expected
 
 
-# A verifier of yoo-toy is sent 10,000 flipped bits.
+SLOW = ("G7", "G9", "H19a")
+
+
 @pytest.mark.parametrize(
     "row",
-    [pytest.param(r, id=r[0], marks=[pytest.mark.slow] * (r[0] in ("G7", "G9"))) for r in ROWS],
+    [pytest.param(r, id=r[0], marks=[pytest.mark.slow] * (r[0] in SLOW)) for r in ROWS],
 )
 def test_the_stored_vectors_catch_it(row):
     fault, _, name, op, flag, diagnoses = row

@@ -24,12 +24,12 @@ class ShortLengthSigner(OnOurs):
 
 
 class Caching(OnOurs):
-    """Accepts at once what it accepted in the call before, and forgets the message."""
+    """Accepts at once what it accepted in the call before, but for the message's last byte."""
 
     last = None
 
     def remembered(self, public, message, signature):
-        return public, signature
+        return public, message[:-1], signature
 
     def verify(self, *inputs):
         is_valid = self.remembered(*inputs) == self.last or self.ours.verify(*inputs)

@@ -180,10 +180,8 @@ def _unreduced(yoo: Yoo, stream: Stream) -> Iterator[Case]:
         if not A:
             continue
         forger = Forger(yoo, stream, signers[best])
-        run, comment = (
-            forger.runs[0],
-            f"p is added to the {('real', 'imaginary')[part]} part of {name}",
-        )
+        run, half = forger.runs[0], ("real", "imaginary")[part]
+        comment = f"p is added to the {half} part of {name}"
         if best != shown:
             shown = best
             yield forger.case(
@@ -204,10 +202,8 @@ def _unreduced(yoo: Yoo, stream: Stream) -> Iterator[Case]:
 
 def _in_both_ways(forger: Forger, comment: str, challenge: int, run: Run) -> Iterator[Case]:
     """Change the last round with that challenge. The rounds before it have the value unchanged."""
-    number, response = (
-        forger.last_with(challenge),
-        forger.yoo.identification.respond(run, challenge),
-    )
+    number = forger.last_with(challenge)
+    response = forger.yoo.identification.respond(run, challenge)
     round = forger.rounds[number]._replace(commitment=run.commitment, response=response)
     yield forger.case(f"{comment}, and not hashed", "OutOfRange", forger.with_round(number, round))
     yield forger.case(
@@ -216,8 +212,9 @@ def _in_both_ways(forger: Forger, comment: str, challenge: int, run: Run) -> Ite
 
 
 def _state(yoo: Yoo, stream: Stream) -> Iterator[Case]:
-    """The first four change the end of each input."""
-    forger, size = _forger(yoo, stream), 2 * yoo.parameters.field_bytes
+    """The first four change the end of each input. Where no file holds it, the message is long."""
+    message = MESSAGE if is_small(yoo) else messages.long_message(stream)
+    forger, size = _forger(yoo, stream, message=message), 2 * yoo.parameters.field_bytes
     plain, case, public = forger.plain, forger.case, forger.public
     valid = case("the honest signature", "Control", plain)
     other_end, other_start = forgeries.other_messages(valid, "OtherMessage")
