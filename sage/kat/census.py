@@ -65,12 +65,9 @@ class Census:
     def notes(self, first_number: int, usual_total: int | None) -> Iterator[str]:
         """Say what is missing or recurs."""
         low, high = self._ends
-        is_whole = self.total == usual_total  # a stored file leaves some numbers unused
-        if (
-            self._numbers
-            and not is_whole
-            and (missing := high - min(low, first_number) + 1 - self._numbers)
-        ):
+        if self.total == usual_total:
+            return  # a stored file skips some numbers, and repeats some cases
+        if self._numbers and (missing := high - min(low, first_number) + 1 - self._numbers):
             yield f"Gaps: {missing} values of {self._number_name} below {high} are missing."
         if usual_total is not None and self.total < usual_total:
             yield f"A short file: {self.total} records, where the usual one has {usual_total}."

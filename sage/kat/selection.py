@@ -18,6 +18,8 @@ from isokat.kat.transcoding import key_space_vectors, ordered_vectors, transcode
 from isokat.kat.writers import Order
 from isokat.parameters import ParameterSet
 
+_LONG_INPUT = 10**5
+
 WITNESSES = "smoke.json"
 """In a family's folder: the `labels` of cases that catch its planted faults."""
 
@@ -80,10 +82,14 @@ def cover(vectors: Sequence[Vector], witnesses: Collection[int] = ()) -> set[int
     """Add to the witnesses the numbers of cases that meet every aim. None of those is spare.
 
     The choice is greedy, and prefers an input with few zeros, since it runs more of a program.
+    It avoids a long one, which a small device has no room for.
     """
     aims = {vector.test["tcId"]: _aims(vector) for vector in vectors}
     written = {vector.test["tcId"]: json.dumps(vector.test["input"]) for vector in vectors}
-    density = {number: len(text) - text.count("0") for number, text in written.items()}
+    density = {
+        number: len(text) - text.count("0") if len(text) < _LONG_INPUT else 0
+        for number, text in written.items()
+    }
     chosen = set(witnesses)
     unmet = set().union(*aims.values()).difference(*(aims[number] for number in chosen))
     while unmet:

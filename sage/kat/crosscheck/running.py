@@ -28,9 +28,8 @@ from isokat.kat.crosscheck.report import Report, Smallest
 from isokat.kat.crosscheck.sending import Run
 from isokat.kat.crosscheck.session import DEFAULT_REPEATS, Peer, Session
 from isokat.kat.crosscheck.shrinking import shrink
-from isokat.kat.crosscheck.tally import Tally
 from isokat.kat.crosscheck.traces import trace_of_failure
-from isokat.kat.crosscheck.trials import FAULTS, Observation, Outcome, Trial, incident_of
+from isokat.kat.crosscheck.trials import FAULTS, Observation, incident_of
 from isokat.kat.encoding import encoding_for
 from isokat.kat.library.loading import Library, load
 from isokat.kat.table import scheme_for
@@ -153,8 +152,8 @@ def report_of(run: Run, rerun: list[str]) -> Report:
             key=lambda o: (id(o) in explained, layers.index(o.trial.op), rules.size(o.trial)),
         )
         shrunk = shrink(session, first) if first.failed and session.can_shrink else first
-        cases = [first.trial.name, *_control(tally, first.trial)]
-        smallest = _replays(session, shrunk, [*rerun, *(f"--case={case}" for case in cases)])
+        cases = [first.trial.name, *tally.control(first.trial)]
+        smallest = _replays(session, shrunk, rerun, cases)
         smallest = smallest._replace(trace=trace_of_failure(session, shrunk))
     ending = session.peer.finish()
     return Report(
@@ -175,16 +174,11 @@ def report_of(run: Run, rerun: list[str]) -> Report:
     )
 
 
-def _control(tally: Tally, failed: Trial) -> list[str]:
-    """Name a like valid case that passed, where a refusal alone would show nothing."""
-    if failed.valid and not failed.options:
-        return []
-    passed = (o.trial for o in tally.kept if o.outcome is Outcome.PASSED)
-    return [trial.name for trial in passed if trial.variant == failed.variant and trial.valid][:1]
-
-
-def _replays(session: Session, observation: Observation, rerun: list[str]) -> Smallest:
+def _replays(
+    session: Session, observation: Observation, rerun: list[str], cases: list[str]
+) -> Smallest:
     trial, command = observation.trial, session.peer.command
+    rerun = [*rerun, *(f"--case={case}" for case in cases)]
     request = {"id": 1, "set": session.set_name, "op": trial.op, "input": trial.input}
     request |= session.rules.request_members(trial)
     if own := session.replay(observation, rerun):
@@ -194,9 +188,9 @@ def _replays(session: Session, observation: Observation, rerun: list[str]) -> Sm
         listed = ", ".join(repr(codec.read(trial.input[name], name)) for name, codec in arguments)
         options = "".join(f", {name}={trial.input[name]!r}" for name in trial.options)
         call = f"implementation.{trial.op}({listed}{options})"
-        case = f"crosscheck({session.set_name!r}, implementation, cases=[{trial.name!r}], ...)"
+        again = f"crosscheck({session.set_name!r}, implementation, cases={cases}, ...)"
         return Smallest(
-            observation, request, call if len(call) < _MAX_REPLAY_LENGTH else case, None
+            observation, request, call if len(call) < _MAX_REPLAY_LENGTH else again, again
         )
     again = shlex.join([*rerun, "--", *command])
     line = f"printf '%s\\n' {shlex.quote(json.dumps(request))} | {shlex.join(command)}"

@@ -50,6 +50,8 @@ class Tally:
         self.progress: dict[str, OperationProgress] = defaultdict(OperationProgress)
         self.kept: list[Observation] = []
         self._bytes: Counter[tuple[str, Outcome]] = Counter()
+        self._last_valid: dict[tuple[str, str], str] = {}
+        self._valid_before: dict[str, str | None] = {}
 
     def count(self, op: str, group: str, outcome: Outcome) -> None:
         """Count a case that was not sent."""
@@ -64,9 +66,19 @@ class Tally:
             self.policies[trial.op, observation.remark] += 1
         if outcome is Outcome.PASSED and trial.valid:
             self.confirmed[trial.op] += 1
+            self._last_valid[trial.variant] = trial.name
         if outcome in (Outcome.PASSED, *FAULTS) and self._bytes[trial.op, outcome] < KEPT_BYTES:
             self._bytes[trial.op, outcome] += observation.size
             self.kept.append(observation)
+            self._valid_before[trial.name] = self._last_valid.get(trial.variant)
+
+    def control(self, failed: Trial) -> list[str]:
+        """Name the last like valid case that passed before a kept failure, or else a later one.
+
+        A refusal alone would show nothing, and a fault of state needs the case before.
+        """
+        name = self._valid_before.get(failed.name) or self._last_valid.get(failed.variant)
+        return [name] if name and (failed.options or not failed.valid) else []
 
     def has_policy(self, op: str) -> bool:
         """Tell whether a case of the operation was a policy."""

@@ -1,3 +1,6 @@
+import re
+from ast import literal_eval
+
 import pytest
 
 from isokat.kat.crosscheck import crosscheck
@@ -58,3 +61,10 @@ def test_our_own_answers_pass_every_case(name):
     report = crosscheck(name, Ours(name), repeats=1)
     assert report.passed
     assert report.counts["passed"] == sum(report.counts.values())
+
+
+def test_the_cases_that_a_report_names_show_a_fault_of_state_again():
+    report = crosscheck("sqisign-toy", CLASSES["Q35b"]("sqisign-toy"), ops="verify")
+    cases = re.search(r"cases=(\[.*\])", report.smallest.rerun)[1]
+    again = crosscheck("sqisign-toy", CLASSES["Q35b"]("sqisign-toy"), cases=literal_eval(cases))
+    assert (again.counts["passed"], again.counts["failed"]) == (1, 1)

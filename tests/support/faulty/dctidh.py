@@ -134,3 +134,9 @@ class D10(Sound):
 
     def hello(self):
         return {"ops": ["validate"]}
+
+
+class D11(Sound):
+    def _peer(self, public):
+        A, u = decode_public(public, self.parameters)
+        return super()._peer(encode_public(A, u % 2**16, self.parameters))
