@@ -25,6 +25,7 @@ LAYERS = [
     {"parameters"},
     {"class_groups", "native"},
     {"backends"},
+    {"deuring"},
     {"isogenies"},
     {"protocols"},
     {"checks", "kat"},
@@ -57,7 +58,8 @@ def test_imports_run_one_way():
             assert top != "sage", f"{path} must reach Sage through isokat._sage"
             if top == "isokat":
                 assert rest[0] == own or layer[rest[0]] < layer[own], f"{path} imports {rest[0]}"
-                assert rest[0] != "native" or own == "backends", f"{path} imports native"
+                is_backend = own == "backends" or path.name.startswith("backend")
+                assert rest[0] != "native" or is_backend, f"{path} imports native"
 
 
 def test_the_folders_are_not_packages_under_their_own_names():

@@ -2,7 +2,7 @@
 
 
 cdef class Pairings:
-    """backends/torsion.py."""
+    """backends/torsion_loops.py."""
 
     cdef Field field
     cdef size_t ell, e

@@ -1,5 +1,5 @@
 # dCTIDH's seeds: the test of sage/curves/dctidh_seeds.py over either walker, and the powers that
-# sage/backends/dctidh_sieve.py needs. The action itself is `ClassAction.act_fastest`.
+# sage/protocols/dctidh/backend_sieve.py needs. The action itself is `ClassAction.act_fastest`.
 
 
 cdef class SeedTest:

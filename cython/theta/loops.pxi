@@ -1,4 +1,4 @@
-# The loops of SQIsign and of theta chains over F_p(i): backends/sqisign_native.py uses them.
+# The loops of SQIsign and of theta chains over F_p(i), for protocols/sqisign/backend_native.py.
 
 
 cdef void signed_root(Field K, limb *r, const limb *a, scalar quarter) noexcept nogil:

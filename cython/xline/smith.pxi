@@ -1,4 +1,4 @@
-# Diffie-Hellman on the x-line with Smith's endomorphism: backends/xline.py.
+# Diffie-Hellman on the x-line with Smith's endomorphism: protocols/xline/backend.py.
 
 
 cdef enum:

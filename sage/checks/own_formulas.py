@@ -15,7 +15,7 @@ from isokat.curves.formula import Formula, WrongFormulaError
 from isokat.curves.xline import DoublingConstants, XPoint
 from isokat.fields.counting import Cost
 from isokat.protocols.csidh import CSIDH
-from isokat.protocols.csidh_trace import CountedAction, count_action
+from isokat.protocols.csidh.counting import CountedAction, count_action
 from isokat.protocols.inputs import read_list
 
 MAX_DEGREE = 11

@@ -1,7 +1,7 @@
 """The points from which compression builds a torsion basis of y^2 = x^3 + a x^2 + x.
 
 Both parties must find the same basis from the curve alone. Which candidates are kept is decided
-in `isokat.protocols.torsion`.
+in `isokat.backends.torsion_groups`.
 """
 
 from isokat.curves.xline import y_squared

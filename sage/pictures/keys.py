@@ -7,8 +7,10 @@ from isokat.base.errors import InputError, brief
 from isokat.base.tables import Table
 from isokat.fields.encoding import Value, to_value
 from isokat.parameters.families.sidh import other_side
-from isokat.protocols import CSIDH, SIDH, SIKE, XLineDH, Yoo, sidh_keys, xline_keys
-from isokat.protocols.csidh_keys import read_two_torsion
+from isokat.protocols import CSIDH, SIDH, SIKE, XLineDH, Yoo
+from isokat.protocols.csidh.keys import read_two_torsion
+from isokat.protocols.sidh import keys as sidh_keys
+from isokat.protocols.xline import keys as xline_keys
 
 Rows = Iterator[tuple[str, object]]
 

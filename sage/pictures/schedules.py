@@ -8,7 +8,7 @@ from isokat.base.errors import InputError
 from isokat.parameters.registry import SetLike
 from isokat.pictures.canvas import BLUE, ORANGE, SKY, Axes, Picture, legend, listed, panels
 from isokat.protocols.csidh import CSIDH
-from isokat.protocols.csidh_trace import CountedStep, count_action
+from isokat.protocols.csidh.counting import CountedStep, count_action
 
 MAX_KEYS = 12
 

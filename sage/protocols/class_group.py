@@ -21,7 +21,7 @@ from isokat.parameters.registry import SetLike, lookup
 from isokat.parameters.schedule import MAX_STEPS_PER_PRIME, is_list
 from isokat.protocols import class_group_file
 from isokat.protocols.csidh import CSIDH
-from isokat.protocols.csidh_keys import listed_by_prime
+from isokat.protocols.csidh.keys import listed_by_prime
 
 MAX_EXPONENT_BITS = 8192
 

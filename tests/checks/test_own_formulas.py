@@ -11,7 +11,7 @@ from isokat.curves.costello_hisil import evaluate
 from isokat.curves.image_curve import by_castryck, by_meyer_reith
 from isokat.fields import Cost
 from isokat.protocols import CSIDH, count_action
-from isokat.protocols.csidh_algorithms import ALGORITHMS
+from isokat.protocols.csidh.algorithms import ALGORITHMS
 
 
 def scheme(algorithm):

@@ -21,7 +21,7 @@ from isokat.curves.weierstrass import WeierstrassCurve
 from isokat.curves.xline import DoublingConstants, montgomery_curve, x_point
 from isokat.fields import count, encode, prime_field, quadratic_field, semi_reduced
 from isokat.protocols import CSIDH
-from isokat.protocols.csidh_keys import CurveWithTwoTorsion, TwoTorsionKey, read_two_torsion
+from isokat.protocols.csidh.keys import CurveWithTwoTorsion, TwoTorsionKey, read_two_torsion
 
 F = prime_field(419)
 

@@ -16,7 +16,7 @@ from isokat.fields import count, quadratic_field
 from isokat.fields.finite import from_value
 from isokat.native import core
 from isokat.parameters import from_definition, lookup
-from isokat.protocols.sidh import SIDH, STRATEGIES
+from isokat.protocols.sidh.scheme import SIDH, STRATEGIES
 from isokat.reproduce.papers.esidh.model import Model, step_costs
 
 

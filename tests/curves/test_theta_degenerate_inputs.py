@@ -7,14 +7,14 @@ import pytest
 
 from isokat.backends.elements import element_field
 from isokat.backends.line import quadratic_line
-from isokat.backends.sqisign import ReadableVerifier
-from isokat.backends.sqisign_native import NativeVerifier
 from isokat.backends.theta import NativeChains, Product, ReferenceChains, outcome
 from isokat.base.errors import RefusedError
 from isokat.base.randomness import Stream
 from isokat.curves.supersingular import is_supersingular
 from isokat.curves.theta.chain import split
 from isokat.parameters.families.sqisign import SqisignParameters
+from isokat.protocols.sqisign.backend import ReadableVerifier
+from isokat.protocols.sqisign.backend_native import NativeVerifier
 
 P = 191
 

@@ -20,8 +20,8 @@ from isokat.families.xline.checks.oracle import FullPoints
 from isokat.fields import count, prime_field, quadratic_field, to_value
 from isokat.fields.finite import from_value
 from isokat.parameters import lookup
-from isokat.protocols.forerunners import Forerunner
-from isokat.protocols.xline_dh import XLineDH
+from isokat.protocols.xline import XLineDH
+from isokat.protocols.xline.forerunners import Forerunner
 from support.costs import documented_cost
 
 FULL = lookup("chs-127")

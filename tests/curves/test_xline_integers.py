@@ -13,7 +13,7 @@ from isokat.families.xline.table.samples import edge_scalars
 from isokat.fields import semi_reduced
 from isokat.native import core
 from isokat.parameters import lookup
-from isokat.protocols.xline_dh import XLineDH
+from isokat.protocols.xline import XLineDH
 
 FULL = lookup("chs-127")
 P = FULL.p

@@ -11,7 +11,7 @@ from isokat.kat import encoding_for, generate, stored_vectors, zero_bytes
 from isokat.kat.table import table_of
 from isokat.kat.transcoding import transcode
 from isokat.parameters import built_in_sets, lookup
-from isokat.protocols.sike import masked
+from isokat.protocols.sike.scheme import masked
 from support.faulty import Ours
 from support.paths import ROOT
 

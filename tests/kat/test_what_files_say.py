@@ -14,7 +14,7 @@ from isokat.kat.table import scheme_for, table_of
 from isokat.kat.wire import write_fields
 from isokat.parameters import built_in_sets, lookup
 from isokat.parameters.families.sidh import other_side
-from isokat.protocols.sidh_keys import decode_public
+from isokat.protocols.sidh.keys import decode_public
 from support.paths import ROOT
 
 NAMES = [parameters.name for parameters in built_in_sets()]

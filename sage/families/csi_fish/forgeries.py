@@ -20,7 +20,7 @@ from isokat.families.csi_fish.samples import (
 from isokat.kat import zero_bytes
 from isokat.kat.table import Case, Group
 from isokat.protocols.csi_fish import CSIFiSh
-from isokat.protocols.csi_fish_format import DIGEST_BYTES, NODE_BYTES
+from isokat.protocols.csi_fish.format import DIGEST_BYTES, NODE_BYTES
 
 
 class _Forger:

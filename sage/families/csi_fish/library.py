@@ -9,7 +9,7 @@ from isokat.kat.crosscheck.library.signatures import SignatureBinding
 from isokat.kat.library.calling import Convention, Success
 from isokat.kat.library.interface import Bound
 from isokat.kat.library.signatures import SignatureInterface, Sizes
-from isokat.protocols.csi_fish_format import DIGEST_BYTES, NODE_BYTES, SEED_BYTES, Format
+from isokat.protocols.csi_fish.format import DIGEST_BYTES, NODE_BYTES, SEED_BYTES, Format
 
 _AUTHORS = {
     "csifish_keygen": Convention("pk sk", Success.VOID),

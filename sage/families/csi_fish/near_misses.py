@@ -24,7 +24,7 @@ from isokat.kat import forgeries, zero_bytes
 from isokat.kat.forgeries import NEAR_MISS, TWIN, WORD, changed
 from isokat.kat.table import Case, Group
 from isokat.protocols.csi_fish import CSIFiSh
-from isokat.protocols.csi_fish_format import NODE_BYTES, SEED_BYTES, Tree
+from isokat.protocols.csi_fish.format import NODE_BYTES, SEED_BYTES, Tree
 
 _MESSAGE = b"isokat: CSI-FiSh"
 _COMPARED_CURVES = 400

@@ -11,7 +11,7 @@ from isokat.kat.table import Operation, Trace, Values
 from isokat.kat.wire import BOOLEAN, BYTES, INTEGER, SMALL_INTEGER, list_of
 from isokat.parameters.registry import SetLike
 from isokat.protocols.csi_fish import CSIFiSh
-from isokat.protocols.csi_fish_format import DIGEST_BYTES, SEED_BYTES, Challenge, Format, Tree
+from isokat.protocols.csi_fish.format import DIGEST_BYTES, SEED_BYTES, Challenge, Format, Tree
 from isokat.protocols.inputs import read_bytes
 
 

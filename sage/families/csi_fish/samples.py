@@ -9,7 +9,7 @@ from isokat.base.randomness import Stream
 from isokat.families.csi_fish.operations import format_of
 from isokat.kat.messages import awkward_messages
 from isokat.protocols.csi_fish import CSIFiSh
-from isokat.protocols.csi_fish_format import (
+from isokat.protocols.csi_fish.format import (
     DIGEST_BYTES,
     NODE_BYTES,
     SEED_BYTES,

@@ -24,7 +24,7 @@ from isokat.kat.forgeries import flags as forgery_flags
 from isokat.kat.messages import long_message
 from isokat.kat.table import Case, Group, OperationTable, RandomGroup
 from isokat.protocols.csi_fish import CSIFiSh
-from isokat.protocols.csi_fish_format import DIGEST_BYTES, NODE_BYTES, SEED_BYTES, expand
+from isokat.protocols.csi_fish.format import DIGEST_BYTES, NODE_BYTES, SEED_BYTES, expand
 
 # Other challenges open other nodes, so a forged Merkle signature may also have the wrong length.
 _MISMATCH = "does not match|wrong length: the signature"

@@ -17,8 +17,8 @@ from isokat.fields.finite import prime_field
 from isokat.parameters.families.csidh import CsidhParameters
 from isokat.parameters.families.csurf import CsurfParameters
 from isokat.protocols.csidh import CSIDH
-from isokat.protocols.csidh_keys import read_residue
-from isokat.protocols.csurf import ALGORITHMS, CSURF
+from isokat.protocols.csidh.csurf import ALGORITHMS, CSURF
+from isokat.protocols.csidh.keys import read_residue
 
 
 def checks(parameters: CsurfParameters, options: Options) -> list[CheckStep]:

@@ -9,7 +9,7 @@ from isokat.fields.ring import Element
 from isokat.kat import layers
 from isokat.kat.table import Operation, Trace, Values
 from isokat.kat.wire import BOOLEAN, INTEGER, SMALL_INTEGER, TEXT, list_of
-from isokat.protocols.csurf import CSURF
+from isokat.protocols.csidh.csurf import CSURF
 
 
 def line_of(csurf: CSURF) -> Line[int]:

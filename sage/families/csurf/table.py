@@ -14,7 +14,7 @@ from isokat.fields.plain import PlainField
 from isokat.kat import layers, zero_bytes
 from isokat.kat.flags import FIELD_FLAGS, Bug, Flag
 from isokat.kat.table import Case, Group, OperationTable, RandomGroup
-from isokat.protocols.csurf import ALGORITHMS, CSURF
+from isokat.protocols.csidh.csurf import ALGORITHMS, CSURF
 
 _TOY_LIMIT = 2**10
 _COUNTING_LIMIT = 2**16

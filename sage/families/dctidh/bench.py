@@ -2,7 +2,7 @@
 
 from isokat.benchmarks.running import Contest
 from isokat.protocols.dctidh import DCTIDH
-from isokat.protocols.dctidh_keys import encode_public
+from isokat.protocols.dctidh.keys import encode_public
 
 
 def contests() -> list[Contest]:

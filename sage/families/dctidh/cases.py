@@ -12,7 +12,7 @@ from isokat.families.dctidh.samples import Samples
 from isokat.kat import layers, zero_bytes
 from isokat.kat.table import Case, Group, RandomGroup
 from isokat.protocols.dctidh import DCTIDH
-from isokat.protocols.dctidh_keys import encode_curve
+from isokat.protocols.dctidh.keys import encode_curve
 
 _TOY_CASES = 128
 _SEARCHED_SLOTS = 16

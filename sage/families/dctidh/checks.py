@@ -5,7 +5,6 @@ from functools import partial
 from itertools import combinations, product
 from math import comb, log2, prod
 
-from isokat.backends.dctidh import seeded_action, slot_results
 from isokat.base.errors import IsokatError
 from isokat.base.randomness import Stream
 from isokat.base.standing import Standing
@@ -18,7 +17,8 @@ from isokat.curves.dctidh_layout import Choice, Layout, Run
 from isokat.curves.matryoshka import matryoshka
 from isokat.curves.xline import DoublingConstants, XPoint, to_coefficient
 from isokat.parameters.families.dctidh import DctidhParameters, require_sound_shape
-from isokat.protocols.dctidh_keys import random_key
+from isokat.protocols.dctidh.backend import seeded_action, slot_results
+from isokat.protocols.dctidh.keys import random_key
 
 _EXHAUSTIVE_KEYS = 2000
 _EXHAUSTIVE_BITS = 64

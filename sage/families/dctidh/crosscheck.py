@@ -14,7 +14,7 @@ from isokat.kat.crosscheck.trials import Observation, Trial
 from isokat.kat.table import Values
 from isokat.parameters.families.dctidh import DctidhParameters
 from isokat.protocols.dctidh import DCTIDH
-from isokat.protocols.dctidh_keys import decode_public, decode_secret, encode_public, encode_secret
+from isokat.protocols.dctidh.keys import decode_public, decode_secret, encode_public, encode_secret
 
 Conversion = Callable[[Sequence[Choice]], Sequence[tuple[int, int]]]
 

@@ -9,7 +9,7 @@ from isokat.curves.dctidh_layout import Choice
 from isokat.kat.encoding import Encoding
 from isokat.kat.table import Operation, Scheme, Trace, Values
 from isokat.parameters.families.dctidh import DctidhParameters
-from isokat.protocols.dctidh_keys import decode_secret, encode_secret
+from isokat.protocols.dctidh.keys import decode_secret, encode_secret
 
 
 @dataclass(frozen=True)

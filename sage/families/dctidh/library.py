@@ -17,7 +17,7 @@ from isokat.kat.transcoding import computed_test
 from isokat.kat.wire import Json
 from isokat.parameters.families.dctidh import SEED_BYTES
 from isokat.protocols.dctidh import DCTIDH
-from isokat.protocols.dctidh_keys import decode_secret, encode_public, encode_secret
+from isokat.protocols.dctidh.keys import decode_secret, encode_public, encode_secret
 
 ROUND_TRIPS = 3
 

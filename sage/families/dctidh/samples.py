@@ -7,13 +7,13 @@ from math import prod
 from types import MappingProxyType
 from typing import NamedTuple
 
-from isokat.backends.dctidh import SeededAction, seeded_action
 from isokat.backends.line import prime_line
 from isokat.base.randomness import Stream
 from isokat.curves.dctidh_layout import Choice
 from isokat.parameters.families.dctidh import SETS
 from isokat.protocols.dctidh import DCTIDH
-from isokat.protocols.dctidh_keys import encode_public, encode_secret, random_key
+from isokat.protocols.dctidh.backend import SeededAction, seeded_action
+from isokat.protocols.dctidh.keys import encode_public, encode_secret, random_key
 
 _TOY_BITS = 32
 _TOY_SEEDS = 1000

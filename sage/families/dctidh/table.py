@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from isokat.backends.dctidh import seeded_action
 from isokat.backends.line import Line, prime_line
 from isokat.base.errors import InvalidCurveError, RefusedError
 from isokat.families.dctidh.cases import groups
@@ -12,7 +11,8 @@ from isokat.kat import layers
 from isokat.kat.table import Operation, OperationTable, Trace, Values
 from isokat.kat.wire import BOOLEAN, BYTES, INTEGER, SMALL_INTEGER, TEXT, list_of
 from isokat.protocols.dctidh import DCTIDH
-from isokat.protocols.dctidh_keys import decode_public, encode_curve, encode_public
+from isokat.protocols.dctidh.backend import seeded_action
+from isokat.protocols.dctidh.keys import decode_public, encode_curve, encode_public
 
 _SIGNS = {"signs": TEXT}
 

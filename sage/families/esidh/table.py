@@ -9,7 +9,7 @@ from isokat.families.sidh.table import exchanges, extremes, layers, validation
 from isokat.kat.flags import Bug, Flag
 from isokat.kat.table import Case, Group, Operation, OperationTable, RandomGroup, Values
 from isokat.kat.wire import INTEGER, list_of
-from isokat.protocols.esidh import ESIDH
+from isokat.protocols.sidh.esidh import ESIDH
 
 
 def _crt_key(esidh: ESIDH, n3: int, n5: int) -> Values:

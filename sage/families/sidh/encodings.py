@@ -7,7 +7,7 @@ from isokat.base.errors import InvalidKeyError
 from isokat.kat.encoding import Encoding
 from isokat.kat.table import Values
 from isokat.parameters.families.sidh import SIDES, SidhParameters
-from isokat.protocols.sidh_keys import read_secret
+from isokat.protocols.sidh.keys import read_secret
 
 
 def signed(n: int, bits: int) -> int:

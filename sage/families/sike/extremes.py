@@ -11,8 +11,8 @@ from isokat.kat.table import Case, Group, Values
 from isokat.kat.zero_bytes import FLAG, has_zero_byte_cases, with_zero_bytes
 from isokat.parameters.families.sike import SETS, SikeParameters
 from isokat.protocols.drbg import SEED_BYTES
-from isokat.protocols.sidh_keys import decode_public, encode_elements
-from isokat.protocols.sike import SIKE, masked
+from isokat.protocols.sidh.keys import decode_public, encode_elements
+from isokat.protocols.sike.scheme import SIKE, masked
 
 # Side b's strategy at p434 in Microsoft's PQCrypto-SIDH. Its others are optimal ones.
 _P434_SPLITS = """

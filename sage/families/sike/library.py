@@ -18,7 +18,7 @@ from isokat.kat.transcoding import computed_test
 from isokat.kat.wire import Json
 from isokat.parameters.families.sike_compressed import SikeCompressedParameters
 from isokat.protocols.drbg import SEED_BYTES
-from isokat.protocols.sike import SIKE, masked
+from isokat.protocols.sike.scheme import SIKE, masked
 
 ROUND_TRIPS = 16
 

@@ -10,7 +10,7 @@ from isokat.kat import forgeries
 from isokat.kat.table import Case, Group, RandomGroup
 from isokat.protocols.drbg import SEED_BYTES
 from isokat.protocols.sike import SIKE
-from isokat.protocols.sike_steps import CompressedSteps
+from isokat.protocols.sike.steps import CompressedSteps
 
 LEAST_E2 = 64
 """With a shorter scalar, a changed ciphertext may be a sound one by chance."""

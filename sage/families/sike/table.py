@@ -23,8 +23,8 @@ from isokat.kat.wire import BYTES, SMALL_INTEGER, Codec, list_of
 from isokat.parameters.families.sike import SETS
 from isokat.protocols.drbg import NIST_SEED, SEED_BYTES, NistGenerator
 from isokat.protocols.sidh import SIDH
-from isokat.protocols.sidh_keys import decode_public, encode_elements
-from isokat.protocols.sike import SIKE, masked
+from isokat.protocols.sidh.keys import decode_public, encode_elements
+from isokat.protocols.sike.scheme import SIKE, masked
 
 MAX_CALLS = 256
 MAX_CALL_BYTES = 4096

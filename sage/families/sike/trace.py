@@ -10,9 +10,9 @@ from isokat.families.sike.extremes import unchecked_j
 from isokat.fields.encoding import Pair
 from isokat.kat.table import Trace
 from isokat.parameters.families.sidh import other_side
-from isokat.protocols.sidh_keys import decode_public
-from isokat.protocols.sike import SIKE, masked
-from isokat.protocols.sike_steps import CompressedSteps
+from isokat.protocols.sidh.keys import decode_public
+from isokat.protocols.sike.scheme import SIKE, masked
+from isokat.protocols.sike.steps import CompressedSteps
 
 
 class Decryption(NamedTuple):

@@ -17,8 +17,8 @@ from isokat.kat.flags import Bug, Flag
 from isokat.kat.table import Case, Group, Operation, OperationTable, RandomGroup, Values
 from isokat.kat.wire import BYTES, TEXT
 from isokat.protocols.drbg import NIST_SEED, SEED_BYTES, NistGenerator
-from isokat.protocols.sidh_keys import encode_elements
-from isokat.protocols.sike import SIKE, masked
+from isokat.protocols.sidh.keys import encode_elements
+from isokat.protocols.sike.scheme import SIKE, masked
 
 _AS_IN_SIKE = (
     "NistRecord Randomness Rejection Exchange WrongLength Unreduced SameMessage OneByte ZeroByte "

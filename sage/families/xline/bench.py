@@ -6,7 +6,7 @@ from isokat.base.randomness import Stream
 from isokat.benchmarks.running import Contest
 from isokat.curves.differential_chains import CHAINS
 from isokat.families.xline.checks.oracle import FullPoints
-from isokat.protocols.xline_dh import XLineDH
+from isokat.protocols.xline import XLineDH
 
 _CALLS = 20
 

@@ -9,7 +9,7 @@ from isokat.kat.crosscheck.rules import Rules, smaller_integers
 from isokat.kat.crosscheck.trials import Observation
 from isokat.kat.table import Values
 from isokat.parameters.families.xline import XLineParameters
-from isokat.protocols.xline_dh import XLineDH
+from isokat.protocols.xline import XLineDH
 
 _ELEMENTS = ("a", "b", "c", "x", "y", "r", "minus", "plus", "public", "shared")
 _SIGN = "psi has the wrong sign{}: the result is [a]P - [b]psi(P). Is x(psi(P) - P) the right root?"

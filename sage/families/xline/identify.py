@@ -7,7 +7,7 @@ from isokat.base.errors import InputError, RefusedError
 from isokat.kat.identification import Findings, Match
 from isokat.kat.identification.elements import STANDARD, readings
 from isokat.kat.identification.typed import Key
-from isokat.protocols.xline_dh import XLineDH
+from isokat.protocols.xline import XLineDH
 
 
 def search(dh: XLineDH, secret: Key, public: Key) -> Findings:

@@ -14,7 +14,7 @@ from isokat.families.sidh.oracle import lift_basis, start_curve
 from isokat.fields.encoding import Pair
 from isokat.fields.finite import from_value
 from isokat.parameters.families.yoo import YooParameters
-from isokat.protocols.compression import require_found
+from isokat.protocols.sidh.compression import require_found
 from isokat.protocols.yoo import Yoo
 from isokat.protocols.yoo.identification import Run
 

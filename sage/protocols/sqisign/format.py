@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from hashlib import shake_256
 from types import MappingProxyType
 
-from isokat.backends.sqisign import Claim
 from isokat.base.byte_strings import integers
 from isokat.fields.encoding import Pair, encode
 from isokat.parameters.families.sqisign import SqisignParameters
 from isokat.protocols.signatures import InvalidSignatureError
+from isokat.protocols.sqisign.backend import Claim
 
 # The bytes of a public key, a signature and a secret key, in the api.h of each official release.
 _SIZES = MappingProxyType(

@@ -7,8 +7,6 @@ from typing import Any
 from isokat import _sage
 from isokat.backends import choose
 from isokat.backends.line import Line, quadratic_line
-from isokat.backends.sqisign import Claim, ReadableVerifier, Verifier
-from isokat.backends.sqisign_native import NativeVerifier
 from isokat.backends.theta import outcome
 from isokat.base.errors import InvalidKeyError, RefusedError, SageMissingError
 from isokat.base.pickling import rebuilt
@@ -19,6 +17,8 @@ from isokat.parameters.registry import SetLike, lookup
 from isokat.protocols.inputs import read_bytes, read_triples
 from isokat.protocols.signatures import InvalidSignatureError, read_message
 from isokat.protocols.sqisign import format
+from isokat.protocols.sqisign.backend import Claim, ReadableVerifier, Verifier
+from isokat.protocols.sqisign.backend_native import NativeVerifier
 from isokat.protocols.sqisign.signer import Key, TestSigner
 
 _SECRET_HEADER = b"isokat\x01"

@@ -10,17 +10,14 @@ from isokat import _sage
 from isokat.backends.batching import Batch
 from isokat.backends.elements import element_field
 from isokat.backends.line import quadratic_line
-from isokat.backends.sqisign import Claim, Verifier
-from isokat.backends.torsion import Basis
+from isokat.backends.torsion_groups import TorsionGroup
+from isokat.backends.torsion_loops import Basis
 from isokat.base.errors import RefusedError
 from isokat.base.integers import is_probable_prime, next_prime
 from isokat.base.randomness import Stream
 from isokat.curves.hinted_basis import signers_hint
-from isokat.fields.encoding import Pair
-from isokat.parameters.families.sqisign import SqisignParameters
-from isokat.protocols.sqisign import format
-from isokat.protocols.sqisign.ideal_isogeny import Matrix, StartCurve, inverse, times
-from isokat.protocols.sqisign.quaternions import (
+from isokat.deuring.ideal_isogeny import Matrix, StartCurve, inverse, times
+from isokat.deuring.quaternions import (
     Ideal,
     Quaternion,
     combination,
@@ -30,7 +27,10 @@ from isokat.protocols.sqisign.quaternions import (
     shortest_vectors,
     two_squares,
 )
-from isokat.protocols.torsion import TorsionGroup
+from isokat.fields.encoding import Pair
+from isokat.parameters.families.sqisign import SqisignParameters
+from isokat.protocols.sqisign import format
+from isokat.protocols.sqisign.backend import Claim, Verifier
 
 _MAX_RESPONSES = 1000
 

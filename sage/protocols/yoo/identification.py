@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from isokat.backends.batching import Batch
-from isokat.backends.yoo_rounds import rounds_for
+from isokat.backends.torsion_groups import TorsionGroup, finite
 from isokat.base.errors import InputError, RefusedError, brief
 from isokat.base.integers import as_scalar
 from isokat.base.pickling import rebuilt
@@ -18,8 +18,8 @@ from isokat.parameters.registry import SetLike, lookup
 from isokat.protocols.either_root import under_either_root
 from isokat.protocols.inputs import read_bytes, read_pair
 from isokat.protocols.sidh import SIDH
-from isokat.protocols.sidh_keys import read_secret
-from isokat.protocols.torsion import TorsionGroup, finite
+from isokat.protocols.sidh.keys import read_secret
+from isokat.protocols.yoo.backend import rounds_for
 
 WRONG_ORDER = "psi(S) does not have order 3^e3"
 _WRONG_E2 = ("phi(R) does not lead from E/<S> to E2", "psi(S) does not lead from E1 to E2")

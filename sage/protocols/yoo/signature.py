@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from isokat.backends.batching import Batch
-from isokat.backends.torsion import Basis
+from isokat.backends.torsion_loops import Basis
 from isokat.base.errors import RefusedError
 from isokat.base.pickling import rebuilt
 from isokat.base.progress import Progress, silent

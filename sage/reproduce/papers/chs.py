@@ -12,7 +12,7 @@ from isokat.base.timing import interleave, processor_name, ratio
 from isokat.curves import differential_chains as chains
 from isokat.curves.xline import DoublingConstants, XPoint, x_add, x_double
 from isokat.fields.counting import Cost, Tally
-from isokat.protocols.xline_dh import XLineDH
+from isokat.protocols.xline import XLineDH
 from isokat.reproduce.results import Figure, Reproduction, Verdict, exact
 
 _SCALARS = 500

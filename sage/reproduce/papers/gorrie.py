@@ -12,8 +12,8 @@ from isokat.fields.counting import count
 from isokat.fields.finite import prime_field
 from isokat.fields.inversion import batch_inverse, batch_partial_inverse, partial_inverse
 from isokat.kat.workers import available_cores
-from isokat.protocols.compression import KeyCompression
 from isokat.protocols.sidh import SIDH
+from isokat.protocols.sidh.compression import KeyCompression
 from isokat.protocols.yoo import Yoo
 from isokat.reproduce.results import Figure, Reproduction, Verdict, exact
 

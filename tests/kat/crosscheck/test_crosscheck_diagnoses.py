@@ -11,7 +11,7 @@ from isokat.kat.crosscheck import crosscheck
 from isokat.kat.encoding import encoding_for
 from isokat.parameters.key_spaces import read_key_space
 from isokat.protocols.csidh import CSIDH
-from isokat.protocols.xline_dh import XLineDH
+from isokat.protocols.xline import XLineDH
 from support.faulty import OnOurs, program
 from support.faulty.csidh import A2, A4, InBytes
 from support.toy_csidh import ToyCsidh

@@ -15,7 +15,7 @@ from isokat.kat.identification.typed import parse_hex
 from isokat.protocols.csidh import CSIDH
 from isokat.protocols.sidh import SIDH
 from isokat.protocols.sike import SIKE
-from isokat.protocols.xline_dh import XLineDH
+from isokat.protocols.xline import XLineDH
 from isokat.protocols.yoo import Yoo
 from support.paths import shared_data
 from support.running import run_main

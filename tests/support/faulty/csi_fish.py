@@ -6,7 +6,7 @@ from hashlib import shake_256
 from isokat.base.byte_strings import cut
 from isokat.base.errors import RefusedError
 from isokat.protocols.csi_fish import CSIFiSh
-from isokat.protocols.csi_fish_format import Challenge, Format, Tree, expand
+from isokat.protocols.csi_fish.format import Challenge, Format, Tree, expand
 from support.faulty import OnOurs, verifiers
 
 

@@ -4,8 +4,8 @@ from itertools import count
 
 import gmpy2
 
-from isokat.backends.dctidh import seeded_action
-from isokat.protocols.dctidh_keys import DIRECTIONS, decode_public, encode_curve, encode_public
+from isokat.protocols.dctidh.backend import seeded_action
+from isokat.protocols.dctidh.keys import DIRECTIONS, decode_public, encode_curve, encode_public
 from support.faulty import OnOurs
 
 

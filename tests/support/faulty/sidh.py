@@ -10,7 +10,7 @@ from isokat.families.sike.trace import decrypt
 from isokat.kat.serving import respond
 from isokat.parameters.families.sidh import other_side
 from isokat.protocols.sidh import SIDH
-from isokat.protocols.sidh_keys import decode_public
+from isokat.protocols.sidh.keys import decode_public
 from support.faulty import OnOurs
 from support.faulty.verifiers import until_zero
 

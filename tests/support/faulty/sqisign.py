@@ -8,16 +8,16 @@ from operator import xor
 from unittest.mock import patch
 
 from isokat.backends.elements import element_field
-from isokat.backends.sqisign import ReadableVerifier
 from isokat.curves import hinted_basis, sqisign
 from isokat.curves.canonical_model import coefficients
 from isokat.curves.theta import chain, step
 from isokat.curves.xline import montgomery_curve, x_point, y_squared
+from isokat.deuring.ideal_isogeny import times
 from isokat.families.sqisign.table import OPERATIONS
 from isokat.families.sqisign.table.layers import filling_length
 from isokat.fields.encoding import encode, to_value
 from isokat.protocols.sqisign import format
-from isokat.protocols.sqisign.ideal_isogeny import times
+from isokat.protocols.sqisign.backend import ReadableVerifier
 from support.faulty import OnOurs, verifiers
 
 

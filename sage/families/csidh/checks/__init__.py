@@ -19,7 +19,7 @@ from isokat.fields.finite import prime_field
 from isokat.parameters.families.csidh import CsidhParameters
 from isokat.protocols.class_group import ClassGroup
 from isokat.protocols.csidh import CSIDH
-from isokat.protocols.csidh_keys import read_coefficient
+from isokat.protocols.csidh.keys import read_coefficient
 
 
 def checks(parameters: CsidhParameters, options: Options) -> list[CheckStep]:

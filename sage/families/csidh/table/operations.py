@@ -9,7 +9,7 @@ from isokat.kat import layers
 from isokat.kat.table import Operation, Values
 from isokat.kat.wire import BOOLEAN, INTEGER, SMALL_INTEGER, TEXT, list_of
 from isokat.protocols.csidh import CSIDH
-from isokat.protocols.csidh_keys import TwoTorsionKey
+from isokat.protocols.csidh.keys import TwoTorsionKey
 
 _EXPONENTS = list_of(SMALL_INTEGER)
 

@@ -2,7 +2,7 @@
 
 from isokat.base.randomness import Stream
 from isokat.parameters.key_spaces import KeySpace, read_key_space
-from isokat.protocols.csidh import CSIDH, secret_stream
+from isokat.protocols.csidh.scheme import CSIDH, secret_stream
 
 # Sets with a smaller p are covered exhaustively.
 TOY_LIMIT = 1000

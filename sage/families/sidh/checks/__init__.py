@@ -17,7 +17,7 @@ from isokat.parameters.families import esidh, sidh, sike
 from isokat.parameters.families.sidh import SIDES, SidhParameters, other_side
 from isokat.protocols.inputs import read_element
 from isokat.protocols.sidh import SIDH
-from isokat.protocols.sidh_keys import decode_public
+from isokat.protocols.sidh.keys import decode_public
 
 # Sage's isogenies take seconds on larger fields, so there they wait for `--slow`.
 _QUICK_BITS = 128

@@ -8,8 +8,8 @@ from isokat.base.randomness import Stream
 from isokat.families.sidh.table.samples import TOY_LIMIT, masked_secret
 from isokat.kat.table import Case, Group, RandomGroup
 from isokat.parameters.families.sidh import SIDES, Side, other_side
-from isokat.protocols.sidh import ALGORITHMS, SIDH
-from isokat.protocols.sidh_keys import decode_public, encode_elements
+from isokat.protocols.sidh.keys import decode_public, encode_elements
+from isokat.protocols.sidh.scheme import ALGORITHMS, SIDH
 
 
 def groups(sidh: SIDH) -> list[Group | RandomGroup]:

@@ -7,7 +7,7 @@ from isokat.base.randomness import Stream
 from isokat.families.sidh.table.operations import curve_from_basis, three_point_ladder
 from isokat.fields.encoding import Pair
 from isokat.protocols.sidh import SIDH
-from isokat.protocols.sidh_keys import decode_public
+from isokat.protocols.sidh.keys import decode_public
 
 # Sides with fewer keys are covered exhaustively.
 TOY_LIMIT = 1000

@@ -14,7 +14,7 @@ from isokat.kat.table import Trace
 from isokat.kat.wire import PAIR
 from isokat.parameters.families.sidh import Side, other_side
 from isokat.protocols.sidh import SIDH
-from isokat.protocols.sidh_keys import read_secret
+from isokat.protocols.sidh.keys import read_secret
 
 
 def walk_trace(

@@ -12,7 +12,7 @@ from isokat.fields.encoding import Pair
 from isokat.kat.table import Case, Group, RandomGroup
 from isokat.parameters.families.sidh import SIDES, other_side
 from isokat.protocols.sidh import SIDH
-from isokat.protocols.sidh_keys import encode_elements
+from isokat.protocols.sidh.keys import encode_elements
 
 Spoilt = tuple[str, bytes, str]
 """A comment, the bytes, and the flag."""

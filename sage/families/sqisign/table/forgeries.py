@@ -7,13 +7,13 @@ from itertools import product
 
 from isokat.base.byte_strings import flipped
 from isokat.base.randomness import Stream
+from isokat.deuring.ideal_isogeny import times
 from isokat.families.sqisign.table.samples import MESSAGE, Sample, sample_group
 from isokat.families.sqisign.table.signatures import base_key
 from isokat.fields.encoding import Pair
 from isokat.kat.format import stored_vectors
 from isokat.kat.table import Case, Group
 from isokat.protocols.sqisign import SQIsign, format
-from isokat.protocols.sqisign.ideal_isogeny import times
 
 
 def _bytes(sample: Sample, stream: Stream) -> Iterator[Case]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import count
 
-from isokat.backends.sqisign import Claim
 from isokat.base.randomness import Stream
 from isokat.families.sqisign.table.samples import MESSAGE, Sample, sample_group, sample_of
 from isokat.families.sqisign.table.signatures import base_key
@@ -13,6 +12,7 @@ from isokat.kat.forgeries import NEAR_MISS, TWIN, changed
 from isokat.kat.table import Case, Group
 from isokat.parameters.families.sqisign import SqisignParameters
 from isokat.protocols.sqisign import SQIsign, format
+from isokat.protocols.sqisign.backend import Claim
 from isokat.protocols.sqisign.signer import Key
 
 

@@ -5,16 +5,16 @@ from functools import lru_cache
 from itertools import count, product
 
 from isokat.backends.elements import element_field
-from isokat.backends.sqisign import Claim
-from isokat.backends.torsion import Basis
+from isokat.backends.torsion_loops import Basis
 from isokat.base.errors import RefusedError
 from isokat.base.randomness import Stream
 from isokat.curves.hinted_basis import root, seed
 from isokat.curves.xline import y_squared
+from isokat.deuring.ideal_isogeny import Matrix, times
 from isokat.fields.encoding import Pair
 from isokat.kat.table import Case, Group
 from isokat.protocols.sqisign import SQIsign, format
-from isokat.protocols.sqisign.ideal_isogeny import Matrix, times
+from isokat.protocols.sqisign.backend import Claim
 from isokat.protocols.sqisign.signer import Key
 
 MESSAGE = b"isokat: SQIsign"

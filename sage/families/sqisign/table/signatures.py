@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from isokat.base.randomness import Stream
+from isokat.deuring.ideal_isogeny import times
+from isokat.deuring.quaternions import ideal, order_basis
 from isokat.families.sqisign.table.layers import filling_length
 from isokat.families.sqisign.table.samples import MESSAGE, Sample, sample_of
 from isokat.kat.messages import awkward_messages
 from isokat.kat.table import Case, Group, RandomGroup
 from isokat.protocols.sqisign import SQIsign
-from isokat.protocols.sqisign.ideal_isogeny import times
-from isokat.protocols.sqisign.quaternions import ideal, order_basis
 from isokat.protocols.sqisign.signer import Key
 
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from isokat.backends.sqisign import ReadableVerifier
 from isokat.base.errors import RefusedError
 from isokat.curves.theta.structure import normalised
 from isokat.curves.xline import XPoint
 from isokat.fields.encoding import encode
 from isokat.kat.table import Trace
 from isokat.protocols.sqisign import SQIsign, format
+from isokat.protocols.sqisign.backend import ReadableVerifier
 
 _THETA_VECTORS = ("gluing_dual_null", "T1_glued", "T2_glued", "dual_nulls", "product_null")
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from isokat import _sage
-from isokat.backends.xline import smith_curve
 from isokat.base.randomness import Stream
 from isokat.base.standing import Standing
 from isokat.checks.primality import check_prime, given_prime
@@ -12,7 +11,8 @@ from isokat.curves.differential_chains import CHAINS
 from isokat.curves.hasegawa import hasegawa_curve, reduce_modulo
 from isokat.families.xline.checks.oracle import FullPoints
 from isokat.parameters.families.xline import MAX_BITS, XLineParameters
-from isokat.protocols.xline_dh import XLineDH
+from isokat.protocols.xline import XLineDH
+from isokat.protocols.xline.backend import smith_curve
 
 _SAMPLES = 12
 

@@ -4,7 +4,7 @@ from isokat.families.xline.table import exchange, forerunners, layers, multiples
 from isokat.families.xline.table.flags import FLAGS
 from isokat.families.xline.table.operations import OPERATIONS
 from isokat.kat.table import Group, OperationTable, RandomGroup, pinned_to
-from isokat.protocols.xline_dh import XLineDH
+from isokat.protocols.xline import XLineDH
 
 
 def _groups(dh: XLineDH) -> list[Group | RandomGroup]:

@@ -12,7 +12,7 @@ from isokat.families.xline.table.samples import exceptional_points, ordinary_poi
 from isokat.fields.encoding import Pair, encode
 from isokat.kat.table import Case, Group, RandomGroup
 from isokat.kat.zero_bytes import FLAG, has_zero_byte_cases, with_zero_bytes
-from isokat.protocols.xline_dh import ALGORITHMS, KEY_METHODS, XLineDH
+from isokat.protocols.xline.scheme import ALGORITHMS, KEY_METHODS, XLineDH
 
 
 def groups(dh: XLineDH) -> list[Group | RandomGroup]:

@@ -7,8 +7,8 @@ from isokat.base.randomness import Stream
 from isokat.curves.glv import glv_decomposition
 from isokat.families.xline.table.samples import edge_scalars, small_scalars
 from isokat.kat.table import Case, Group, Values
-from isokat.protocols.forerunners import EXAMPLES, Coordinates, Forerunner
-from isokat.protocols.xline_dh import XLineDH
+from isokat.protocols.xline import XLineDH
+from isokat.protocols.xline.forerunners import EXAMPLES, Coordinates, Forerunner
 
 
 def groups(dh: XLineDH) -> list[Group]:

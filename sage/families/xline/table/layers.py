@@ -18,7 +18,7 @@ from isokat.families.xline.table.samples import (
 from isokat.fields import semi_reduced
 from isokat.kat.layers import field_groups
 from isokat.kat.table import Case, Group, RandomGroup
-from isokat.protocols.xline_dh import XLineDH
+from isokat.protocols.xline import XLineDH
 
 
 def groups(dh: XLineDH) -> list[Group | RandomGroup]:

@@ -17,7 +17,7 @@ from isokat.families.xline.table.samples import (
     x_of_order,
 )
 from isokat.kat.table import Case, Group, RandomGroup
-from isokat.protocols.xline_dh import XLineDH
+from isokat.protocols.xline import XLineDH
 
 
 def groups(dh: XLineDH) -> list[Group | RandomGroup]:

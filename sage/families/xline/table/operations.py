@@ -4,15 +4,15 @@ from functools import partial
 from typing import Any
 
 from isokat.backends.line import Line, quadratic_line
-from isokat.backends.xline import semi_reduced_operation
 from isokat.base.errors import RefusedError
 from isokat.curves.glv import glv_decomposition
 from isokat.fields.encoding import Pair
 from isokat.kat import layers
 from isokat.kat.table import Operation, Trace, Values
 from isokat.kat.wire import BOOLEAN, BYTES, INTEGER, PAIR, TEXT, Codec, nullable
-from isokat.protocols.forerunners import Forerunner
-from isokat.protocols.xline_dh import XLineDH
+from isokat.protocols.xline import XLineDH
+from isokat.protocols.xline.backend import semi_reduced_operation
+from isokat.protocols.xline.forerunners import Forerunner
 
 MERSENNE_127 = 2**127 - 1
 SEMI_REDUCED = ("semi_add", "semi_sub", "semi_mul")

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from isokat.backends.xline import X
 from isokat.base.randomness import Stream
 from isokat.curves.glv import Decomposition
 from isokat.fields.encoding import Pair
-from isokat.protocols.xline_dh import XLineDH
+from isokat.protocols.xline import XLineDH
+from isokat.protocols.xline.backend import X
 
 # Sets with a smaller p are covered for every x.
 TOY_LIMIT = 32

@@ -11,8 +11,8 @@ from isokat.families.yoo.table.operations import batch_of
 from isokat.families.yoo.table.samples import MESSAGE, draw_signer, is_small, plus_p, wrong_runs
 from isokat.kat import messages
 from isokat.kat.table import Case, Group, RandomGroup
-from isokat.protocols.compression import curves_of
-from isokat.protocols.sidh_keys import decode_public, encode_elements
+from isokat.protocols.sidh.compression import curves_of
+from isokat.protocols.sidh.keys import decode_public, encode_elements
 from isokat.protocols.yoo import Yoo
 from isokat.protocols.yoo.format import HEADER_BYTES, Round
 from isokat.protocols.yoo.identification import Response, Run

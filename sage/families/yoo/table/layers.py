@@ -10,7 +10,7 @@ from isokat.families.yoo.table.samples import draw_signer, round_case, wrong_run
 from isokat.fields.encoding import Pair, encode
 from isokat.kat.table import Case, Group, RandomGroup
 from isokat.protocols.sidh import SIDH
-from isokat.protocols.sidh_keys import decode_public, encode_elements
+from isokat.protocols.sidh.keys import decode_public, encode_elements
 from isokat.protocols.yoo import Yoo
 from isokat.protocols.yoo.identification import Run
 

@@ -17,7 +17,7 @@ from isokat.fields.encoding import Pair, encode
 from isokat.kat import forgeries, messages
 from isokat.kat.forgeries import LONG_MESSAGE, NEAR_MISS, TWIN, WORD, changed
 from isokat.kat.table import Case, Group
-from isokat.protocols.sidh_keys import decode_public, encode_elements
+from isokat.protocols.sidh.keys import decode_public, encode_elements
 from isokat.protocols.yoo import Yoo
 from isokat.protocols.yoo.format import HEADER_BYTES, Round
 from isokat.protocols.yoo.identification import Run

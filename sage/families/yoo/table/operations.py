@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from isokat.backends.batching import Batch
-from isokat.backends.torsion import Basis
+from isokat.backends.torsion_loops import Basis
 from isokat.base.errors import InputError, LimitError, RefusedError, brief
 from isokat.families.sidh.table.operations import singly
 from isokat.families.yoo.table import trace
@@ -25,7 +25,7 @@ from isokat.kat.wire import (
     list_of,
     nullable,
 )
-from isokat.protocols.compression import KeyCompression, require_found
+from isokat.protocols.sidh.compression import KeyCompression, require_found
 from isokat.protocols.yoo import Yoo
 from isokat.protocols.yoo.format import Round
 from isokat.protocols.yoo.identification import WRONG_ORDER, Commitment, Transcript, read_challenge

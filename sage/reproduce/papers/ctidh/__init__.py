@@ -5,7 +5,7 @@ from math import log2
 
 from isokat.base.progress import Progress
 from isokat.protocols.csidh import CSIDH
-from isokat.protocols.csidh_trace import count_action
+from isokat.protocols.csidh.counting import count_action
 from isokat.reproduce.papers._csidh import gather, information
 from isokat.reproduce.papers.ctidh.costs import CostRule
 from isokat.reproduce.results import Figure, Reproduction, Verdict, exact

@@ -6,7 +6,6 @@ from functools import partial
 from itertools import product
 
 from isokat.backends.sidh import Isogenies
-from isokat.backends.sidh_exchange import exchange_for
 from isokat.base.progress import Progress
 from isokat.base.timing import interleave, processor_name, ratio
 from isokat.checks.primality import check_prime
@@ -19,8 +18,9 @@ from isokat.families.esidh.balanced_primes import (
 )
 from isokat.kat.workers import available_cores
 from isokat.parameters.families.esidh import EsidhParameters
-from isokat.protocols.esidh import ESIDH
 from isokat.protocols.sidh import SIDH
+from isokat.protocols.sidh.backend import exchange_for
+from isokat.protocols.sidh.esidh import ESIDH
 from isokat.reproduce.papers.esidh import printed
 from isokat.reproduce.papers.esidh.model import Model, step_costs
 from isokat.reproduce.results import Figure, Reproduction, Verdict, exact

@@ -10,7 +10,7 @@ from isokat.fields.counting import count
 from isokat.fields.finite import prime_field
 from isokat.parameters import lookup
 from isokat.protocols.csidh import CSIDH
-from isokat.protocols.csidh_keys import CurveWithTwoTorsion
+from isokat.protocols.csidh.keys import CurveWithTwoTorsion
 from isokat.reproduce.papers._csidh import information, percent, timing_method
 from isokat.reproduce.results import Figure, exact
 

@@ -9,9 +9,9 @@ from isokat.parameters import lookup
 from isokat.parameters.families.csidh import CsidhParameters
 from isokat.parameters.schedule import schedule_for
 from isokat.protocols.csidh import CSIDH
-from isokat.protocols.csidh_model import expected_cost, in_products
-from isokat.protocols.csidh_search import search_schedule
-from isokat.protocols.csidh_trace import count_action
+from isokat.protocols.csidh.cost_model import expected_cost, in_products
+from isokat.protocols.csidh.counting import count_action
+from isokat.protocols.csidh.search import search_schedule
 from isokat.reproduce.papers._csidh import information, percent, timing_method
 from isokat.reproduce.results import Figure, Verdict, exact
 

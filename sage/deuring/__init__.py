@@ -1,0 +1,1 @@
+"""Quaternions, their ideals, and the isogenies that those stand for."""
