@@ -59,11 +59,14 @@ def _open_binary(path: PathLike, limit: int, stack: ExitStack) -> Any:
 
 
 @contextmanager
-def open_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> Iterator[IO[str]]:
+def open_text(
+    path: PathLike, limit: int = MAX_FILE_BYTES, is_log: bool = False
+) -> Iterator[IO[str]]:
     """Open a user's text file: gzipped or not, UTF-8, -16 or -32, with any line endings.
 
     `seek(0)` rewinds it. A byte that is not of the encoding, such as a Windows-1252 letter in a
-    comment, reads as U+FFFD, which no number or name accepts.
+    comment, reads as U+FFFD, which no number or name accepts. A device's log may begin with zero
+    bytes, which say nothing of its encoding.
     """
     with ExitStack() as stack:
         try:
@@ -72,7 +75,8 @@ def open_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> Iterator[IO[str]]:
             raise InputError(f"{path}: truncated or damaged gzip data ({error})") from None
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from None
-        encoding = json.detect_encoding(binary.read(4))
+        start = binary.read(4)
+        encoding = json.detect_encoding(start.replace(b"\0", b" ") if is_log else start)
         binary.seek(0)
         yield io.TextIOWrapper(binary, encoding=encoding, errors="replace")
 

@@ -7,6 +7,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from isokat.base.randomness import Stream
+from isokat.families.csidh.table.samples import random_key
 from isokat.kat import generate, stored_vectors, verify
 from isokat.kat.answers import answer
 from isokat.kat.compare import differences
@@ -123,7 +124,7 @@ def estimated_products(parameters, exponents):
 @pytest.mark.parametrize("name", ["csidh-512", "csidh-1024", "ctidh-2048", "heo-511"])
 def test_no_csidh_case_costs_much_more_than_twice_an_ordinary_key(name):
     parameters, csidh = lookup(name), scheme_for(lookup(name), "native")
-    ordinary = [estimated_products(parameters, csidh.random_secret(seed=k)) for k in range(20)]
+    ordinary = [estimated_products(parameters, random_key(csidh, Stream(k))) for k in range(20)]
     for group, test in stored_vectors(name):
         if "output" in test and "exponents" in test["input"]:
             cost = estimated_products(parameters, test["input"]["exponents"])

@@ -132,7 +132,7 @@ class _Recorded(Session):
         is_claimed = self.offers(trial.op) and self.admits(trial) and not plan.waives(trial.flags)
         is_due = trial.name == PROBE or not any(self._asked[n] for n in self._ids(trial))
         if is_claimed and is_due and self._answered(trial):
-            observation = self.observe(trial)
+            observation = self.observe(replace(trial, is_restated=True))
             if observation.outcome in FAULTS:
                 yield observation
 

@@ -120,8 +120,8 @@ class Replies:
 
 def read_replies(path: PathLike) -> Replies:
     """Read each JSON object with an id, passing over other text and echoed requests."""
-    with open_text(path) as file:
-        text = file.read()
+    with open_text(path, is_log=True) as file:
+        text = file.read().replace("\0", "")
     replies = Replies()
     lines: dict[int, int] = {}
     for line, source, message in _objects(text, path):

@@ -144,7 +144,7 @@ class Session:
             if outcome in FAULTS:
                 again = f"the same request got no wrong answer before; this is attempt {attempt}"
                 return Observation(trial, reply, outcome, again if seen else remark)
-            if outcome is Outcome.PASSED and trial.valid:
+            if outcome is Outcome.PASSED and trial.valid and not trial.is_restated:
                 self._known_options.add(trial.variant)
             seen.append(Observation(trial, reply, outcome, remark))
         return min(seen, key=lambda observation: _WORST_FIRST.index(observation.outcome))
@@ -179,7 +179,7 @@ class Session:
         other = self.computed(
             trial.name, trial.group, trial.op, f"{trial.comment}, {comment}", given
         )
-        return other and replace(other, flags=trial.flags)
+        return other and replace(other, flags=trial.flags, is_restated=True)
 
     def awaits_options(self, trial: Trial, reply: Json) -> bool:
         """Tell whether a refusal may be of optional inputs that no right answer has yet shown."""

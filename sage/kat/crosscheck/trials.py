@@ -62,7 +62,7 @@ class Trial:
     """One case in the other implementation's encoding.
 
     `plain` holds its inputs as our own values, or is None for bytes that do not decode.
-    `stand_ins` is the encoding's `derived`.
+    `stand_ins` is the encoding's `derived`. A case `is_restated` if it is another form of one.
     """
 
     name: str
@@ -74,6 +74,7 @@ class Trial:
     expected: Json
     plain: Values | None
     stand_ins: Mapping[str, str] = field(default_factory=dict)
+    is_restated: bool = False
 
     @property
     def op(self) -> str:

@@ -179,6 +179,8 @@ def test_replies_as_people_save_them(requests):
     )
     for content in (
         text.replace("\n", "\r\n").encode("utf-16"),
+        text.encode("utf-16-le"),
+        b"\0" + text.encode(),
         gzip.compress(text.encode("utf-8-sig")),
         b"\xff\0boot {v1}\n" + log.encode(),
         json.dumps(replies, indent=2),
