@@ -4,7 +4,7 @@ from itertools import islice
 import pytest
 from hypothesis import HealthCheck, settings
 
-from isokat.families.yoo.table import every_bit
+from isokat.families.yoo.cases import every_bit
 from isokat.kat.table import scheme_for
 from isokat.native import core
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from isokat import _sage
+from isokat.base.plugins import plugin_names
 from isokat.families import Family
 from support.paths import ROOT
 from support.running import run_python
@@ -142,3 +143,19 @@ def test_every_citation_is_in_the_bibliography():
     for path in SOURCES:
         for number in re.findall(r"(?:ePrint|DOI|arXiv)\s([\w./-]+\w)", path.read_text()):
             assert number in listed, path
+
+
+EVERY_FAMILY_HAS = {"operations", "cases", "flags"}
+A_FAMILY_MAY_HAVE = {"crosscheck", "checks", "library", "bench", "trace", "oracle"}
+A_FAMILY_MAY_HAVE |= {"encodings", "identify", "search", "rsp", "readers"}
+
+
+@pytest.mark.parametrize("name", plugin_names("isokat.families"))
+def test_every_family_has_the_same_shape(name):
+    package = f"isokat.families.{name}"
+    assert set(plugin_names(package)) - A_FAMILY_MAY_HAVE == EVERY_FAMILY_HAS
+    family = import_module(package)
+    table = family.FAMILY.table
+    assert table.operations is family.operations.OPERATIONS
+    assert table.groups is family.cases.groups
+    assert table.flags is family.flags.FLAGS

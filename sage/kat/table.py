@@ -131,14 +131,14 @@ def pinned_to(
 class OperationTable:
     """A family's operations, from the lowest layer up, its groups of test cases, and their flags.
 
-    `scheme(parameters, backend)` makes the object that the rest receive.
+    `scheme(parameters, backend=backend)` makes the object that the rest receive.
     `may_refuse(parameters, op, inputs)` allows a refusal for a reason that no flag states.
     A family with key spaces has `groups_in(scheme, key_space)`, whose random keys lie in a declared
     space, and `key_space_of(encoding)`, the space of that encoding's program, or None.
     With `needs_sage`, even the native backend cannot make the cases without Sage.
     """
 
-    scheme: Callable[[Any, str], Scheme]
+    scheme: Callable[..., Scheme]
     operations: Sequence[Operation]
     groups: Callable[[Any], Sequence[Group | RandomGroup]]
     flags: Mapping[str, Flag]
@@ -168,4 +168,4 @@ def table_of(parameters: ParameterSet) -> OperationTable:
 @lru_cache(maxsize=32)
 def scheme_for(parameters: ParameterSet, backend: str) -> Scheme:
     """Return the scheme object for a set. Schemes are immutable, so one serves every request."""
-    return table_of(parameters).scheme(parameters, backend)
+    return table_of(parameters).scheme(parameters, backend=backend)

@@ -16,7 +16,7 @@ from isokat.curves.hasegawa import (
 )
 from isokat.curves.smith import SmithCurve
 from isokat.curves.xline import XPoint, y_squared
-from isokat.families.xline.checks.oracle import FullPoints
+from isokat.families.xline.oracle import FullPoints
 from isokat.fields import count, prime_field, quadratic_field, to_value
 from isokat.fields.finite import from_value
 from isokat.parameters import lookup

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from isokat import _sage
 from isokat.base.randomness import Stream
 from isokat.curves.glv import glv_decomposition
-from isokat.families.xline.table.samples import edge_scalars
+from isokat.families.xline.cases.samples import edge_scalars
 from isokat.fields import semi_reduced
 from isokat.native import core
 from isokat.parameters import lookup

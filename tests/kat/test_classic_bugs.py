@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from isokat.families.sike.extremes import unchecked_j
+from isokat.families.sike.oracle import unchecked_j
 from isokat.fields import decode, quadratic_field
 from isokat.kat import encoding_for, generate, stored_vectors, zero_bytes
 from isokat.kat.table import table_of

@@ -7,7 +7,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from isokat.base.randomness import Stream
-from isokat.families.csidh.table.samples import random_key
+from isokat.families.csidh.cases.samples import random_key
 from isokat.kat import generate, stored_vectors, verify
 from isokat.kat.answers import answer
 from isokat.kat.compare import differences

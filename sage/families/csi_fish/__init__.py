@@ -2,12 +2,13 @@
 
 from isokat.checks.steps import Checks
 from isokat.families import Family
-from isokat.families.csi_fish import checks, crosscheck, library, table
+from isokat.families.csi_fish import cases, checks, crosscheck, flags, library, operations
+from isokat.kat.table import OperationTable
 from isokat.protocols.csi_fish import CSIFiSh
 from isokat.protocols.signatures import Signer
 
 FAMILY = Family(
-    table=table.TABLE,
+    table=OperationTable(CSIFiSh, operations.OPERATIONS, cases.groups, flags.FLAGS),
     rules=crosscheck.CsiFishRules,
     library=library.CsiFishBinding,
     checks=Checks(checks.checks, checks.notes),

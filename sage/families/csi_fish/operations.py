@@ -1,17 +1,17 @@
 """CSI-FiSh's operations, from the lowest layer up."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from typing import Any
 
 from isokat.base.errors import RefusedError
+from isokat.families.csi_fish import trace
 from isokat.fields.encoding import require_reduced
-from isokat.kat.table import Operation, Trace, Values
+from isokat.kat.table import Operation, Values
 from isokat.kat.wire import BOOLEAN, BYTES, INTEGER, SMALL_INTEGER, list_of
 from isokat.parameters.registry import SetLike
 from isokat.protocols.csi_fish import CSIFiSh
-from isokat.protocols.csi_fish.format import DIGEST_BYTES, SEED_BYTES, Challenge, Format, Tree
+from isokat.protocols.csi_fish.format import DIGEST_BYTES, SEED_BYTES, Format, Tree
 from isokat.protocols.inputs import read_bytes
 
 
@@ -78,21 +78,6 @@ def _verifications(fish: CSIFiSh, inputs: Sequence[Values]) -> list[Values]:
     return [{"valid": verdict} for verdict in verdicts]
 
 
-def _as_json(value: Any) -> Any:
-    if isinstance(value, Challenge):
-        return list(value)
-    if isinstance(value, list):
-        return list(map(_as_json, value))
-    return value.hex() if isinstance(value, bytes) else hex(value)
-
-
-def _trace(method: Callable[..., object], fish: CSIFiSh, **given: Any) -> Trace:
-    values: dict[str, Any] = {}
-    with suppress(RefusedError):
-        method(fish, **given, note=values.__setitem__)
-    return ((name, _as_json(value)) for name, value in values.items())
-
-
 _INDICES = list_of(SMALL_INTEGER)
 
 OPERATIONS = (
@@ -119,14 +104,14 @@ OPERATIONS = (
         {"seed": BYTES},
         {"secret": BYTES, "public": BYTES},
         lambda fish, seed: dict(zip(("secret", "public"), fish.keygen(seed), strict=True)),
-        trace=partial(_trace, CSIFiSh.keygen),
+        trace=partial(trace.noted, CSIFiSh.keygen),
     ),
     Operation(
         "sign",
         {"secret": BYTES, "message": BYTES, "seed": BYTES},
         {"signature": BYTES},
         lambda fish, **given: {"signature": fish.sign(**given)},
-        trace=partial(_trace, CSIFiSh.sign),
+        trace=partial(trace.noted, CSIFiSh.sign),
     ),
     Operation(
         "verify",
@@ -135,6 +120,6 @@ OPERATIONS = (
         lambda fish, **given: {"valid": fish.verify(**given)},
         batch=_verifications,
         explain=CSIFiSh.require_valid,
-        trace=partial(_trace, CSIFiSh.require_valid),
+        trace=partial(trace.noted, CSIFiSh.require_valid),
     ),
 )

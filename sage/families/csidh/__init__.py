@@ -4,18 +4,30 @@ from isokat.checks.steps import Checks
 from isokat.families import Family
 from isokat.families.csidh import (
     bench,
+    cases,
     checks,
-    circl,
     crosscheck,
     encodings,
+    flags,
     identify,
     library,
+    operations,
+    readers,
     search,
-    table,
 )
+from isokat.kat.table import OperationTable
+from isokat.protocols.csidh import CSIDH
 
 FAMILY = Family(
-    table=table.TABLE,
+    table=OperationTable(
+        CSIDH,
+        operations.OPERATIONS,
+        cases.groups,
+        flags.FLAGS,
+        may_refuse=cases.may_refuse,
+        groups_in=cases.groups_in,
+        key_space_of=cases.key_space_of,
+    ),
     rules=crosscheck.CsidhRules,
     library=library.CsidhBinding,
     checks=Checks(checks.checks, checks.notes, checks.curve_checks, checks.certificate),
@@ -24,6 +36,6 @@ FAMILY = Family(
     search=search.SEARCH,
     rsp=None,
     signer=None,
-    readers=[circl],
+    readers=[readers],
     contests=bench.contests,
 )

@@ -2,10 +2,12 @@
 
 from isokat.checks.steps import Checks
 from isokat.families import Family
-from isokat.families.csurf import checks, crosscheck, table
+from isokat.families.csurf import cases, checks, crosscheck, flags, operations
+from isokat.kat.table import OperationTable
+from isokat.protocols.csidh.csurf import CSURF
 
 FAMILY = Family(
-    table=table.TABLE,
+    table=OperationTable(CSURF, operations.OPERATIONS, cases.groups, flags.FLAGS),
     rules=crosscheck.CsurfRules,
     library=None,
     checks=Checks(checks.checks, of_curve=checks.curve_checks),

@@ -4,10 +4,11 @@ from isokat.backends.line import Line, prime_line
 from isokat.backends.roots import field_for_roots
 from isokat.base.errors import InvalidCurveError, RefusedError
 from isokat.curves import radical
+from isokat.families.csurf import trace
 from isokat.fields.encoding import coordinates, require_reduced
 from isokat.fields.ring import Element
 from isokat.kat import layers
-from isokat.kat.table import Operation, Trace, Values
+from isokat.kat.table import Operation, Values
 from isokat.kat.wire import BOOLEAN, INTEGER, SMALL_INTEGER, TEXT, list_of
 from isokat.protocols.csidh.csurf import CSURF
 
@@ -59,11 +60,6 @@ def _action(csurf: CSURF, A: int, exponents: list[int], algorithm: str | None = 
     return {"A": _with(csurf, algorithm).action(A, exponents)}
 
 
-def _trace(csurf: CSURF, A: int, exponents: list[int], algorithm: str | None = None) -> Trace:
-    for number, (degree, kernel, a) in enumerate(_with(csurf, algorithm).steps(A, exponents), 1):
-        yield f"step {number}", {"degree": degree, "kernel": hex(kernel), "A": hex(a)}
-
-
 _CURVE = {"A": INTEGER}
 
 OPERATIONS = (
@@ -91,6 +87,6 @@ OPERATIONS = (
         _CURVE,
         _action,
         optional={"algorithm": TEXT},
-        trace=_trace,
+        trace=trace.action_trace,
     ),
 )

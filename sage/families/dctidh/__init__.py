@@ -2,10 +2,21 @@
 
 from isokat.checks.steps import Checks
 from isokat.families import Family
-from isokat.families.dctidh import bench, checks, crosscheck, encodings, library, table
+from isokat.families.dctidh import (
+    bench,
+    cases,
+    checks,
+    crosscheck,
+    encodings,
+    flags,
+    library,
+    operations,
+)
+from isokat.kat.table import OperationTable
+from isokat.protocols.dctidh import DCTIDH
 
 FAMILY = Family(
-    table=table.TABLE,
+    table=OperationTable(DCTIDH, operations.OPERATIONS, cases.groups, flags.FLAGS),
     rules=crosscheck.DctidhRules,
     library=library.DctidhBinding,
     checks=Checks(checks.checks, checks.notes),

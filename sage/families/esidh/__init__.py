@@ -1,10 +1,12 @@
 """Extended SIDH, which is broken."""
 
 from isokat.families import Family, sidh
-from isokat.families.esidh import encodings, search, table
+from isokat.families.esidh import cases, encodings, flags, operations, search
+from isokat.kat.table import OperationTable
+from isokat.protocols.sidh.esidh import ESIDH
 
 FAMILY = Family(
-    table=table.TABLE,
+    table=OperationTable(ESIDH, operations.OPERATIONS, cases.groups, flags.FLAGS),
     rules=sidh.FAMILY.rules,
     library=None,
     checks=sidh.FAMILY.checks,

@@ -2,10 +2,21 @@
 
 from isokat.checks.steps import Checks
 from isokat.families import Family
-from isokat.families.sidh import bench, checks, crosscheck, encodings, identify, table
+from isokat.families.sidh import (
+    bench,
+    cases,
+    checks,
+    crosscheck,
+    encodings,
+    flags,
+    identify,
+    operations,
+)
+from isokat.kat.table import OperationTable
+from isokat.protocols.sidh import SIDH
 
 FAMILY = Family(
-    table=table.TABLE,
+    table=OperationTable(SIDH, operations.OPERATIONS, cases.groups, flags.FLAGS),
     rules=crosscheck.SidhRules,
     library=None,
     checks=Checks(checks.checks, checks.notes, checks.curve_checks, checks.certificate),

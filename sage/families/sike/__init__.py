@@ -1,10 +1,12 @@
 """SIKE, which is broken."""
 
 from isokat.families import Family, sidh
-from isokat.families.sike import crosscheck, identify, library, rsp, table
+from isokat.families.sike import cases, crosscheck, flags, identify, library, operations, rsp
+from isokat.kat.table import OperationTable
+from isokat.protocols.sike import SIKE
 
 FAMILY = Family(
-    table=table.TABLE,
+    table=OperationTable(SIKE, operations.OPERATIONS, cases.groups, flags.FLAGS),
     rules=crosscheck.SikeRules,
     library=library.KemBinding,
     checks=sidh.FAMILY.checks,

@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from isokat.base.errors import RefusedError
-from isokat.families.sidh.table.trace import public_key_trace, walk_trace
-from isokat.families.sike.extremes import unchecked_j
+from isokat.families.sidh.trace import public_key_trace, walk_trace
+from isokat.families.sike.oracle import unchecked_j
 from isokat.fields.encoding import Pair
 from isokat.kat.table import Trace
 from isokat.parameters.families.sidh import other_side

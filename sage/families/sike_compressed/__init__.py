@@ -2,10 +2,12 @@
 
 from isokat.families import Family, sidh
 from isokat.families.sike.library import KemBinding
-from isokat.families.sike_compressed import crosscheck, identify, rsp, table
+from isokat.families.sike_compressed import cases, crosscheck, flags, identify, operations, rsp
+from isokat.kat.table import OperationTable
+from isokat.protocols.sike import SIKE
 
 FAMILY = Family(
-    table=table.TABLE,
+    table=OperationTable(SIKE, operations.OPERATIONS, cases.groups, flags.FLAGS),
     rules=crosscheck.CompressedSikeRules,
     library=KemBinding,
     checks=sidh.FAMILY.checks,

@@ -2,12 +2,28 @@
 
 from isokat.checks.steps import Checks
 from isokat.families import Family
-from isokat.families.sqisign import bench, checks, crosscheck, library, rsp, table
+from isokat.families.sqisign import (
+    bench,
+    cases,
+    checks,
+    crosscheck,
+    flags,
+    library,
+    operations,
+    rsp,
+)
+from isokat.kat.table import OperationTable
 from isokat.protocols.signatures import Signer
 from isokat.protocols.sqisign import SQIsign
 
 FAMILY = Family(
-    table=table.TABLE,
+    table=OperationTable(
+        SQIsign,
+        operations.OPERATIONS,
+        cases.groups,
+        flags.FLAGS,
+        needs_sage=True,
+    ),
     rules=crosscheck.SqisignRules,
     library=library.SqisignBinding,
     checks=Checks(checks.checks),

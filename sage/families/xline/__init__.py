@@ -2,10 +2,21 @@
 
 from isokat.checks.steps import Checks
 from isokat.families import Family
-from isokat.families.xline import bench, checks, crosscheck, identify, search, table
+from isokat.families.xline import (
+    bench,
+    cases,
+    checks,
+    crosscheck,
+    flags,
+    identify,
+    operations,
+    search,
+)
+from isokat.kat.table import OperationTable
+from isokat.protocols.xline import XLineDH
 
 FAMILY = Family(
-    table=table.TABLE,
+    table=OperationTable(XLineDH, operations.OPERATIONS, cases.groups, flags.FLAGS),
     rules=crosscheck.XLineRules,
     library=None,
     checks=Checks(checks.checks),

@@ -5,7 +5,7 @@ from functools import partial
 from isokat.base.randomness import Stream
 from isokat.benchmarks.running import Contest
 from isokat.curves.differential_chains import CHAINS
-from isokat.families.xline.checks.oracle import FullPoints
+from isokat.families.xline.oracle import FullPoints
 from isokat.protocols.xline import XLineDH
 
 _CALLS = 20

@@ -3,12 +3,22 @@
 from isokat.checks.steps import Checks
 from isokat.families import Family
 from isokat.families.sidh.checks import notes
-from isokat.families.yoo import bench, checks, crosscheck, identify, library, table
+from isokat.families.yoo import (
+    bench,
+    cases,
+    checks,
+    crosscheck,
+    flags,
+    identify,
+    library,
+    operations,
+)
+from isokat.kat.table import OperationTable
 from isokat.protocols.signatures import Signer
 from isokat.protocols.yoo import Yoo
 
 FAMILY = Family(
-    table=table.TABLE,
+    table=OperationTable(Yoo, operations.OPERATIONS, cases.groups, flags.FLAGS),
     rules=crosscheck.YooRules,
     library=library.YooBinding,
     checks=Checks(checks.checks, notes),

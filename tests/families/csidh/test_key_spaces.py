@@ -7,7 +7,8 @@ import pytest
 
 from isokat.base.errors import InputError
 from isokat.base.randomness import Stream
-from isokat.families.csidh.table import TABLE, groups_in, key_space_of
+from isokat.families.csidh import FAMILY
+from isokat.families.csidh.cases import groups_in, key_space_of
 from isokat.kat.answers import trace_of
 from isokat.kat.crosscheck import crosscheck
 from isokat.kat.table import RandomGroup
@@ -54,7 +55,7 @@ def test_keys_are_counted_and_drawn_uniformly(declared):
 
 def random_keys(csidh, declared):
     groups = groups_in(csidh, declared)
-    assert [g.comment for g in groups] == [g.comment for g in TABLE.groups(csidh)]
+    assert [g.comment for g in groups] == [g.comment for g in FAMILY.table.groups(csidh)]
     random = [g for g in groups if isinstance(g, RandomGroup) and g.op == "action"]
     return [case.inputs["exponents"] for g in random for case in g.cases([Stream(1), Stream(2)])]
 
@@ -130,7 +131,7 @@ def test_a_program_may_ignore_the_algorithm_but_not_miscompute():
 
 def test_the_trace_of_an_action(backend):
     csidh, oracle = CSIDH("csidh-toy", backend=backend), ToyCsidh()
-    trace = trace_of(csidh, TABLE.operation("action"), {"A": "0x6", "exponents": [2, 0, -1]})
+    trace = trace_of(csidh, FAMILY.table.operation("action"), {"A": "0x6", "exponents": [2, 0, -1]})
     assert list(trace)[:5] == [
         "step1.degree",
         "step1.sign",
@@ -150,7 +151,7 @@ def test_the_trace_of_an_action(backend):
 
 
 def test_a_refused_action_has_no_steps():
-    csidh, action = CSIDH("csidh-toy"), TABLE.operation("action")
+    csidh, action = CSIDH("csidh-toy"), FAMILY.table.operation("action")
     assert trace_of(csidh, action, {"A": "0x1", "exponents": [1, 0, 0]}) == {}
     assert (
         trace_of(csidh, action, {"A": "0x0", "exponents": [1, 0, 0], "algorithm": "dummy-free"})

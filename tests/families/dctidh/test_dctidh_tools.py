@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from isokat.checks import check
-from isokat.families.dctidh.samples import Samples
+from isokat.families.dctidh.cases.samples import Samples
 from isokat.kat import generate, stored_vectors, verify
 from isokat.kat.crosscheck import crosscheck
 from isokat.kat.serving import respond

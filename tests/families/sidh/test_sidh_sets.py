@@ -6,7 +6,7 @@ import pytest
 from isokat.base.errors import IsokatError
 from isokat.checks import check
 from isokat.checks.searching import search
-from isokat.families.esidh.balanced_primes import balanced_shapes
+from isokat.families.esidh.search.balanced_primes import balanced_shapes
 from isokat.kat import generate, verify
 from isokat.parameters import from_definition, lookup
 from isokat.parameters.families import esidh, sidh, sike

@@ -12,7 +12,7 @@ from isokat import _sage
 from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError, LimitError
 from isokat.checks import check
 from isokat.curves import minus_model, radical
-from isokat.families.csurf import proofs
+from isokat.families.csurf.checks import formulas as proofs
 from isokat.families.csurf.checks import textbook_step
 from isokat.fields import count, prime_field, quadratic_field
 from isokat.kat.answers import answer, trace_of

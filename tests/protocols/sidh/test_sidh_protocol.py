@@ -11,8 +11,8 @@ from isokat.base.errors import InputError, InvalidKeyError, IsokatError, Refused
 from isokat.base.randomness import Stream
 from isokat.checks.primality import given_prime
 from isokat.families.sidh import oracle as sidh_oracle
+from isokat.families.sidh.cases.validation import ORDINARY_BASES, spoilt_keys
 from isokat.families.sidh.checks import exchange_check
-from isokat.families.sidh.table.validation import ORDINARY_BASES, spoilt_keys
 from isokat.fields import quadratic_field, to_value
 from isokat.parameters import from_definition, lookup
 from isokat.parameters.families import esidh, sidh

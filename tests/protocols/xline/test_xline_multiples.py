@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from isokat.base.randomness import Stream
 from isokat.curves.differential_chains import CHAINS
-from isokat.families.xline.checks.oracle import FullPoints
+from isokat.families.xline.oracle import FullPoints
 from isokat.parameters import lookup
 from isokat.parameters.families.xline import xline_parameters
 from isokat.protocols.xline import XLineDH

@@ -13,8 +13,8 @@ from isokat.backends import batching
 from isokat.backends.batching import Batch
 from isokat.base.errors import InputError, InvalidKeyError, LimitError
 from isokat.base.randomness import Stream
+from isokat.families.yoo.cases.samples import wrong_runs
 from isokat.families.yoo.checks import agrees_with_sage
-from isokat.families.yoo.table.samples import wrong_runs
 from isokat.fields import quadratic_field
 from isokat.fields.finite import from_value
 from isokat.parameters import from_definition

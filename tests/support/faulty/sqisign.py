@@ -13,8 +13,8 @@ from isokat.curves.canonical_model import coefficients
 from isokat.curves.theta import chain, step
 from isokat.curves.xline import montgomery_curve, x_point, y_squared
 from isokat.deuring.ideal_isogeny import times
-from isokat.families.sqisign.table import OPERATIONS
-from isokat.families.sqisign.table.layers import filling_length
+from isokat.families.sqisign.cases.layers import filling_length
+from isokat.families.sqisign.operations import OPERATIONS
 from isokat.fields.encoding import encode, to_value
 from isokat.protocols.sqisign import format
 from isokat.protocols.sqisign.backend import ReadableVerifier

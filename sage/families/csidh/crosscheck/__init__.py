@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from isokat.base.randomness import Stream
+from isokat.families.csidh.cases import key_policy, zeros
 from isokat.families.csidh.crosscheck.bounds import beyond_bounds
 from isokat.families.csidh.crosscheck.models import diagnose
-from isokat.families.csidh.table import key_policy, zeros
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
 from isokat.kat.crosscheck.mistakes import element_mistakes, fit
 from isokat.kat.crosscheck.rules import ACCEPTANCES, Probe, Rules

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from isokat.families.csidh.cases.samples import TOY_LIMIT
 from isokat.families.csidh.encodings import stored_orders
-from isokat.families.csidh.table.samples import TOY_LIMIT
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
 from isokat.kat.crosscheck.trials import Observation, Outcome, rejects
 from isokat.parameters.families.csidh import CsidhParameters

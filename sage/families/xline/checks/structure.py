@@ -9,7 +9,7 @@ from isokat.checks.primality import check_prime, given_prime
 from isokat.checks.results import Check
 from isokat.curves.differential_chains import CHAINS
 from isokat.curves.hasegawa import hasegawa_curve, reduce_modulo
-from isokat.families.xline.checks.oracle import FullPoints
+from isokat.families.xline.oracle import FullPoints
 from isokat.parameters.families.xline import MAX_BITS, XLineParameters
 from isokat.protocols.xline import XLineDH
 from isokat.protocols.xline.backend import smith_curve

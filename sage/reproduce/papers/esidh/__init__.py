@@ -10,7 +10,7 @@ from isokat.base.progress import Progress
 from isokat.base.timing import interleave, processor_name, ratio
 from isokat.checks.primality import check_prime
 from isokat.curves.strategy import evaluation_strategy
-from isokat.families.esidh.balanced_primes import (
+from isokat.families.esidh.search.balanced_primes import (
     PART_TOLERANCE,
     SIDE_TOLERANCE,
     Shape,

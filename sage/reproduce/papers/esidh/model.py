@@ -11,7 +11,7 @@ from isokat.curves.basis import three_point_ladder
 from isokat.curves.strategy import optimal_strategy
 from isokat.curves.x_isogenies import quotient, repeated_multiple
 from isokat.curves.xline import montgomery_curve, x_point
-from isokat.families.esidh.balanced_primes import Shape
+from isokat.families.esidh.search.balanced_primes import Shape
 from isokat.fields.counting import Cost, Tally, count
 from isokat.fields.finite import prime_field
 

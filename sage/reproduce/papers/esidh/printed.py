@@ -3,7 +3,7 @@
 from types import MappingProxyType
 from typing import NamedTuple
 
-from isokat.families.esidh.balanced_primes import Shape
+from isokat.families.esidh.search.balanced_primes import Shape
 
 OPERATIONS = ("Alice KeyGen", "Bob KeyGen", "Alice KeyAgr", "Bob KeyAgr")
 

@@ -1,0 +1,35 @@
+"""Compressed SIKE's operations. The layers below compression are in the SIKE sets."""
+
+from dataclasses import replace
+from functools import partial
+
+from isokat.base.errors import InvalidKeyError
+from isokat.families.sike import operations as plain
+from isokat.kat.table import Operation, Values
+from isokat.kat.wire import BYTES, TEXT
+from isokat.protocols.sike.scheme import SIKE
+
+
+def _compress(sike: SIKE, side: str, public: bytes) -> Values:
+    key = sike.sidh.require_valid(side, public)
+    return {
+        "compressed": (
+            sike.compression.pk_format if side == "a" else sike.compression.c0_format
+        ).compress([key])[0]
+    }
+
+
+def _require_valid_c0(sike: SIKE, c0: bytes) -> None:
+    [key] = sike.compression.c0_format.decompress([c0])
+    sike.sidh.require_valid("b", key)
+    if sike.compression.c0_format.compress([key])[0][-2:] != c0[-2:]:
+        raise InvalidKeyError("wrong basis: the last two bytes are not those that A gives")
+
+
+*_, _KEYGEN, _ENCAPSULATE, _DECAPSULATE = plain.OPERATIONS
+OPERATIONS = (
+    Operation("compress_key", {"side": TEXT, "public": BYTES}, {"compressed": BYTES}, _compress),
+    _KEYGEN,
+    _ENCAPSULATE,
+    replace(_DECAPSULATE, explain=partial(plain.why_rejected, _require_valid_c0)),
+)

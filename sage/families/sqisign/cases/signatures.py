@@ -1,0 +1,120 @@
+"""Valid signatures: honest ones, and those that no honest signer writes."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from isokat.base.randomness import Stream
+from isokat.deuring.ideal_isogeny import times
+from isokat.deuring.quaternions import ideal, order_basis
+from isokat.families.sqisign.cases.layers import filling_length
+from isokat.families.sqisign.cases.samples import MESSAGE, Sample, sample_of
+from isokat.kat.messages import awkward_messages
+from isokat.kat.table import Case, Group, RandomGroup
+from isokat.protocols.sqisign import SQIsign
+from isokat.protocols.sqisign.signer import Key
+
+
+def base_key(sample: Sample, hint: int) -> Key:
+    """Return the key A = 0, whose isogeny is the identity."""
+    return sample.signer.key(
+        ideal(order_basis(sample.parameters.p), 1), sample.signer.start.B0, hint
+    )
+
+
+def _rewritten(sqisign: SQIsign, stream: Stream) -> Iterator[Case]:
+    sample = sample_of(sqisign)
+    valid, claim = partial(sample.case, valid=True), partial(sample.signer.claim, sample.key)
+    response, M, e = sample.response, sample.claim.M, sqisign.parameters.response_bits
+    yield valid("an honest signature", "", sample.claim)
+    for k in range(4):
+        flipped = [m ^ (index == k) << e + 1 for index, m in enumerate(M)]
+        yield valid(f"bit e + 1 of entry {k} is flipped", "Alias", sample.with_matrix(flipped))
+    for comment, change in (
+        ("the second column is negated", (1, 0, 0, -1)),
+        ("the first column is multiplied by 1 + 2^e", (1 + 2**e, 0, 0, 1)),
+    ):
+        yield valid(comment, "Alias", sample.with_matrix(times(M, change)))
+    for name, A in ("hint_aux", response.auxiliary.A), ("hint_chl", sample.A_chl):
+        for comment, flag, hint in (
+            ("the largest usable index", "OtherHint", sample.other_hint(A)),
+            ("the index 0", "HintZero", sample.signer.hint(A) % 2),
+        ):
+            yield valid(f"{name} has {comment}", flag, claim(response, **{name: hint}))
+    for number, model in enumerate(sample.models(response.auxiliary)[:5]):
+        moved = response._replace(auxiliary=model)
+        yield valid(
+            f"A_aux is model {number + 1} of 6, from the smallest", "OtherModel", claim(moved)
+        )
+
+
+def _special_keys(sqisign: SQIsign, stream: Stream) -> Iterator[Case]:
+    sample = sample_of(sqisign)
+    signer, (I_sk, image, hint, _) = sample.signer, sample.key
+    zeros, filling = b"\0" + MESSAGE + b"\0", stream.take(filling_length(sqisign))
+    for comment, flag, key, message in (
+        ("the message is empty", "MessageLength", sample.key, b""),
+        ("the hash's input ends a block", "MessageLength", sample.key, filling),
+        ("the message begins with 00 and ends with 00", "ZeroByte", sample.key, zeros),
+        ("A_pk = 0: the key begins with 00", "BaseCurve ZeroByte", base_key(sample, 0), MESSAGE),
+        ("A_pk = 0 with the hint 255", "BaseCurve", base_key(sample, 255), MESSAGE),
+        (
+            "A_pk is the smallest model",
+            "OtherModel",
+            signer.key(I_sk, sample.models(image)[0]),
+            MESSAGE,
+        ),
+        (
+            "hint_pk has a large index",
+            "OtherHint",
+            signer.key(I_sk, image, sample.other_hint(image.A)),
+            MESSAGE,
+        ),
+        ("hint_pk has the index 0", "HintZero", signer.key(I_sk, image, hint % 2), MESSAGE),
+    ):
+        yield sample.case(comment, flag, signer.sign(key, message, stream), message, valid=True)
+    yield sample.case("the same A_pk, now with the signer's hint", "", sample.claim, valid=True)
+
+
+def _messages(sqisign: SQIsign, stream: Stream) -> Iterator[Case]:
+    sample = sample_of(sqisign)
+    for comment, message in awkward_messages(stream, filling_length(sqisign)).items():
+        claim = sample.signer.sign(sample.key, message, stream)
+        yield sample.case(comment, "MessageLength", claim, message, valid=True)
+
+
+def _flagged(sqisign: SQIsign, stream: Stream) -> Iterator[Case]:
+    """Only a curve that is no square has usable hints with both flags, so sign until one comes."""
+    sample = sample_of(sqisign)
+    signer, response = sample.signer, sample.response
+    while True:
+        for name, A in ("hint_aux", response.auxiliary.A), ("hint_chl", response.challenge.A):
+            if signer.hint(A) % 2 == 0:
+                hint = min(hint for hint in sample.hints(A) if hint % 2)
+                claim = signer.claim(sample.key, response, **{name: hint})
+                yield sample.case(f"{name} has the flag 1", "HintFlag", claim, valid=True)
+                return
+        response = signer.answer(sample.key, MESSAGE, stream)
+
+
+def _random(sqisign: SQIsign, streams: Sequence[Stream]) -> Iterator[Case]:
+    for stream in streams:
+        (secret, public), message = sqisign.keygen(stream.take(32)), stream.take(stream.below(64))
+        signature = sqisign.sign(secret, message, stream.take(32))
+        yield Case(
+            "a random signer", {"public": public, "message": message, "signature": signature}
+        )
+
+
+def groups(sqisign: SQIsign) -> list[Group | RandomGroup]:
+    """Return the groups."""
+    return [
+        Group("verify", "one signature in its other forms", partial(_rewritten, sqisign)),
+        Group("verify", "the other flag", partial(_flagged, sqisign)),
+        Group("verify", "special keys and messages", partial(_special_keys, sqisign)),
+        RandomGroup("verify", "valid signatures", partial(_random, sqisign), 1, chunk=1),
+    ]
+
+
+def message_group(sqisign: SQIsign) -> Group:
+    """Return the group of awkward messages."""
+    return Group("verify", "awkward messages", partial(_messages, sqisign))
