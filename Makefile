@@ -14,7 +14,7 @@ install = $(BIN)/python -c 'import tomllib; project = tomllib.load(open("pyproje
   print(*project["project"]["optional-dependencies"]["$(1)"], sep="\n")' | \
   $(BIN)/python -m pip install --quiet --requirement /dev/stdin
 
-.PHONY: setup vectors test test-full lint clean
+.PHONY: setup vectors test test-full test-share test-sage lint clean
 
 setup: $(VENV)/built $(VENV)/bin/sage
 
@@ -38,11 +38,19 @@ $(VENV)/built: setup.py $(NATIVE) | $(VENV)/installed
 vectors: setup
 	$(BIN)/isokat generate --out vectors --force
 
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist worksteal
+
 test: setup
-	$(BIN)/python -m pytest --numprocesses auto --dist worksteal
+	$(PYTEST)
 
 test-full: setup
-	$(BIN)/python -m pytest --numprocesses auto --dist worksteal -m ""
+	$(PYTEST) -m ""
+
+test-share: setup
+	$(PYTEST) -m slow -rfE --share $$(git rev-parse HEAD)
+
+test-sage: setup
+	$(PYTEST) -m "sage and not slow"
 
 # mypy cannot follow the renamed folders, so it reads a copy under the installed names.
 lint: setup

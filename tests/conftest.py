@@ -8,6 +8,8 @@ from isokat.families.yoo.cases import every_bit
 from isokat.kat.table import scheme_for
 from isokat.native import core
 
+pytest_plugins = ["support.selection"]
+
 _FLIPS = every_bit._every_bit
 
 settings.register_profile(

@@ -1,0 +1,43 @@
+"""A pytest plugin that chooses the tests of two passes of CI.
+
+`-m sage` takes those that touch Sage. `--share TEXT` shuffles the tests by that text, and starts no
+more of them after `--share-seconds`, so that successive commits run different slow tests.
+"""
+
+import re
+import time
+from functools import cache
+from hashlib import sha256
+
+import pytest
+
+START = pytest.StashKey[float]()
+WITH_SAGE = {"checks", "class_groups", "curves", "fields", "isogenies", "pictures", "reproduce"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--share", metavar="TEXT", help="run the tests in an order that TEXT chooses")
+    parser.addoption("--share-seconds", type=float, default=240, help="and start none after this")
+
+
+@cache
+def is_about_sage(path):
+    is_example = path.name == "test_examples.py"
+    return is_example or path.parent.name in WITH_SAGE or re.search(r"\b_?sage\b", path.read_text())
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if is_about_sage(item.path) or "reference" in item.name:
+            item.add_marker("sage")
+    if text := config.getoption("share"):
+        items.sort(key=lambda item: sha256(f"{text} {item.nodeid}".encode()).digest())
+        config.stash[START] = time.monotonic()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_protocol(item):
+    start = item.config.stash.get(START, None)
+    if start is not None and time.monotonic() - start > item.config.getoption("share_seconds"):
+        item.add_marker(pytest.mark.skip(reason="past this commit's share"), append=False)
