@@ -12,6 +12,7 @@ from unittest.mock import patch
 from isokat.base.randomness import Stream
 from isokat.native import core
 from isokat.protocols import CSIDH, DCTIDH, SIDH, SIKE, CSIFiSh, SQIsign, XLineDH, Yoo
+from isokat.protocols.sqisign.format import decode
 
 
 class Trial(NamedTuple):
@@ -102,18 +103,23 @@ def _kem_exchanges(compressed: SIKE, plain: SIKE, size: int, stream: Stream, _: 
 
 
 def _sqisign_verifying(sqisign: SQIsign, size: int, batch: bool, stream: Stream, _: Any) -> Trial:
-    """Draw from the valid signatures of the stored vectors."""
+    """Draw from the valid stored signatures. Those of a batch differ in c, and so share no work."""
     path = files("isokat.vectors") / f"{sqisign.parameters.name}.json"
     groups = json.loads(path.read_text())["testGroups"]
     cases = [case for group in groups if group["op"] == "verify" for case in group["tests"]]
     valid = [case["input"] for case in cases if case.get("output") == {"valid": True}]
-    triples = [
-        [bytes.fromhex(given[name]) for name in ("public", "message", "signature")]
-        for given in (valid[stream.below(len(valid))] for _ in range(size))
-    ]
+    names = "public", "message", "signature"
+    stored = [[bytes.fromhex(given[name]) for name in names] for given in valid]
+    by_c = {decode(sqisign.parameters, triple[0], triple[2]).c: triple for triple in stored}
+    pool, first = [*by_c.values()], stream.below(len(by_c))
+    triples = [pool[(first + k) % len(pool)] for k in range(size)]
     one_by_one = _each(lambda triple: sqisign.verify(*triple), triples)
+
+    def in_batches() -> list[bool]:
+        return [x for k in range(0, size, 8) for x in sqisign.verify_many(triples[k : k + 8])]
+
     return Trial(
-        partial(sqisign.verify_many, triples) if batch else one_by_one,
+        in_batches if batch else one_by_one,
         [data for triple in triples for data in triple],
         lambda verdicts: [bytes([verdict]) for verdict in verdicts],
     )
@@ -190,7 +196,7 @@ def works() -> list[Work]:
              partial(_sidh_keys, sidh, 256, True), sidh.parameters.p, needs_ifma=True),
         Work("SIDH p434 on the portable kernel, against MULX", "isokat", "", 2.0, 32,
              partial(_kernel_gain, portable, mulx, 32), sidh.parameters.p, kernel="portable"),
-        *(Work(f"SQIsign verification, level {level}{', a batch of 32' * batch}", "sqisign-verify",
+        *(Work(f"SQIsign verification, level {level}{', in batches' * batch}", "sqisign-verify",
                each.parameters.name, target, size, partial(_sqisign_verifying, each, size, batch),
                each.parameters.p, needs_ifma=batch)
           for batch, size, target in ((False, 8, 1.0), (True, 32, 0.35))

@@ -32,7 +32,8 @@ test-aarch64: build/kernels/mulx_generated.h
 	$(call check_kernels,aarch64-linux-gnu-gcc -static $(wildcard cython/kernels/ifma*.c),qemu-aarch64,$(PLAIN_KERNELS))
 
 # The lanes of the IFMA kernel on any processor, with its instructions in plain C. It is slow.
-EMULATED_TESTS ?= tests/native tests/curves/test_theta_degenerate_inputs.py -k "(ifma or lanes) and not 2203"
+EMULATED_TESTS ?= tests/native tests/curves/test_theta_degenerate_inputs.py tests/protocols/sqisign \
+  -k "(ifma or lanes) and not 2203"
 test-emulated: setup
 	$(call variant,emulated,-O2 -DISOKAT_EMULATE_IFMA)
 	PYTHONPATH=$(abspath build/emulated/lib) $(BIN)/python -m pytest $(EMULATED_TESTS)

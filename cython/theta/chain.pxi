@@ -10,7 +10,7 @@ ctypedef struct theta_chain:
     const limb *splits
     limb *images  # they follow `dual`
     size_t pushed
-    unsigned failed[3]  # the lanes that break R8, R9 and R10
+    unsigned failed[3]  # the lanes that fail at the kernel, the gluing and a later step
 
 
 cdef unsigned kernel_faults(

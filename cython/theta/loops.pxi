@@ -130,7 +130,7 @@ cdef class ThetaLoops(SidhLoops):
     def theta_chain(self, first, second, kernel, splits, points):
         """Take each curve's coefficients, the points of T1 and T2, a strategy and points to push.
 
-        Return for each lane the last Delta and the images, flat, and the masks of R8, R9 and R10.
+        Return for each lane the last Delta and the images, flat, and the three masks of `failed`.
         """
         cdef Field K = self.K
         cdef Elements words

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from isokat.backends import choose
 from isokat.backends.elements import ElementField, element_field
 from isokat.backends.sidh import load_columns
-from isokat.base.errors import RefusedError
+from isokat.base.errors import RefusedError, outcome
 from isokat.curves.strategy import optimal_strategy
 from isokat.curves.theta import chain, step
 from isokat.curves.theta.chain import SplitChain
+from isokat.curves.theta.errors import GluingError, KernelError, StepError
 from isokat.curves.theta.structure import reciprocal
 from isokat.curves.xline import montgomery_curve, x_point
 from isokat.fields.encoding import Pair
@@ -40,21 +41,6 @@ class Chains(Protocol):
 
     def step(self, K1: Vector, K2: Vector, points: Sequence[Vector]) -> list[Vector]:
         """Return Delta and the images, in any scale, for a step that is not the last."""
-
-
-def outcome(function: Callable[..., T], *arguments: Any) -> T | RefusedError:
-    """Return the function's result, or its refusal."""
-    try:
-        return function(*arguments)
-    except RefusedError as error:
-        return error
-
-
-def unrefused(result: T | RefusedError) -> T:
-    """Invert `outcome`."""
-    if isinstance(result, RefusedError):
-        raise result
-    return result
 
 
 class ReferenceChains:
@@ -105,14 +91,12 @@ class NativeChains:
         """Return the chain of each lane, given the two curves' coefficients and loaded points."""
         splits = optimal_strategy(e - 1, multiply=2, evaluate=1).splits
         rows, masks = loops.theta_chain(curves[0], curves[1], kernel, splits, points)
-        rules = chain.WRONG_KERNEL, chain.NO_GLUING, chain.BAD_STEP
+        errors = KernelError, GluingError, StepError
         results: list[SplitChain | RefusedError] = []
         for lane, row in enumerate(rows[: len(curves[0])]):
-            broken = [rule for rule, mask in zip(rules, masks, strict=True) if mask >> lane & 1]
+            failed = [error for error, mask in zip(errors, masks, strict=True) if mask >> lane & 1]
             Delta, *images = _fours([*map(self.field.element, row)])
-            results.append(
-                RefusedError(broken[0]) if broken else outcome(chain.split, Delta, images)
-            )
+            results.append(failed[0]() if failed else outcome(chain.split, Delta, images))
         return results
 
     def chains(self, products: Sequence[Product], e: int) -> list[SplitChain | RefusedError]:
@@ -125,7 +109,7 @@ class NativeChains:
 
     def step(self, K1: Vector, K2: Vector, points: Sequence[Vector]) -> list[Vector]:
         if (flat := self.single.step([x for v in (K1, K2, *points) for x in v])) is None:
-            raise RefusedError(chain.BAD_STEP)
+            raise StepError
         return _fours(flat)
 
 

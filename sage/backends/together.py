@@ -3,19 +3,25 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Protocol, TypeVar
 
+from isokat.base.errors import RefusedError, unrefused
+
 T = TypeVar("T", bound=Hashable)
 Result = TypeVar("Result")
 
 
-class Run(Protocol):
-    """`run(step, x)` is `step([x])[0]`."""
-
-    def __call__(self, step: Callable[[Sequence[T]], Sequence[Result]], x: T, /) -> Result: ...
+Step = Callable[[Sequence[T]], Sequence[Result | RefusedError]]
+"""Returns a result or a refusal for each item of a batch."""
 
 
-def alone(step: Callable[[Sequence[T]], Sequence[Result]], x: T, /) -> Result:
-    """The `Run` for a single input."""
-    return step([x])[0]
+class Runner(Protocol):
+    """`run(step, x)` is `step([x])[0]`, which is raised if it is a refusal."""
+
+    def __call__(self, step: Step[T, Result], x: T, /) -> Result: ...
+
+
+def alone(step: Step[T, Result], x: T, /) -> Result:
+    """The `Runner` for a single input."""
+    return unrefused(step([x])[0])
 
 
 class _Waiting(Exception):
@@ -26,7 +32,7 @@ def together(function: Callable[..., Result], inputs: Sequence[Sequence[Any]]) -
     """Return `function(run, *arguments)` for each input. The function must have no side effects.
 
     Each call goes as far as its first unknown step. Those steps are then computed in batches, and
-    the calls start again.
+    the calls start again. A step is computed once for equal items.
 
     >>> def squares(xs):
     ...     print("a batch:", xs)
@@ -44,7 +50,7 @@ def together(function: Callable[..., Result], inputs: Sequence[Sequence[Any]]) -
         if (step, x) not in known:
             wanted.setdefault(step, {})[x] = None
             raise _Waiting
-        return known[step, x]
+        return unrefused(known[step, x])
 
     while len(results) < len(inputs):
         for index, arguments in enumerate(inputs):

@@ -1,7 +1,10 @@
 """The errors that bad input raises. All are subclasses of `ValueError` and name their cause."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 
 class IsokatError(ValueError):
@@ -38,6 +41,21 @@ class LimitError(RefusedError):
 
 class SageMissingError(InputError):
     """The work needs Sage, and neither distribution is installed."""
+
+
+def outcome(function: Callable[..., T], *arguments: Any) -> T | RefusedError:
+    """Return the function's result, or its refusal."""
+    try:
+        return function(*arguments)
+    except RefusedError as error:
+        return error
+
+
+def unrefused(result: T | RefusedError) -> T:
+    """Invert `outcome`."""
+    if isinstance(result, RefusedError):
+        raise result
+    return result
 
 
 def brief(value: object, width: int = 60) -> str:

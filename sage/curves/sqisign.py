@@ -1,7 +1,7 @@
 """The curves of SQIsign 3.0's verification, for one signature.
 
 The challenge c selects an isogeny E_pk -> E_chl. The signature describes one from E_com to E_chl,
-inside a chain of (2,2)-isogenies E_chl x E_aux -> E_com x E'. A refusal names its rule.
+inside a chain of (2,2)-isogenies E_chl x E_aux -> E_com x E'.
 
 See Basso et al., "SQIsign2D-West: The Fast, the Small, and the Safer" (IACR ePrint 2024/760).
 """
@@ -12,9 +12,9 @@ from isokat.base.errors import RefusedError
 from isokat.base.notes import Note, unnoted
 from isokat.curves import hinted_basis
 from isokat.curves.basis import three_point_ladder
-from isokat.curves.canonical_model import canonical_coefficient
 from isokat.curves.hinted_basis import Torsion
 from isokat.curves.strategy import optimal_strategy
+from isokat.curves.theta.canonical_model import canonical_coefficient
 from isokat.curves.theta.chain import split_chain
 from isokat.curves.x_isogenies import repeated_multiple
 from isokat.curves.xline import DoublingConstants, XPoint, montgomery_curve, multiply, x_double
@@ -57,7 +57,9 @@ def challenge_curve(
     [K] = stack  # of order 4, so (X : Z) is a theta null point
     note("challenge_last_point", K)
     note("challenge_raw_A", A)
-    return canonical_coefficient(K)
+    A_chl = canonical_coefficient(K)
+    note("A_chl", A_chl)
+    return A_chl
 
 
 def combination(
@@ -93,5 +95,7 @@ def commitment_curve(
     T2 = combination(m1, m3, basis_chl, e + 2, E_chl), Q_aux
     note("response_points", [T1[0], T2[0]])
     product = split_chain((E_chl, E_aux), T1, T2, e, note=note)
-    note("A_other", product.second)
-    return product.first
+    A_other, A_com = product.second, product.first
+    note("A_other", A_other)
+    note("A_com", A_com)
+    return A_com

@@ -94,7 +94,8 @@ class PlainElement:
 
     def __pow__(self, exponent: int) -> "PlainElement":
         if exponent == 2:
-            return self * self
+            a, b = self.real, self.imaginary
+            return PlainElement(self.field, (a + b) * (a - b), 2 * a * b)
         if exponent < 0:
             return (1 / self) ** -exponent
         if not self.imaginary:

@@ -7,11 +7,12 @@ import pytest
 from isokat import _sage
 from isokat.backends import BACKENDS
 from isokat.backends.theta import Product, chains_for
-from isokat.base.errors import InputError, RefusedError
+from isokat.base.errors import InputError
 from isokat.base.randomness import Stream
 from isokat.curves import sqisign
-from isokat.curves.canonical_model import canonical_coefficient, coefficients
 from isokat.curves.theta import gluing, split_chain, splitting, step, structure
+from isokat.curves.theta.canonical_model import canonical_coefficient, coefficients
+from isokat.curves.theta.errors import KernelError, StepError
 from isokat.curves.xline import XPoint
 from isokat.fields import count, prime_field, quadratic_field
 from isokat.fields.encoding import to_value
@@ -73,10 +74,12 @@ def test_a_diamond_splits_into_its_other_two_corners(d1, d2, backend):
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
-@pytest.mark.parametrize(("factor", "rule"), [(2, "R8"), (5, "R10"), (17, "R10"), (33, "R10")])
-def test_a_kernel_that_is_not_isotropic_is_refused(factor, rule, backend):
+@pytest.mark.parametrize(
+    ("factor", "error"), [(2, KernelError), *((k, StepError) for k in (5, 17, 33))]
+)
+def test_a_kernel_that_is_not_isotropic_is_refused(factor, error, backend):
     [end] = chains_for(P, backend).chains([product_of(*diamond(65, 63, 0)[2:], factor=factor)], 7)
-    assert isinstance(end, RefusedError) and str(end).startswith(f"{rule}:")
+    assert isinstance(end, error) and str(end) == error.reason
 
 
 def test_a_chain_needs_two_steps():

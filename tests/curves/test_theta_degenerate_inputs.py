@@ -7,14 +7,15 @@ import pytest
 
 from isokat.backends.elements import element_field
 from isokat.backends.line import quadratic_line
-from isokat.backends.theta import NativeChains, Product, ReferenceChains, outcome
-from isokat.base.errors import RefusedError
+from isokat.backends.theta import NativeChains, Product, ReferenceChains
+from isokat.base.errors import RefusedError, outcome
 from isokat.base.randomness import Stream
 from isokat.curves.supersingular import is_supersingular
 from isokat.curves.theta.chain import split
 from isokat.parameters.families.sqisign import SqisignParameters
 from isokat.protocols.sqisign.backend import ReadableVerifier
 from isokat.protocols.sqisign.backend_native import NativeVerifier
+from isokat.protocols.sqisign.rules import numbered_rules
 
 P = 191
 
@@ -36,7 +37,7 @@ def test_the_challenge_curves_agree_on_any_curve():
     tiny = SqisignParameters("tiny", 3, 4, 2, 2, ((2,), (3,)))
     readable, native, seen = ReadableVerifier(tiny, "native"), NativeVerifier(tiny), set()
     for A, c in product(product(range(47), range(1, 24)), range(4)):
-        ours, theirs = (str(outcome(each.challenge_curve, A, 2, c)) for each in (readable, native))
+        ours, theirs = (str(*each.challenge_curves([(A, 2, c)])) for each in (readable, native))
         assert ours == theirs, (A, c)
         seen.add(ours.partition(":")[0] if ours.startswith("R") else "a curve")
     assert seen == {"R5", "R6", "a curve"}
@@ -74,21 +75,19 @@ def test_the_chains_agree_on_random_kernels(kernel):
         assert [described(native.chains([given], e)[0]) for given in products] == expected
         assert [*map(described, native.chains(products, e))] == expected
         seen |= {end.partition(":")[0] for end in expected}
-    assert seen >= {"R8", "R9", "R10", "R11", "split"}
+    assert seen >= {"KernelError", "GluingError", "StepError", "DoesNotSplitError", "split"}
 
 
 def test_a_null_point_with_a_zero_stops_the_chain_at_once(kernel):
     given = Product((114, 0), (184, 0), [(177, 106), (111, 158)], [(180, 131), (173, 106)])
     native = NativeChains(P)
     ends = *native.chains([given], 3), *native.chains([given] * 8, 3)
-    assert {described(end)[:3] for end in (*ends, *ReferenceChains(P).chains([given], 3))} == {
-        "R10"
-    }
+    assert {*map(described, (*ends, *ReferenceChains(P).chains([given], 3)))} == {"StepError"}
 
 
 def described(end):
     if isinstance(end, RefusedError):
-        return str(end)
+        return type(end).__name__
     return f"split: {outcome(lambda: (end.first, end.second))}"
 
 
@@ -98,5 +97,5 @@ def described(end):
 def test_an_end_that_is_no_product_of_curves_is_refused(null, rule):
     """The backends share this step."""
     a, b, c, d = map(element_field(P, 2, "native").field, null)
-    with pytest.raises(RefusedError, match=rule):
+    with pytest.raises(RefusedError, match=f"^{rule}: "), numbered_rules():
         split((a + d, b + c, a - d, b - c), ())

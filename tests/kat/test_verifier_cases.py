@@ -21,6 +21,7 @@ from isokat.kat.transcoding import read_input
 from isokat.parameters import built_in_sets, lookup
 from isokat.protocols import SQIsign
 from isokat.protocols.sqisign import format
+from isokat.protocols.sqisign.signer import commitment_of
 from support.faulty import program
 from support.faulty.verifiers import until_zero
 
@@ -94,7 +95,7 @@ def compared(name, public, message, signature):
     scheme = scheme_for(parameters := lookup(name), "native")
     if parameters.family == "sqisign":
         claim = format.decode(parameters, public, signature)
-        [A_com] = scheme.verifier.commitments([claim])
+        A_com = commitment_of(scheme.verifier, claim)
         pair = claim.c, format.challenge(parameters, public, A_com, message)
         return [encode(c, parameters.challenge_bits // 8) for c in pair]
     if parameters.family == "yoo":

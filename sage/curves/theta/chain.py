@@ -1,16 +1,20 @@
-"""A chain of e (2,2)-isogenies from E x E' to another product.
-
-Refusals begin with the rule of SQIsign's verification that they stand for.
-"""
+"""A chain of e (2,2)-isogenies from E x E' to another product."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from isokat.base.errors import InputError, RefusedError
+from isokat.base.errors import InputError
 from isokat.base.notes import Note, unnoted
-from isokat.curves.canonical_model import canonical_coefficient, on_model
 from isokat.curves.strategy import optimal_strategy
 from isokat.curves.theta import gluing, step
+from isokat.curves.theta.canonical_model import canonical_coefficient, on_model
+from isokat.curves.theta.errors import (
+    DoesNotSplitError,
+    GluingError,
+    KernelError,
+    SingularFactorError,
+    StepError,
+)
 from isokat.curves.theta.gluing import PointPair
 from isokat.curves.theta.splitting import on_first_factor, product_coordinates
 from isokat.curves.theta.structure import HS, H, Theta, double, reciprocal, surface
@@ -19,10 +23,6 @@ from isokat.curves.xline import DoublingConstants, XPoint, multiply, x_add, x_do
 from isokat.fields.ring import Element
 
 Curves = Sequence[DoublingConstants[Element]]
-
-WRONG_KERNEL = "R8: the kernel's points lack the order, or are dependent on one curve"
-NO_GLUING = "R9: the gluing is degenerate"
-BAD_STEP = "R10: a step meets a zero, or its kernel is not isotropic"
 
 
 class SplitChain(NamedTuple):
@@ -52,21 +52,22 @@ def split_chain(
     T2: PointPair[Element],
     e: int,
     points: Sequence[XPoint[Element]] = (),
+    *,
     note: Note = unnoted,
 ) -> SplitChain:
     """Divide E x E' over F_p(i) by [4]T1 and [4]T2, for pairs of points of order 2^(e + 2).
 
-    Each of `points` lies on E, and (P, 0) is mapped. The chain is refused unless it passes through
-    Jacobians alone, and ends on a product in the fixed position.
+    Each of `points` lies on E, and (P, 0) is mapped. A `RefusedError` is raised unless the
+    chain passes through Jacobians alone, and ends on a product in the fixed position.
     """
     if e < 2:
         raise InputError("a chain from a product to a product needs at least two steps")
     Delta, kernel, images = glue(curves, T1, T2, e, points, note)
-    stack, nulls = [kernel], {}
+    stack, dual_nulls = [kernel], {}
     for s, plan in enumerate(optimal_strategy(e - 1, multiply=2, evaluate=1), start=2):
         null = H(Delta)
         if s < e and not all((*null, *HS(null))):
-            raise RefusedError(BAD_STEP)
+            raise StepError
         for doublings in plan.splits:
             (P1, P2), on = stack[-1], surface(null)
             for _ in range(doublings):
@@ -76,9 +77,8 @@ def split_chain(
         over_Delta = reciprocal(Delta)
         stack = [[step.image(P, over_Delta) for P in pair] for pair in stack]
         images = [step.image(P, over_Delta) for P in images]
-        if s in (2, 3, e // 2, e - 1, e):
-            nulls[s] = Delta
-            note("dual_nulls", nulls)
+        dual_nulls[s] = Delta
+        note("dual_nulls", dual_nulls)
     note("product_null", product_coordinates(Delta))
     return split(Delta, images)
 
@@ -89,7 +89,7 @@ def glue(
     T2: PointPair[Element],
     e: int,
     points: Sequence[XPoint[Element]],
-    note: Note,
+    note: Note = unnoted,
 ) -> tuple[Theta[Element], list[Theta[Element]], list[Theta[Element]]]:
     """Take the first step. Return Delta, the images of T1 and T2, and those of the points."""
 
@@ -101,12 +101,12 @@ def glue(
     note("K2", K2)
     for U, V, E in zip(doubled(2, K1), doubled(2, K2), curves, strict=True):
         if not (U.Z and V.Z) or x_double(U, E).Z or x_double(V, E).Z or U.affine() == V.affine():
-            raise RefusedError(WRONG_KERNEL)
+            raise KernelError
     N = gluing.basis_change(doubled(1, K1), doubled(1, K2))
     note("N", N)
     u, v = HS(gluing.theta(K1, N)), HS(gluing.theta(K2, N))
     if u[3] or v[3] or not all((u[0], u[1], u[2], v[0], v[2])):
-        raise RefusedError(NO_GLUING)
+        raise GluingError
     Delta = gluing.glued_dual_null(u, v)
     note("gluing_dual_null", Delta)
 
@@ -133,7 +133,7 @@ def next_dual_null(K1: Theta[Element], K2: Theta[Element], *, is_last: bool) -> 
     u, v = HS(K1), HS(K2)
     Delta = step.dual_null(u, v)
     if not all((u[0], u[1], *v)) or not (is_last or step.is_isotropic(u, Delta)):
-        raise RefusedError(BAD_STEP)
+        raise StepError
     return Delta
 
 
@@ -141,7 +141,7 @@ def split(Delta: Theta[Element], images: Sequence[Theta[Element]]) -> SplitChain
     """Return the product that the last Delta is, or refuse."""
     a, b, c, d = null = product_coordinates(Delta)
     if not all(null) or a * d != b * c:
-        raise RefusedError("R11: the chain does not split in the fixed position")
+        raise DoesNotSplitError
     if (a**2) ** 2 == (b**2) ** 2:
-        raise RefusedError("R12: the null point gives a singular curve")
+        raise SingularFactorError
     return SplitChain(null, images)

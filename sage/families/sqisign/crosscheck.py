@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from hashlib import shake_256
 
 from isokat.backends.elements import element_field
-from isokat.curves.canonical_model import coefficients
+from isokat.backends.together import alone
 from isokat.curves.hinted_basis import root, signers_hint
+from isokat.curves.theta.canonical_model import coefficients
 from isokat.curves.xline import y_squared
 from isokat.fields.encoding import Pair, coordinates, encode
 from isokat.kat import forgeries
@@ -71,7 +72,7 @@ class SqisignRules(Rules):
     def require_public_key(self, public: bytes) -> None:
         claim = format.unpack(self.parameters, public, bytes(self.parameters.signature_bytes))
         format.require_curve(self.parameters, claim.A_pk, "A_pk")
-        self.scheme.verifier.challenge_curve(claim.A_pk, claim.hint_pk, 0)
+        alone(self.scheme.verifier.challenge_curves, (claim.A_pk, claim.hint_pk, 0))
 
     def alternatives(self, trial: Trial) -> Iterator[Values]:
         """Yield the answer of a search from index 1, which is the signer's hint."""

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from isokat.backends.elements import element_field
-from isokat.backends.theta import Product, chains_for, unrefused
-from isokat.base.errors import InputError, LimitError, RefusedError
-from isokat.curves.canonical_model import canonical_coefficient
+from isokat.backends.theta import Product, chains_for
+from isokat.backends.together import alone
+from isokat.base.errors import InputError, LimitError, RefusedError, unrefused
+from isokat.curves.theta.canonical_model import canonical_coefficient
 from isokat.curves.theta.structure import normalised
 from isokat.curves.xline import y_squared
 from isokat.families.sqisign import trace
@@ -15,6 +16,7 @@ from isokat.kat.layers import MAX_POINTS, field_operations
 from isokat.kat.table import Operation, Values
 from isokat.kat.wire import BOOLEAN, BYTES, INTEGER, PAIR, SMALL_INTEGER, list_of
 from isokat.protocols.sqisign import SQIsign, format
+from isokat.protocols.sqisign.rules import numbered_rules
 
 
 def _require_elements(sqisign: SQIsign, count: int, **named: Sequence[Pair]) -> None:
@@ -53,19 +55,22 @@ def _basis(sqisign: SQIsign, A: Pair, n: int, hint: int) -> Values:
     return {"basis": list(sqisign.verifier.basis(A, n, hint))}
 
 
+@numbered_rules()
 def _canonical_model(sqisign: SQIsign, null: Sequence[Pair]) -> Values:
     _require_elements(sqisign, 2, null=null)
     field = element_field(sqisign.parameters.p, 2, sqisign.backend)
     return {"A": field.value(canonical_coefficient([*map(field.element, null)]))}
 
 
+@numbered_rules()
 def _challenge_curve(sqisign: SQIsign, A: Pair, hint: int, c: int) -> Values:
     format.require_curve(sqisign.parameters, A, "A")
     _require_in("hint", hint, 0, 255)
     _require_in("c", c, 0, 2**sqisign.parameters.challenge_bits - 1)
-    return {"A": sqisign.verifier.challenge_curve(A, hint, c)}
+    return {"A": alone(sqisign.verifier.challenge_curves, (A, hint, c))}
 
 
+@numbered_rules()
 def _theta_step(
     sqisign: SQIsign, K1: Sequence[Pair], K2: Sequence[Pair], points: Sequence[Sequence[Pair]]
 ) -> Values:
@@ -78,6 +83,7 @@ def _theta_step(
     return {"dual_null": Delta, "points": images}
 
 
+@numbered_rules()
 def _chain(
     sqisign: SQIsign, A1: Pair, A2: Pair, T1: Sequence[Pair], T2: Sequence[Pair], e: int
 ) -> Values:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from isokat.backends.together import alone
 from isokat.base.errors import RefusedError
 from isokat.curves.theta.structure import normalised
 from isokat.curves.xline import XPoint
@@ -11,6 +12,7 @@ from isokat.fields.encoding import encode
 from isokat.kat.table import Trace
 from isokat.protocols.sqisign import SQIsign, format
 from isokat.protocols.sqisign.backend import ReadableVerifier
+from isokat.protocols.sqisign.scheme import verify
 
 _THETA_VECTORS = ("gluing_dual_null", "T1_glued", "T2_glued", "dual_nulls", "product_null")
 
@@ -32,8 +34,12 @@ def verification(sqisign: SQIsign, public: bytes, message: bytes, signature: byt
     decoded = claim._asdict() | {"M": [*map(hex, claim.M)], "c": hex(claim.c)}
     decoded |= {name: encode(decoded[name], size).hex() for name in ("A_pk", "A_aux")}
     yield from decoded.items()
-    values: dict[str, object] = {}
+    values: dict[str, Any] = {}
+    readable = ReadableVerifier(parameters, sqisign.backend, note=values.__setitem__)
     with suppress(RefusedError):
-        ReadableVerifier(parameters, sqisign.backend).commitment(claim, values.__setitem__)
+        verify(alone, readable, public, message, signature)
+    e = parameters.response_bits
     for name, value in values.items():
+        if name == "dual_nulls":
+            value = {s: Delta for s, Delta in value.items() if s in (2, 3, e // 2, e - 1, e)}
         yield name, _written(value, size, name in _THETA_VECTORS)

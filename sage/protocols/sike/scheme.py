@@ -9,7 +9,7 @@ from hashlib import shake_256
 from secrets import token_bytes
 from typing import Any, NamedTuple
 
-from isokat.backends.together import Run, alone, together
+from isokat.backends.together import Runner, alone, together
 from isokat.base.errors import InputError, InvalidKeyError
 from isokat.base.pickling import rebuilt
 from isokat.fields.encoding import encode
@@ -93,19 +93,19 @@ class SIKE:
         """Return the shared secret, or H(s || ct) for any other ciphertext of the right length."""
         return self._decapsulate(alone, sk, ct)
 
-    def _keygen(self, run: Run, s: bytes, n: int) -> KeyPair:
+    def _keygen(self, run: Runner, s: bytes, n: int) -> KeyPair:
         pk = run(self.steps.static_keys, n)
         sk = s + encode(n, self.parameters.key_bytes) + pk + run(self.steps.key_endings, n)
         return KeyPair(pk, sk)
 
-    def _encapsulate(self, run: Run, pk: bytes, m: bytes) -> Encapsulation:
+    def _encapsulate(self, run: Runner, pk: bytes, m: bytes) -> Encapsulation:
         pk, m = self._read(pk, "pk"), self._read(m, "m")
         r = self.steps.ephemeral_scalar(m + pk)  # G(m || pk)
         j = run(self.steps.sender_js, (r, pk))
         c0, c1 = run(self.steps.ephemeral_keys, r), masked(m, j)
         return Encapsulation(c0 + c1, self._hash(m + c0 + c1))
 
-    def _decapsulate(self, run: Run, sk: bytes, ct: bytes) -> bytes:
+    def _decapsulate(self, run: Runner, sk: bytes, ct: bytes) -> bytes:
         (s, n, pk), ct = self._read_secret_key(run, sk), self._read(ct, "ct")
         c0, c1 = run(self.steps.receive, ct[: -len(s)]), ct[-len(s) :]
         if c0 and (j := run(self.steps.receiver_js, (n, c0))):
@@ -153,7 +153,7 @@ class SIKE:
     def _read(self, given: Any, name: str) -> bytes:
         return read_bytes(given, name, self.parameters.lengths["ss" if name == "m" else name])
 
-    def _read_secret_key(self, run: Run, given: Any) -> tuple[bytes, int, bytes]:
+    def _read_secret_key(self, run: Runner, given: Any) -> tuple[bytes, int, bytes]:
         """Return s, the scalar and pk, refusing a key that contradicts itself."""
         sk, sike = self._read(given, "sk"), self.parameters
         start, end = sike.message_bytes, sike.message_bytes + sike.key_bytes

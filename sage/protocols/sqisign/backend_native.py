@@ -1,21 +1,18 @@
-"""SQIsign's verification in the native lanes. A lane keeps the first rule that it breaks."""
+"""SQIsign's verification in the native lanes. A lane keeps its first refusal."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from isokat.backends.sidh import best_strategy
-from isokat.backends.theta import NativeChains, outcome, unrefused
-from isokat.base.errors import RefusedError
-from isokat.curves.canonical_model import canonical_coefficient
+from isokat.backends.theta import NativeChains
+from isokat.base.errors import RefusedError, outcome, unrefused
 from isokat.curves.hinted_basis import DEGENERATE, searched_index
 from isokat.curves.sqisign import EVEN_COLUMN, WRONG_CHALLENGE_KERNEL
+from isokat.curves.theta.canonical_model import canonical_coefficient
 from isokat.fields.encoding import Pair
 from isokat.native import core
 from isokat.parameters.families.sqisign import SqisignParameters
-from isokat.protocols.sqisign.backend import Claim
-
-# A lane that has failed goes on with this curve.
-_PLACEHOLDER = (6, 0)
+from isokat.protocols.sqisign.backend import ChallengeWalk, ResponseChain
 
 
 def _mask(bits: Sequence[object]) -> int:
@@ -36,18 +33,22 @@ class _Lanes:
             if mask >> lane & 1 and not fault:
                 self.faults[lane] = RefusedError(rule)
 
-    def kept(self, lane: int, result: Any, placeholder: Any) -> Any:
-        if not isinstance(result, RefusedError):
-            return result
-        self.refuse(1 << lane, str(result))
-        return placeholder
+    def _results(self, finish: Callable[[Any], Any], ends: Sequence[Any]) -> list[Any]:
+        """Return each lane's refusal, or else the value that `finish` makes of its end."""
+        return [
+            fault or outcome(lambda end: self.chains.field.value(finish(end)), end)
+            for fault, end in zip(self.faults, ends, strict=False)
+        ]
 
     def _seeds(self, lane: int, A: Pair, hint: int) -> tuple[Pair, Pair, Pair]:
         """Return the numerators of the seed and its partner, and their denominator."""
         (a, b), (h, g) = A, divmod(hint, 2)
         if A == (0, 0):
             return self.parameters.torsion.P0, self.parameters.torsion.Q0, (1, 0)
-        h = h or self.kept(lane, outcome(searched_index, self.chains.field.element(A), g), 1)
+        try:
+            h = h or searched_index(self.chains.field.element(A), g)
+        except RefusedError as error:
+            self.refuse(1 << lane, str(error))  # and the lane goes on with h = 0
         if g:
             return (-a, -b), (h * b, -h * a), (1, h)
         return (h * a, h * b), (-a - h * a, -b - h * b), (1, 0)
@@ -67,9 +68,8 @@ class _Lanes:
             self.refuse(X_is_zero | Z_is_zero, DEGENERATE)
         return r, loops.choose(third, s, is_base), loops.choose(s, third, is_base)
 
-    def challenge_curves(
-        self, As: Sequence[Pair], hints: Sequence[int], cs: Sequence[int]
-    ) -> list[Pair]:
+    def challenge_curves(self, walks: Sequence[ChallengeWalk]) -> list[Pair | RefusedError]:
+        As, hints, cs = zip(*walks, strict=True)
         loops, lam, field = self.loops, self.parameters.challenge_bits, self.chains.field
         curve = loops.curves(As)
         [K] = loops.combine([(loops.basis(curve, *self.basis(As, lam + 2, hints)), cs, 1, 0)])
@@ -77,11 +77,8 @@ class _Lanes:
         generator = loops.multiply(curve, K, 2, 2)
         _, [K], refused = loops.chain(curve, generator, 4, splits, [K], avoids_origin=True)
         self.refuse(refused, WRONG_CHALLENGE_KERNEL)
-        nulls = ([*map(field.element, point)] for point in loops.projective(K)[: len(As)])
-        found = (outcome(canonical_coefficient, null) for null in nulls)
-        return [
-            field.value(self.kept(k, A, field.element(_PLACEHOLDER))) for k, A in enumerate(found)
-        ]
+        nulls = [[*map(field.element, point)] for point in loops.projective(K)]
+        return self._results(canonical_coefficient, nulls)
 
     def combinations(
         self, curve: Any, basis: Sequence[Any], matrices: Sequence[Sequence[int]]
@@ -93,20 +90,15 @@ class _Lanes:
             self.refuse(_mask([r % 2 == s % 2 == 0 for r, s in column]), EVEN_COLUMN)
         return self.loops.span(curve, P, Q, D, columns)
 
-    def commitments(self, claims: Sequence[Claim]) -> list[Pair | RefusedError]:
-        A_pk, hint_pk, A_aux, M, c, hint_aux, hint_chl = zip(*claims, strict=True)
-        e, A_chl = self.parameters.response_bits, self.challenge_curves(A_pk, hint_pk, c)
-        basis, (P_aux, Q_aux, _) = (
-            self.basis(A_chl, e + 2, hint_chl),
-            self.basis(A_aux, e + 2, hint_aux),
-        )
+    def commitment_curves(self, chains: Sequence[ResponseChain]) -> list[Pair | RefusedError]:
+        A_chl, hint_chl, A_aux, hint_aux, M = zip(*chains, strict=True)
+        e = self.parameters.response_bits
+        basis = self.basis(A_chl, e + 2, hint_chl)
+        P_aux, Q_aux, _ = self.basis(A_aux, e + 2, hint_aux)
         curve = self.loops.curves(A_chl)
         T1, T2 = self.combinations(curve, basis, M)
         products = self.chains.in_lanes(self.loops, (A_chl, A_aux), (T1, P_aux, T2, Q_aux), e)
-        return [
-            fault or outcome(lambda x: self.chains.field.value(unrefused(x).first), product)
-            for fault, product in zip(self.faults, products, strict=True)
-        ]
+        return self._results(lambda product: unrefused(product).first, products)
 
 
 class NativeVerifier:
@@ -116,8 +108,13 @@ class NativeVerifier:
         self.parameters, self._chains = parameters, NativeChains(parameters.p)
         self._loops = self._chains.single
 
-    def _one_lane(self) -> _Lanes:
-        return _Lanes(self.parameters, self._chains, self._loops, 1)
+    def _in_lanes(
+        self, step: Callable[[_Lanes, Any], list[Any]], items: Sequence[Any]
+    ) -> list[Any]:
+        results = []
+        for loops, batch in self._chains.batches(items):
+            results += step(_Lanes(self.parameters, self._chains, loops, len(batch)), batch)
+        return results
 
     def _affine(self, points: Sequence[Any]) -> list[Any]:
         return [x for [x] in self._loops.affine(points)]
@@ -131,20 +128,12 @@ class NativeVerifier:
         return x
 
     def basis(self, A: Pair, n: int, hint: int) -> Sequence[Pair]:
-        lane = self._one_lane()
+        lane = _Lanes(self.parameters, self._chains, self._loops, 1)
         points = lane.basis([A], n, [hint])
         return unrefused(lane.faults[0] or self._affine(points))
 
-    def challenge_curve(self, A: Pair, hint: int, c: int) -> Pair:
-        lane = self._one_lane()
-        [A_chl] = lane.challenge_curves([A], [hint], [c])
-        return unrefused(lane.faults[0] or A_chl)
+    def challenge_curves(self, walks: Sequence[ChallengeWalk]) -> list[Pair | RefusedError]:
+        return self._in_lanes(_Lanes.challenge_curves, walks)
 
-    def commitments(self, claims: Sequence[Claim]) -> list[Pair | RefusedError]:
-        return [
-            result
-            for loops, batch in self._chains.batches(claims)
-            for result in _Lanes(self.parameters, self._chains, loops, len(batch)).commitments(
-                batch
-            )
-        ]
+    def commitment_curves(self, chains: Sequence[ResponseChain]) -> list[Pair | RefusedError]:
+        return self._in_lanes(_Lanes.commitment_curves, chains)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from hashlib import shake_256
 from types import MappingProxyType
+from typing import NamedTuple
 
 from isokat.base.byte_strings import integers
 from isokat.fields.encoding import Pair, encode
 from isokat.parameters.families.sqisign import SqisignParameters
 from isokat.protocols.signatures import InvalidSignatureError
-from isokat.protocols.sqisign.backend import Claim
 
 # The bytes of a public key, a signature and a secret key, in the api.h of each official release.
 _SIZES = MappingProxyType(
@@ -24,6 +24,18 @@ _SIZES = MappingProxyType(
         ("1.0", "V"): (128, 335, 1509),
     }
 )
+
+
+class Claim(NamedTuple):
+    """A key and a signature, decoded."""
+
+    A_pk: Pair
+    hint_pk: int
+    A_aux: Pair
+    M: Sequence[int]
+    c: int
+    hint_aux: int
+    hint_chl: int
 
 
 def older_version(

@@ -1,14 +1,14 @@
-"""SQIsign as its users meet it. The curves of a verification are `isokat.curves.sqisign`."""
+"""SQIsign's verification, on the curves of `isokat.curves.sqisign`, and the class for users."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
 from typing import Any
 
 from isokat import _sage
 from isokat.backends import choose
 from isokat.backends.line import Line, quadratic_line
-from isokat.backends.theta import outcome
-from isokat.base.errors import InvalidKeyError, RefusedError, SageMissingError
+from isokat.backends.together import Runner, alone, together
+from isokat.base.errors import InvalidKeyError, SageMissingError, outcome
 from isokat.base.pickling import rebuilt
 from isokat.base.randomness import Seed, Stream
 from isokat.fields.encoding import Pair
@@ -16,13 +16,29 @@ from isokat.parameters.families.sqisign import SqisignParameters
 from isokat.parameters.registry import SetLike, lookup
 from isokat.protocols.inputs import read_bytes, read_triples
 from isokat.protocols.signatures import InvalidSignatureError, read_message
-from isokat.protocols.sqisign import format
-from isokat.protocols.sqisign.backend import Claim, ReadableVerifier, Verifier
+from isokat.protocols.sqisign.backend import ReadableVerifier, Verifier
 from isokat.protocols.sqisign.backend_native import NativeVerifier
+from isokat.protocols.sqisign.format import challenge, decode, pack, version_remark
+from isokat.protocols.sqisign.rules import numbered_rules
 from isokat.protocols.sqisign.signer import Key, TestSigner
 
 _SECRET_HEADER = b"isokat\x01"
 _SEED_BYTES = 32
+
+
+@numbered_rules()
+def verify(run: Runner, steps: Verifier, public: bytes, message: bytes, signature: bytes) -> None:
+    """Refuse a signature by the first rule that it breaks. `together` batches the two steps."""
+    A_pk, hint_pk, A_aux, M, c, hint_aux, hint_chl = decode(steps.parameters, public, signature)
+    A_chl = run(steps.challenge_curves, (A_pk, hint_pk, c))
+    A_com = run(steps.commitment_curves, (A_chl, hint_chl, A_aux, hint_aux, tuple(M)))
+    if c != challenge(steps.parameters, public, A_com, message):
+        raise InvalidSignatureError("R13: c is not the hash of the key, A_com and the message")
+
+
+def _read(public: Any, message: Any, signature: Any) -> tuple[bytes, bytes, bytes]:
+    key = read_bytes(public, "a public key")
+    return key, read_message(message), read_bytes(signature, "a signature")
 
 
 class SQIsign:
@@ -83,52 +99,27 @@ class SQIsign:
         """Return the signature that the key, the message and the seed determine."""
         key, message = self._key(secret), read_message(message)
         stream = Stream.seeded(seed, "sqisign signature", key.public, message)
-        return format.pack(self.parameters, self.signer.sign(key, message, stream))[1]
+        return pack(self.parameters, self.signer.sign(key, message, stream))[1]
 
     def verify(self, public: bytes, message: bytes | str, signature: bytes) -> bool:
         """Tell whether a signature is valid; `require_valid` says why not."""
-        return self._faults([(public, message, signature)]) == [None]
+        return outcome(verify, alone, self.verifier, *_read(public, message, signature)) is None
 
     def verify_many(self, triples: Iterable[tuple[bytes, bytes | str, bytes]]) -> list[bool]:
         """Return `verify(public, message, signature)` for each; a batch can be faster."""
-        return [fault is None for fault in self._faults(read_triples(triples))]
+        inputs = [(self.verifier, *_read(*triple)) for triple in read_triples(triples)]
+        return [refusal is None for refusal in together(partial(outcome, verify), inputs)]
 
     def require_valid(self, public: bytes, message: bytes | str, signature: bytes) -> None:
         """Raise `InvalidSignatureError` unless `verify`. It begins with the rule that failed."""
-        [fault] = self._faults([(public, message, signature)])
-        if fault:
-            raise InvalidSignatureError(str(fault))
-
-    def _faults(self, triples: Sequence[Sequence[Any]]) -> list[RefusedError | None]:
-        read = [
-            (
-                read_bytes(public, "a public key"),
-                read_message(message),
-                read_bytes(signature, "a signature"),
-            )
-            for public, message, signature in triples
-        ]
-        claims = [outcome(format.decode, self.parameters, key, sig) for key, _, sig in read]
-        curves = iter(self.verifier.commitments([x for x in claims if isinstance(x, Claim)]))
-        faults: list[RefusedError | None] = []
-        for (public, message, _), claim in zip(read, claims, strict=True):
-            if isinstance(claim, RefusedError):
-                faults.append(claim)
-            elif isinstance(A_com := next(curves), RefusedError):
-                faults.append(A_com)
-            elif format.challenge(self.parameters, public, A_com, message) != claim.c:
-                faults.append(
-                    RefusedError("R13: c is not the hash of the key, A_com and the message")
-                )
-            else:
-                faults.append(None)
-        return faults
+        if refusal := outcome(verify, alone, self.verifier, *_read(public, message, signature)):
+            raise InvalidSignatureError(str(refusal))
 
     def _key(self, secret: bytes) -> Key:
         data = read_bytes(secret, "the secret")
         if not data.startswith(_SECRET_HEADER) or len(data) != len(_SECRET_HEADER) + _SEED_BYTES:
             raise InvalidKeyError(
                 "not a secret of isokat's `keygen`"
-                + (format.version_remark(secret=len(data)) or "; official secrets cannot be used")
+                + (version_remark(secret=len(data)) or "; official secrets cannot be used")
             )
         return self.signer.key_from(data)

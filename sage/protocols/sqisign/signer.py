@@ -10,6 +10,7 @@ from isokat import _sage
 from isokat.backends.batching import Batch
 from isokat.backends.elements import element_field
 from isokat.backends.line import quadratic_line
+from isokat.backends.together import alone
 from isokat.backends.torsion_groups import TorsionGroup
 from isokat.backends.torsion_loops import Basis
 from isokat.base.errors import RefusedError
@@ -30,7 +31,9 @@ from isokat.deuring.quaternions import (
 from isokat.fields.encoding import Pair
 from isokat.parameters.families.sqisign import SqisignParameters
 from isokat.protocols.sqisign import format
-from isokat.protocols.sqisign.backend import Claim, Verifier
+from isokat.protocols.sqisign.backend import Verifier
+from isokat.protocols.sqisign.format import Claim
+from isokat.protocols.sqisign.rules import numbered_rules
 
 _MAX_RESPONSES = 1000
 
@@ -51,6 +54,14 @@ class Response(NamedTuple):
     challenge: Basis
     auxiliary: Basis
     W: Matrix
+
+
+@numbered_rules()
+def commitment_of(verifier: Verifier, claim: Claim) -> Pair:
+    """Return the A_com that `verify` would hash, whether or not c is that hash."""
+    A_pk, hint_pk, A_aux, M, c, hint_aux, hint_chl = claim
+    A_chl = alone(verifier.challenge_curves, (A_pk, hint_pk, c))
+    return alone(verifier.commitment_curves, (A_chl, hint_chl, A_aux, hint_aux, tuple(M)))
 
 
 class TestSigner:
@@ -167,7 +178,7 @@ class TestSigner:
             c = format.challenge(self.parameters, key.public, commitment.A, message) ^ flipped
             with suppress(RefusedError):
                 response = self.respond(key, I_com, c, stream)
-                if self._verifier.commitments([self.claim(key, response)]) == [commitment.A]:
+                if commitment_of(self._verifier, self.claim(key, response)) == commitment.A:
                     return response
 
     def sign(self, key: Key, message: bytes, stream: Stream) -> Claim:

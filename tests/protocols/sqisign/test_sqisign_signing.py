@@ -1,16 +1,20 @@
 import filecmp
 import pickle
+from functools import partial
 from hashlib import sha256
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from isokat.base.errors import InputError, InvalidKeyError
+from isokat.backends.together import together
+from isokat.base.errors import InputError, InvalidKeyError, outcome
 from isokat.kat import stored_vectors
 from isokat.kat.crosscheck import crosscheck
 from isokat.parameters import from_definition
 from isokat.protocols import InvalidSignatureError, SQIsign
+from isokat.protocols.sqisign.scheme import verify
 from support.faulty import program
 from support.faulty import sqisign as faulty
 from support.paths import ROOT
@@ -46,6 +50,18 @@ def test_the_backends_name_the_same_rule_for_any_damage(changes):
         data[index % len(data)] = value
     triple = bytes(data[: len(PUBLIC)]), b"hello", bytes(data[len(PUBLIC) :])
     assert rule(TOY, *triple) == rule(SQIsign("sqisign-toy", backend="reference"), *triple)
+
+
+def test_a_batch_takes_each_step_once_and_gives_the_single_verdicts(kernel):
+    sqisign = SQIsign("sqisign-toy")
+    tests = [test for group, test in stored_vectors("sqisign-toy") if group["op"] == "verify"]
+    triples = [[*map(bytes.fromhex, test["input"].values())] for test in tests]
+    sqisign.verifier = steps = Mock(wraps=sqisign.verifier, parameters=sqisign.parameters)
+    assert sqisign.verify_many(triples) == [test["output"]["valid"] for test in tests]
+    assert steps.challenge_curves.call_count == steps.commitment_curves.call_count == 1
+    refusals = together(partial(outcome, verify), [(steps, *triple) for triple in triples])
+    rules = [refusal and str(refusal).partition(":")[0] for refusal in refusals]
+    assert rules == [rule(TOY, *triple) for triple in triples]
 
 
 def test_bad_arguments_are_named():

@@ -8,9 +8,11 @@ from operator import xor
 from unittest.mock import patch
 
 from isokat.backends.elements import element_field
+from isokat.backends.together import alone
+from isokat.base.errors import outcome
 from isokat.curves import hinted_basis, sqisign
-from isokat.curves.canonical_model import coefficients
 from isokat.curves.theta import chain, step
+from isokat.curves.theta.canonical_model import coefficients
 from isokat.curves.xline import montgomery_curve, x_point, y_squared
 from isokat.deuring.ideal_isogeny import times
 from isokat.families.sqisign.cases.layers import filling_length
@@ -18,6 +20,7 @@ from isokat.families.sqisign.operations import OPERATIONS
 from isokat.fields.encoding import encode, to_value
 from isokat.protocols.sqisign import format
 from isokat.protocols.sqisign.backend import ReadableVerifier
+from isokat.protocols.sqisign.signer import commitment_of
 from support.faulty import OnOurs, verifiers
 
 
@@ -42,7 +45,8 @@ class Verifier(Layer):
         return format.decode(self.parameters, public, signature)
 
     def commitments(self, claim):
-        return [A for A in self.ours.verifier.commitments([claim]) if isinstance(A, tuple)]
+        A = outcome(commitment_of, self.ours.verifier, claim)
+        return [A] if isinstance(A, tuple) else []
 
     def matches(self, c, digest):
         return c == digest
@@ -59,7 +63,7 @@ class Picky(Verifier):
     """Refuses whatever has a curve and a hint that it does not like."""
 
     def commitments(self, claim):
-        A_chl = self.ours.verifier.challenge_curve(claim.A_pk, claim.hint_pk, claim.c)
+        A_chl = alone(self.ours.verifier.challenge_curves, (claim.A_pk, claim.hint_pk, claim.c))
         pairs = claim[:2], (claim.A_aux, claim.hint_aux), (A_chl, claim.hint_chl)
         liked = all(self.likes(self.element(A), hint) for A, hint in pairs)
         return super().commitments(claim) if liked else []
@@ -109,7 +113,8 @@ class Q5b(Layer):
 class Q6(Layer):
     def challenge_curve(self, A, hint, c):
         values = {}
-        self.readable.challenge_curve(A, hint, c, values.__setitem__)
+        readable = ReadableVerifier(self.parameters, "native", note=values.__setitem__)
+        alone(readable.challenge_curves, (A, hint, c))
         return to_value(values["challenge_raw_A"])
 
 
@@ -223,7 +228,7 @@ class SearchesFromOne(Verifier):
 class EndlessSearch(Verifier):
     def commitments(self, claim):
         """An exception stands for the time-out."""
-        if str(self.ours.verifier.commitments([claim])[0]).startswith("R4"):
+        if str(outcome(commitment_of, self.ours.verifier, claim)).startswith("R4"):
             raise TimeoutError
         return super().commitments(claim)
 

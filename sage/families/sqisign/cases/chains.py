@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from isokat.backends.theta import Product
-from isokat.base.notes import unnoted
 from isokat.base.randomness import Stream
 from isokat.curves.sqisign import combination
 from isokat.curves.theta.chain import glue
@@ -40,7 +39,7 @@ def _second_step(sample: Sample, M: Matrix) -> Values:
         [multiply(scale, x_point(F, field.element(x)), E) for x, E in zip(T, curves, strict=True)]
         for T in (T1, T2)
     )
-    Delta, points, _ = glue(curves, U1, U2, 4, (), unnoted)
+    Delta, points, _ = glue(curves, U1, U2, 4, ())
     on = surface(H(Delta))
     vectors = *(double(double(P, on), on) for P in points), *points
     K1, K2, *rest = ([*map(field.value, normalised(v))] for v in vectors)

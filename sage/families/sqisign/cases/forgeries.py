@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 
+from isokat.backends.together import alone
 from isokat.base.byte_strings import flipped
 from isokat.base.randomness import Stream
 from isokat.deuring.ideal_isogeny import times
@@ -130,7 +131,9 @@ def _challenges(sample: Sample, stream: Stream) -> Iterator[Case]:
 def _zero_commitments(sample: Sample, stream: Stream) -> Iterator[Case]:
     """Take E_aux = E_chl, and the first small matrix that each rule refuses."""
     c = format.challenge(sample.parameters, sample.key.public, (0, 0), MESSAGE)
-    A = sample.sqisign.verifier.challenge_curve(sample.claim.A_pk, sample.claim.hint_pk, c)
+    A = alone(
+        sample.sqisign.verifier.challenge_curves, (sample.claim.A_pk, sample.claim.hint_pk, c)
+    )
     hint, missing = sample.signer.hint(A), {"R7", "R8", "R9", "R10", "R11"}
     forged = sample.claim._replace(c=c, A_aux=A, hint_aux=hint, hint_chl=hint)
     for M in (1, 0, 0, 1), *product(range(4), repeat=4):

@@ -12,7 +12,7 @@ from isokat.kat.forgeries import NEAR_MISS, TWIN, changed
 from isokat.kat.table import Case, Group
 from isokat.parameters.families.sqisign import SqisignParameters
 from isokat.protocols.sqisign import SQIsign, format
-from isokat.protocols.sqisign.backend import Claim
+from isokat.protocols.sqisign.format import Claim
 from isokat.protocols.sqisign.signer import Key
 
 

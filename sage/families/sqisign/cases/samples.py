@@ -6,7 +6,7 @@ from itertools import count, product
 
 from isokat.backends.elements import element_field
 from isokat.backends.torsion_loops import Basis
-from isokat.base.errors import RefusedError
+from isokat.base.errors import RefusedError, outcome
 from isokat.base.randomness import Stream
 from isokat.curves.hinted_basis import root, seed
 from isokat.curves.xline import y_squared
@@ -14,8 +14,8 @@ from isokat.deuring.ideal_isogeny import Matrix, times
 from isokat.fields.encoding import Pair
 from isokat.kat.table import Case, Group
 from isokat.protocols.sqisign import SQIsign, format
-from isokat.protocols.sqisign.backend import Claim
-from isokat.protocols.sqisign.signer import Key
+from isokat.protocols.sqisign.format import Claim
+from isokat.protocols.sqisign.signer import Key, commitment_of
 
 MESSAGE = b"isokat: SQIsign"
 
@@ -37,7 +37,7 @@ class Sample:
         """Return the response to any c that leads to `start_commitment`. It has A_aux = 0."""
         while True:
             claim = self.signer.claim(key, self.signer.respond_on_start(key, c, stream), hint_aux=2)
-            if self.sqisign.verifier.commitments([claim]) == [self.start_commitment]:
+            if outcome(commitment_of, self.sqisign.verifier, claim) == self.start_commitment:
                 return claim
 
     def case(
@@ -54,7 +54,7 @@ class Sample:
 
     def rule(self, claim: Claim) -> str:
         """Return the rule from R4 to R12 that a claim breaks, or "R13" if it reaches the hash."""
-        [A_com] = self.sqisign.verifier.commitments([claim])
+        A_com = outcome(commitment_of, self.sqisign.verifier, claim)
         return str(A_com).partition(":")[0] if isinstance(A_com, RefusedError) else "R13"
 
     def hints(self, A: Pair, on_curve: bool = True, is_square: bool = False) -> Iterator[int]:

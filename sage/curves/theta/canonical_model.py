@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from isokat.base.errors import RefusedError
+from isokat.curves.theta.errors import SingularFactorError
 from isokat.curves.xline import XPoint
 from isokat.fields.encoding import coordinates
 from isokat.fields.ring import Element
@@ -20,7 +21,7 @@ def _up_to_sign(null: ThetaPair) -> Iterator[Element]:
     for u, v in _structures(null):
         u4, v4 = (u**2) ** 2, (v**2) ** 2
         if u4 == v4:
-            raise RefusedError("R12: the null point gives a singular curve")
+            raise SingularFactorError
         yield -2 * (u4 + v4) / (u4 - v4)
 
 
