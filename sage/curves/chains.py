@@ -65,7 +65,7 @@ def chain(
     158
     """
     _require_kernel(curve, K, _read_degree(degree), strategy.steps)
-    return x_isogenies.walk(curve, K, degree, strategy, points, _on_the_right_twist)
+    return x_isogenies.walk(curve, K, degree, strategy, points, quotient=_on_the_right_twist)
 
 
 def _read_degree(given: int) -> int:

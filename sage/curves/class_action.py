@@ -14,11 +14,11 @@ from typing import NamedTuple
 
 from isokat.base.errors import InvalidCurveError
 from isokat.base.integers import as_scalar
+from isokat.base.notes import Note, unnoted
 from isokat.curves.action_inputs import require_action
 from isokat.curves.costello_hisil import evaluate, kernel_points
 from isokat.curves.formula import BUILT_IN, Formula, own_image, own_point
 from isokat.curves.image_curve import by_castryck, by_meyer_reith
-from isokat.curves.observer import UNOBSERVED, Observer
 from isokat.curves.two_torsion import constants_from_two_torsion
 from isokat.curves.xline import (
     DoublingConstants,
@@ -87,14 +87,14 @@ def act(
     primes: Sequence[int],
     step: ImageRule,
     sample: Callable[[DoublingConstants[Element]], XPoint[Element]],
-    observer: Observer = UNOBSERVED,
+    note: Note = unnoted,
     formula: Formula = BUILT_IN,
 ) -> Position:
     """Apply the product of the ideals l_i^e_i to a supersingular curve.
 
     `sample` returns a random point (x : 1) for the current curve; the result does not depend on it.
     Comments give the algorithm's line numbers. Large primes go first, which shortens the later
-    multiplications.
+    multiplications. `note` is told the size of each step once it is done.
     """
     require_action(position.curve, p, primes)
     curve, T = unwrap(position)
@@ -104,21 +104,22 @@ def act(
     while any(e.values()):  # 2
         P = sample(position.curve)  # 3
         s = 1 if y_squared(P.X, position.curve.affine()).is_square() else -1  # 4, 5
+        note("sign", s)
         S = [ell for ell in reversed(primes) if e[ell] * s > 0]  # 6
         if not S:  # 7, 8
             continue
         k = prod(S)  # 10
-        with observer.step("outer", (p + 1) // k):
-            Q = multiply((p + 1) // k, P, position.curve)  # 11
+        Q = multiply((p + 1) // k, P, position.curve)  # 11
+        note("outer", (p + 1) // k)
         for ell in S:  # 12
             k //= ell
-            with observer.step("inner", k):
-                R = multiply(k, Q, position.curve)  # 13
+            R = multiply(k, Q, position.curve)  # 13
+            note("inner", k)
             if R.is_infinity():  # 14
-                observer.failed(ell)
+                note("failed", ell)
                 continue
-            with observer.step("isogeny", ell):
-                kernel = kernel_points(R, ell, position.curve)  # 15
-                position, Q = _isogeny(position, Q, kernel, step, formula)  # 16
+            kernel = kernel_points(R, ell, position.curve)  # 15
+            position, Q = _isogeny(position, Q, kernel, step, formula)  # 16
+            note("isogeny", ell)
             e[ell] -= s
     return position

@@ -18,12 +18,12 @@ from typing import NamedTuple
 
 from isokat.base.errors import InputError
 from isokat.base.integers import as_scalar
+from isokat.base.notes import Note, unnoted
 from isokat.curves.action_inputs import require_action, require_batch_bound
 from isokat.curves.addition_chains import multiply_by_chain, shortest_chain
 from isokat.curves.constant_time import Curve
 from isokat.curves.formula import BUILT_IN, Formula
 from isokat.curves.matryoshka import matryoshka
-from isokat.curves.observer import UNOBSERVED, Observer
 from isokat.curves.xline import XPoint, ladder, x_double
 from isokat.fields.ring import Element
 
@@ -77,13 +77,13 @@ def ctidh(
     batches: Sequence[Batch],
     sample: PointOfSign,
     coin: Coin,
-    observer: Observer = UNOBSERVED,
+    note: Note = unnoted,
     formula: Formula = BUILT_IN,
 ) -> Curve:
     """Apply exponents, each given by its prime, with sum |e| <= bound in each batch.
 
-    The observer is told of a failure by the batch's number, of a chain by its padded length, and
-    of an isogeny by the batch's largest prime.
+    `note` is told of a failure by the batch's number, of a chain by its padded length, and of
+    an isogeny by the batch's largest prime.
     """
     e = _read_key(exponents, batches)
     require_action(curve, p, [ell for batch in batches for ell in batch.primes])
@@ -91,17 +91,17 @@ def ctidh(
 
     def times_selected(P: Point, numbers: Sequence[int]) -> Point:
         for t in numbers:
-            with observer.step("inner", batches[t].chain_length):
-                P = multiply_by_chain(P, _chain(selected[t]), curve, batches[t].chain_length)
+            P = multiply_by_chain(P, _chain(selected[t]), curve, batches[t].chain_length)
+            note("inner", batches[t].chain_length)
         return P
 
     def fresh_point(sign: int) -> Point:
-        with observer.step("point", (p + 1) // prod(e)):
-            P = _clear_cofactor(sample(curve, sign), (p + 1) // prod(e), curve)
-        return _keep_selected(P, batches, selected, curve, observer)
+        P = _clear_cofactor(sample(curve, sign), (p + 1) // prod(e), curve)
+        note("point", (p + 1) // prod(e))
+        return _keep_selected(P, batches, selected, curve, note)
 
     while order := round_order([t for t, steps in enumerate(left) if steps]):
-        observer.next_round()
+        note("round", order)
         selected = {t: _select(batches[t], e) for t in order}
         signs, n = [-1 if e[selected[t]] < 0 else 1 for t in order], len(order)
         P = {signs[0]: fresh_point(signs[0])}
@@ -113,16 +113,16 @@ def ctidh(
             elif i == n - 2 and n > 2:
                 P = {signs[-1]: P[signs[-1]]}
             if coin(ell, lo) and not K.is_infinity():
-                with observer.step("isogeny", hi):
-                    image, images = matryoshka(
-                        curve, K, ell, list(P.values()), lo=lo, hi=hi, formula=formula
-                    )
+                image, images = matryoshka(
+                    curve, K, ell, list(P.values()), lo=lo, hi=hi, formula=formula
+                )
+                note("isogeny", hi)
                 left[t] -= 1
                 if e[ell]:  # or else the step was a dummy
                     curve, P = image, dict(zip(P, images, strict=True))
                     e[ell] -= s
             else:
-                observer.failed(t)
+                note("failed", t)
             if i == 0:
                 P[-s] = fresh_point(-s)
             if i < n - 1:
@@ -161,7 +161,7 @@ def _keep_selected(
     batches: Sequence[Batch],
     selected: Mapping[int, int],
     curve: Curve,
-    observer: Observer,
+    note: Note,
 ) -> Point:
     """Multiply by the primes of the finished batches, and by the others' unselected ones."""
     finished = [batch for t, batch in enumerate(batches) if t not in selected]
@@ -169,6 +169,6 @@ def _keep_selected(
     for t, kept in selected.items():
         steps += [(ell, batches[t].chain_length) for ell in batches[t].primes if ell != kept]
     for ell, length in steps:
-        with observer.step("outer", length):
-            P = multiply_by_chain(P, _chain(ell), curve, length)
+        P = multiply_by_chain(P, _chain(ell), curve, length)
+        note("outer", length)
     return P

@@ -12,9 +12,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from isokat.base.errors import InputError, InvalidKeyError
+from isokat.base.notes import Note, unnoted
 from isokat.curves.addition_chains import multiply_by_chain, shortest_chain
 from isokat.curves.costello_hisil import half_degree, kernel_points
-from isokat.curves.dctidh_layout import ChainRun, Choice, IsogenyRun, Layout, Run
+from isokat.curves.dctidh_layout import ChainRun, Choice, IsogenyRun, Layout
 from isokat.curves.matryoshka import image_curve, matryoshka, matryoshka_cost, require_between
 from isokat.curves.xline import DoublingConstants, XPoint, x_double
 from isokat.fields.counting import Cost
@@ -37,13 +38,13 @@ def walk(
     curve: Curve,
     seed_points: Sequence[XPoint[Element]],
     key: Sequence[Choice],
-    log: list[Run] | None = None,
+    *,
+    note: Note = unnoted,
 ) -> Iterator[SlotResult]:
     """Apply a key, slot by slot, given the points (T_+, T_-) of a good seed.
 
-    The last curve is the result. Each chain and isogeny that runs is appended to `log`.
+    The last curve is the result. `note` is told of each chain and isogeny that runs.
     """
-    runs = [] if log is None else log
     isogeny = hardened_matryoshka if layout.hardened else matryoshka
 
     def times(pair: Points, sides: Sequence[int], ell: int, length: int) -> None:
@@ -51,7 +52,7 @@ def walk(
         chain = layout.chains.get(ell) or shortest_chain(ell)
         for side in sides:
             pair[side] = multiply_by_chain(pair[side], chain, curve, length)
-            runs.append(ChainRun(length))
+            note("chain", ChainRun(length))
 
     # 1. Clear every factor of p + 1 that is in no slot.
     pair, both = list(seed_points), (0, 1)
@@ -61,7 +62,7 @@ def walk(
     for q in (q for q, e in extra_factors for _ in range(e)):
         for side in both:
             pair[side] = multiply_by_chain(pair[side], shortest_chain(q), curve)
-            runs.append(ChainRun(shortest_chain(q).length))
+            note("chain", ChainRun(shortest_chain(q).length))
     for batch in layout.batches:
         for ell in sorted(set(batch.primes) - {choice.ell for choice in key}):
             times(pair, both, ell, batch.chain_length)
@@ -83,7 +84,7 @@ def walk(
         if K.is_infinity():
             raise InvalidKeyError(f"bad seed: the order of one of its points lacks the prime {ell}")
         image, images = isogeny(curve, K, ell, points, lo=slot.lo, hi=slot.hi)
-        runs.append(IsogenyRun(slot.lo, slot.hi, len(points)))
+        note("isogeny", IsogenyRun(slot.lo, slot.hi, len(points)))
         if sign:
             curve, stack = image, [images[k : k + 2] for k in range(0, len(images), 2)]
         for pair in stack:

@@ -53,9 +53,6 @@ class IsogenyRun(NamedTuple):
     points: int
 
 
-Run = ChainRun | IsogenyRun
-
-
 @dataclass(frozen=True)
 class Layout:
     """p + 1 is the product of the batched primes and the `cofactor`, which has 2 first."""
@@ -113,7 +110,7 @@ class Layout:
         """Return the number of exponent vectors. Dummy slots give one vector several encodings."""
         return prod(sum(self.batch_keys(batch).values()) for batch in self.batches)
 
-    def schedule(self) -> Iterator[Run]:
+    def schedule(self) -> Iterator[ChainRun | IsogenyRun]:
         """Yield the chains and isogenies that every key runs, after the doublings."""
         for q, e in self.cofactor[1:]:
             yield from [ChainRun(shortest_chain(q).length)] * 2 * e

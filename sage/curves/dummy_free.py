@@ -11,11 +11,11 @@ See Cervantes-Vazquez et al., "Stronger and Faster Side-Channel Protections for 
 from collections.abc import Mapping
 from math import prod
 
+from isokat.base.notes import Note, unnoted
 from isokat.curves.action_inputs import read_bounded_key, require_action, require_within
 from isokat.curves.constant_time import Curve, TwoPoints
 from isokat.curves.costello_hisil import kernel_points
 from isokat.curves.formula import BUILT_IN, Formula, isogeny
-from isokat.curves.observer import UNOBSERVED, Observer
 from isokat.curves.simba import Batching
 from isokat.curves.xline import ladder
 
@@ -31,7 +31,7 @@ def dummy_free(
     bounds: Mapping[int, int],
     batching: Batching,
     sample: TwoPoints,
-    observer: Observer = UNOBSERVED,
+    note: Note = unnoted,
     formula: Formula = BUILT_IN,
 ) -> Curve:
     """Apply exponents with |e| <= m and e = m mod 2, each given by its prime."""
@@ -45,19 +45,19 @@ def dummy_free(
         k = prod(S)
         P = list(sample(curve))
         for s in 0, 1:
-            with observer.step("outer", (p + 1) // k):
-                P[s] = ladder((p + 1) // k, P[s], curve)
+            P[s] = ladder((p + 1) // k, P[s], curve)
+            note("outer", (p + 1) // k)
         for ell in S:
             k //= ell
             s, is_last = side[ell], k == 1
-            with observer.step("inner", k):
-                K = ladder(k, P[s], curve)
+            K = ladder(k, P[s], curve)
+            note("inner", k)
             if K.is_infinity() or P[1 - s].is_infinity():
-                observer.failed(ell)
+                note("failed", ell)
             else:
-                with observer.step("isogeny", ell):
-                    kernel = kernel_points(K, ell, curve)
-                    curve, P = isogeny(formula, curve, kernel, [] if is_last else P)
+                kernel = kernel_points(K, ell, curve)
+                curve, P = isogeny(formula, curve, kernel, [] if is_last else P)
+                note("isogeny", ell)
                 left[ell] -= 1
                 if size[ell]:
                     size[ell] -= 1
@@ -65,6 +65,6 @@ def dummy_free(
                     size[ell], side[ell] = 1, 1 - s
                 if is_last:
                     break
-            with observer.step("inner", ell):
-                P[1 - s] = ladder(ell, P[1 - s], curve)
+            P[1 - s] = ladder(ell, P[1 - s], curve)
+            note("inner", ell)
     return curve

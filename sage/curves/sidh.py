@@ -13,13 +13,13 @@ from collections.abc import Callable, Sequence
 from math import prod
 
 from isokat.base.errors import InvalidCurveError, InvalidKeyError, RefusedError
+from isokat.base.notes import Note, unnoted
 from isokat.curves.basis import j_invariant, three_point_ladder
 from isokat.curves.image_curve import coefficient_from_differential
 from isokat.curves.point_order import require_order
 from isokat.curves.strategy import Strategy, optimal_strategy
 from isokat.curves.supersingular import is_supersingular
-from isokat.curves.x_isogenies import Quotient, repeated_multiple, walk
-from isokat.curves.x_isogenies import quotient as one_isogeny
+from isokat.curves.x_isogenies import repeated_multiple, walk
 from isokat.curves.xline import (
     DoublingConstants,
     XPoint,
@@ -75,12 +75,13 @@ def quotient(
     e: int,
     points: Points = (),
     plan: Planner = balanced,
-    step: Quotient[Element] = one_isogeny,
+    *,
+    note: Note = unnoted,
 ) -> tuple[Curve, Points]:
     """Return E/<K> and the images of the points, for K of order l^e.
 
     A power of 2 goes by 4-isogenies. If e is odd, one 2-isogeny comes first, or second if K lies
-    over (0, 0). `step` computes each isogeny.
+    over (0, 0). `note` is told each isogeny's degree, kernel point and image curve.
     """
     require_order(K, ell**e, E)
     chains = [(ell, e)]  # each a degree, and its number of steps
@@ -95,9 +96,9 @@ def quotient(
     for first_degree, _ in first_steps:
         order //= first_degree
         E, (K, *points) = walk(
-            E, multiply(order, K, E), first_degree, Strategy(()), [K, *points], step
+            E, multiply(order, K, E), first_degree, Strategy(()), [K, *points], note=note
         )
-    return walk(E, K, degree, plan(degree, steps, len(points)), points, step)
+    return walk(E, K, degree, plan(degree, steps, len(points)), points, note=note)
 
 
 def public_key(

@@ -6,6 +6,7 @@ The x-line does not tell a curve from its twist. `chains` adds the tests, and pi
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from isokat.base.notes import Note, unnoted
 from isokat.curves import small_degree
 from isokat.curves.costello_hisil import evaluate_with_edwards_kernel
 from isokat.curves.edwards import (
@@ -104,13 +105,17 @@ def walk(
     degree: int,
     strategy: Strategy,
     points: Sequence[XPoint[R]],
+    *,
     quotient: Quotient[R] = quotient,
+    note: Note = unnoted,
 ) -> tuple[DoublingConstants[R], list[XPoint[R]]]:
     """Divide by K, of order degree^steps, one `quotient` at a time; push the points through."""
     stack = [*points, K]
     for step in strategy:
         for b in step.splits:
             stack.append(repeated_multiple(degree, b, stack[-1], curve))
-        curve, evaluate = quotient(curve, stack.pop(), degree)
+        T = stack.pop()
+        curve, evaluate = quotient(curve, T, degree)
+        note("isogeny", (degree, T, curve))
         stack = [evaluate(P) for P in stack]
     return curve, stack

@@ -13,7 +13,7 @@ from isokat.checks.primality import check_prime
 from isokat.checks.proofs import GenericIsogeny, Identity, indeterminates, prove
 from isokat.checks.results import Check
 from isokat.checks.steps import CheckStep, Options
-from isokat.curves.dctidh_layout import Choice, Layout, Run
+from isokat.curves.dctidh_layout import Choice, Layout
 from isokat.curves.matryoshka import matryoshka
 from isokat.curves.xline import DoublingConstants, XPoint, to_coefficient
 from isokat.parameters.families.dctidh import DctidhParameters, require_sound_shape
@@ -103,9 +103,12 @@ def _action(parameters: DctidhParameters) -> Iterator[Check]:
         standing, method = Standing.PROBABLE, "random keys"
     plain, schedule = seeded_action(parameters, "native"), list(layout.schedule())
     right = constant = 0
+    log: list[object] = []
     for key in keys:
-        log: list[Run] = []
-        *_, last = slot_results(parameters, "reference", 0, u, key, log)
+        log.clear()
+        *_, last = slot_results(
+            parameters, "reference", 0, u, key, note=lambda _, run: log.append(run)
+        )
         right += int(last.curve.affine()) == plain.act(0, u, key)
         constant += log == schedule
     for name, number, claim in (

@@ -5,7 +5,6 @@ from typing import Any
 
 from isokat.backends.elements import element_field
 from isokat.curves import sidh as readable
-from isokat.curves import x_isogenies
 from isokat.curves.basis import j_invariant
 from isokat.curves.xline import XPoint, multiply, x_point
 from isokat.fields.encoding import Pair
@@ -26,20 +25,18 @@ def walk_trace(
     E, K = readable.curve_of(points), readable.kernel(points, side.crt_lift(secret))
     steps: list[tuple[int, XPoint[Element], readable.Curve]] = []
 
+    def note(name: str, step: Any) -> None:
+        steps.append(step)
+
     def written(fraction: Any) -> Any:
         return None if (x := fraction.affine()) is None else PAIR.write(field.value(x))
-
-    def recorded(curve: readable.Curve, T: XPoint[Element], degree: int) -> Any:
-        image, evaluate = x_isogenies.quotient(curve, T, degree)
-        steps.append((degree, T, image))
-        return image, evaluate
 
     yield f"{prefix}start.A", written(E)
     yield f"{prefix}start.kernel", written(K)
     order = side.order
     for ell, e in side.powers:
         order //= ell**e
-        E, [K] = readable.quotient(E, multiply(order, K, E), ell, e, [K], step=recorded)
+        E, [K] = readable.quotient(E, multiply(order, K, E), ell, e, [K], note=note)
     for number, (degree, T, image) in enumerate(steps, start=1):
         yield f"{prefix}step{number}.degree", degree
         yield f"{prefix}step{number}.kernel", written(T)

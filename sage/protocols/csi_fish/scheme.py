@@ -68,8 +68,10 @@ class CSIFiSh:
         """Return a secret and its public key. The bytes drawn are 16, and for Merkle then K."""
         drawn = _random_bytes(seed, SEED_BYTES * (1 + self.parameters.is_merkle), "keygen")
         secret, key = drawn[:SEED_BYTES], drawn[SEED_BYTES:]
-        note("secrets", s := self._secrets(secret, range(self.parameters.curves)))
-        note("curves", curves := self.actions((0, s_i) for s_i in s))
+        s = self._secrets(secret, range(self.parameters.curves))
+        note("secrets", s)
+        curves = self.actions((0, s_i) for s_i in s)
+        note("curves", curves)
         if not self.parameters.is_merkle:
             return secret, self._format.write_curves(curves)
         tree = Tree(self.parameters.d, key)
@@ -87,13 +89,18 @@ class CSIFiSh:
         form, message = self._format, read_message(message)
         secret, tree, nodes = self._read_secret(secret)
         coins = _random_bytes(seed, SEED_BYTES * self.parameters.t, "sign", secret, message)
-        note("ephemerals", b := [form.draw(piece) for piece in cut(coins, SEED_BYTES)])
-        note("commitments", B := self.actions((0, b_j) for b_j in b))
-        note("digest", digest := form.digest(message, B))
-        note("challenges", challenges := form.challenges(digest))
+        b = [form.draw(piece) for piece in cut(coins, SEED_BYTES)]
+        note("ephemerals", b)
+        B = self.actions((0, b_j) for b_j in b)
+        note("commitments", B)
+        digest = form.digest(message, B)
+        note("digest", digest)
+        challenges = form.challenges(digest)
+        note("challenges", challenges)
         indices = [i for i, _ in challenges]
         rounds = zip(challenges, self._secrets(secret, indices), b, strict=True)
-        note("responses", r := [(c.sign * s - b_j) % form.h for c, s, b_j in rounds])
+        r = [(c.sign * s - b_j) % form.h for c, s, b_j in rounds]
+        note("responses", r)
         if not self.parameters.is_merkle:
             return digest + form.write_responses(r)
         opened = b"".join(nodes[n] for n in tree.opening(indices))
@@ -140,12 +147,16 @@ class CSIFiSh:
         form, p = self._format, self.parameters.p
         _require_length(signature, DIGEST_BYTES + self.parameters.t * form.response_bytes)
         digest = signature[:DIGEST_BYTES]
-        note("responses", r := form.read_responses(signature[DIGEST_BYTES:]))
+        r = form.read_responses(signature[DIGEST_BYTES:])
+        note("responses", r)
         A = curves()
-        note("challenges", challenges := form.challenges(digest))
+        challenges = form.challenges(digest)
+        note("challenges", challenges)
         rounds = zip(challenges, r, strict=True)
-        note("commitments", B := self.actions((sign * A[i] % p, -r_j) for (i, sign), r_j in rounds))
-        note("digest", found := form.digest(message, B))
+        B = self.actions((sign * A[i] % p, -r_j) for (i, sign), r_j in rounds)
+        note("commitments", B)
+        found = form.digest(message, B)
+        note("digest", found)
         if found != digest:
             raise InvalidSignatureError("the digest does not match the message and the commitments")
 
@@ -158,26 +169,32 @@ class CSIFiSh:
             raise InvalidSignatureError(
                 f"wrong length: the signature has {len(signature)} bytes, expected {second} or more"
             )
-        note("commitments", B := form.read_curves(signature[:first]))
-        note("responses", r := form.read_responses(signature[first:second]))
+        B = form.read_curves(signature[:first])
+        note("commitments", B)
+        r = form.read_responses(signature[first:second])
+        note("responses", r)
         for number, B_j in enumerate(B):
             try:
                 self._csidh.require_valid(B_j)
             except InvalidCurveError as error:
                 raise InvalidSignatureError(f"the commitment: {error}", number) from None
-        note("digest", digest := form.digest(message, B))
-        note("challenges", challenges := form.challenges(digest))
+        digest = form.digest(message, B)
+        note("digest", digest)
+        challenges = form.challenges(digest)
+        note("challenges", challenges)
         _require_length(
             signature, second + NODE_BYTES * len(tree.opening(i for i, _ in challenges))
         )
         images = zip(challenges, self.actions(zip(B, r, strict=True)), strict=True)
-        note("curves", reached := [c.sign * image % p for c, image in images])
+        reached = [c.sign * image % p for c, image in images]
+        note("curves", reached)
         curves: dict[int, int] = {}
         for number, ((i, _), A) in enumerate(zip(challenges, reached, strict=True)):
             if curves.setdefault(i, A) != A:
                 raise InvalidSignatureError(f"curve {i} does not match an earlier round's", number)
         leaves = {i: self._leaf(tree, i, A) for i, A in curves.items()}
-        note("root", root := tree.root(leaves, cut(signature[second:], NODE_BYTES)))
+        root = tree.root(leaves, cut(signature[second:], NODE_BYTES))
+        note("root", root)
         if root != public[:NODE_BYTES]:
             raise InvalidSignatureError("the root does not match the public key")
 

@@ -1,7 +1,6 @@
 """A whole CSIDH action on the counting field: what it cost, and which steps it took in order."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import prod
@@ -16,7 +15,6 @@ from isokat.curves import class_action
 from isokat.curves.constant_time import Curve
 from isokat.curves.elligator import elligator
 from isokat.curves.formula import BUILT_IN, Formula
-from isokat.curves.observer import Observer
 from isokat.curves.xline import XPoint, montgomery_curve, x_point, y_squared
 from isokat.fields.counting import Cost, Tally, unwrap
 from isokat.fields.finite import prime_field
@@ -34,6 +32,8 @@ Failure = tuple[int, int]
 
 For ctidh it is (round, batch), both counted from 0, and the coin can be the reason.
 """
+
+_PARTS = ("outer", "inner", "isogeny")
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,8 +84,8 @@ class CountedAction(Tabular):
         return [Table(title, table.headings, table.rows)]
 
 
-class _Recorder(Observer):
-    """Counts and lists a walk's steps, and supplies its points."""
+class _Recorder:
+    """Lists a walk's steps, and supplies its points. A step costs all since the last note."""
 
     def __init__(
         self, parameters: CsidhParameters, seed: Seed, imposed: frozenset[Failure] | None
@@ -93,22 +93,23 @@ class _Recorder(Observer):
         self.p, self.primes, self.imposed = parameters.p, parameters.primes, imposed
         self.field, self.line = prime_field(self.p), prime_line(self.p, "native")
         self.stream, self.tally, self.round = walk_stream(seed), Tally(), -1
+        self.noted = Cost()
         self.trace: list[CountedStep] = []
         self.failures: list[Failure] = []
 
-    @contextmanager
-    def step(self, kind: str, size: int) -> Iterator[None]:
-        before = self.tally.total
-        with self.tally.part(kind):
-            yield
-        self.trace.append(CountedStep(self.round, kind, size, self.tally.total - before))
-
-    def failed(self, ell: int) -> None:
-        self.failures.append((self.round, ell))
+    def note(self, name: str, value: Any) -> None:
+        before, self.noted = self.noted, self.tally.total
+        if name in ("point", *_PARTS):
+            self.trace.append(CountedStep(self.round, name, value, self.noted - before))
+        elif name == "failed":
+            self.failures.append((self.round, value))
+        elif name == "round":  # CTIDH says so; the other walks begin a round by sampling
+            self.round += 1
 
     def cost(self) -> ActionCost:
-        parts = self.tally.parts
-        outer, inner, isogenies = (parts.get(k, Cost()) for k in ("outer", "inner", "isogeny"))
+        outer, inner, isogenies = (
+            sum((step.cost for step in self.trace if step.kind == kind), Cost()) for kind in _PARTS
+        )
         return ActionCost(outer, inner, isogenies, self.tally.total - outer - inner - isogenies)
 
     def one_point(self, curve: Curve) -> XPoint[Element]:
@@ -120,12 +121,10 @@ class _Recorder(Observer):
     def two_points(self, curve: Curve) -> tuple[XPoint[Element], XPoint[Element]]:
         self.round += 1
         points, failing = self._elligator(curve), self._failing()
+        self.note("points", points)
         if self.imposed is not None:
             return self._imposed_point(curve, 1, failing), self._imposed_point(curve, -1, failing)
         return points
-
-    def next_round(self) -> None:
-        self.round += 1
 
     def point_of_sign(self, curve: Curve, sign: int) -> XPoint[Element]:
         """Under imposed failures CTIDH's points lack no torsion, and its coin alone decides."""
@@ -237,7 +236,7 @@ def _walk(csidh: CSIDH, A: int, key: Secret, recorder: _Recorder, formula: Formu
             p=p,
             **cast(AnySchedule, schedule).arguments(primes),
             **randomness,
-            observer=recorder,
+            note=recorder.note,
             formula=formula,
         )
     step = method.step
@@ -249,6 +248,6 @@ def _walk(csidh: CSIDH, A: int, key: Secret, recorder: _Recorder, formula: Formu
         primes=primes,
         step=STEPS[step],
         sample=recorder.one_point,
-        observer=recorder,
+        note=recorder.note,
         formula=formula,
     ).curve

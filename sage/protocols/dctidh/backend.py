@@ -10,9 +10,10 @@ from typing import Protocol
 
 from isokat.backends import choose
 from isokat.backends.elements import element_field
+from isokat.base.notes import Note, unnoted
 from isokat.base.randomness import Stream
 from isokat.curves.dctidh import SlotResult, walk
-from isokat.curves.dctidh_layout import Choice, Run
+from isokat.curves.dctidh_layout import Choice
 from isokat.curves.dctidh_seeds import is_good_seed, seed_points
 from isokat.curves.supersingular import has_p_plus_one_points
 from isokat.curves.xline import montgomery_curve
@@ -122,8 +123,9 @@ def slot_results(
     A: int,
     u: int,
     key: Sequence[Choice],
-    log: list[Run] | None = None,
+    *,
+    note: Note = unnoted,
 ) -> Iterator[SlotResult]:
     """Run the constant schedule on a backend's field elements. The native ones need no Sage."""
     F = element_field(parameters.p, 1, backend).field
-    return walk(parameters.layout, montgomery_curve(F, A), seed_points(F(A), F(u)), key, log)
+    return walk(parameters.layout, montgomery_curve(F, A), seed_points(F(A), F(u)), key, note=note)

@@ -55,7 +55,7 @@ def as_csidh(parameters):
 def counted_walk(parameters, A, u, key):
     F, tally, log = prime_field(parameters.p), Tally(), []
     start = tally.wrap((montgomery_curve(F, A), seed_points(F(A), F(u))))
-    *_, last = walk(parameters.layout, *start, key, log)
+    *_, last = walk(parameters.layout, *start, key, note=lambda _, run: log.append(run))
     cost = tally.total
     return int(last.curve.affine()._value), log, (cost.M, cost.S)
 
