@@ -65,14 +65,10 @@ def users_proof_flag() -> bool:
 
 @contextmanager
 def without_primality_proofs() -> Iterator[None]:
-    """Stop Sage from proving p prime again inside each curve operation, for one `with` block."""
+    """Stop Sage from proving p prime again in each curve operation, for one block or function."""
     token = _USERS_PROOF_FLAG.set(users_proof_flag())
     try:
         with __getattr__("WithProof")("arithmetic", False):
             yield
     finally:
         _USERS_PROOF_FLAG.reset(token)
-
-
-given_prime = without_primality_proofs
-"""The same as a decorator. Sage is not loaded before the call."""

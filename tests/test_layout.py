@@ -1,9 +1,11 @@
 """Guards for the packaging traps and for the direction of imports."""
 
 import ast
+import graphlib
 import re
 import sys
 import tomllib
+from collections import Counter
 from importlib import import_module
 from pathlib import Path
 
@@ -61,6 +63,35 @@ def test_imports_run_one_way():
                 assert rest[0] == own or layer[rest[0]] < layer[own], f"{path} imports {rest[0]}"
                 is_backend = own == "backends" or path.name.startswith("backend")
                 assert rest[0] != "native" or is_backend, f"{path} imports native"
+
+
+def module_of(path):
+    parts = path.relative_to(ROOT / "sage").with_suffix("").parts
+    return ".".join(("isokat", *parts)).removesuffix(".__init__")
+
+
+def test_no_modules_import_each_other():
+    """`from package import module` waits for the package too."""
+    graph = {module_of(path): set() for path in SOURCES}
+    for path in SOURCES:
+        for node in ast.parse(path.read_text()).body:
+            if isinstance(node, ast.Import):
+                graph[module_of(path)] |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                names = (f"{node.module}.{alias.name}" for alias in node.names)
+                graph[module_of(path)] |= {node.module, *names}
+    graphlib.TopologicalSorter({name: graph[name] for name in graph if is_core(name)}).prepare()
+
+
+def is_core(module):
+    return module.split(".")[1] in set().union(*LAYERS[: LAYERS.index({"protocols"}) + 1])
+
+
+def test_a_type_has_one_definition():
+    definition = re.compile(r"^(?:class |(?=\w+ = (?!TypeVar)))([A-Z]+[a-z]\w*)", re.MULTILINE)
+    sources = (path.read_text() for path in SOURCES if is_core(module_of(path)))
+    names = Counter(name for source in sources for name in definition.findall(source))
+    assert names["Curve"] == 1 and [name for name in names if names[name] > 1] == []
 
 
 def test_the_folders_are_not_packages_under_their_own_names():

@@ -16,7 +16,7 @@ from isokat.benchmarks import *
 from isokat.checks import *
 from isokat.curves import basis, basis_points, chains, costello_hisil, differential_chains, edwards
 from isokat.curves import forerunners, glv, hasegawa, pohlig_hellman, simba, square_root_velu
-from isokat.curves import strategy, tweaked, xline
+from isokat.curves import strategy, tweaked, x_isogenies, xline
 from isokat.fields import *
 from isokat.fields import inversion, semi_reduced
 from isokat.kat import *
@@ -88,7 +88,7 @@ basis.torsion_basis(F2, 6, [(3, 3)]), basis_points.entangled_difference(F2(6), F
 costello_hisil.kernel_points(K, 7, curve), tweaked.kernel_points(K, 7, xline.to_coefficient(curve))
 edwards.y_kernel_points(edwards.to_edwards_point(K), 7, edwards.to_edwards_curve(curve))
 square_root_velu.index_system(101), square_root_velu.kernel_polynomial(F(0), F(178), 3)(F(2))
-chains.isogeny(curve, K, 3)[0], chains.multiply_repeatedly(4, 2, P, curve)
+chains.isogeny(curve, K, 3)[0], x_isogenies.multiply_repeatedly(4, 2, P, curve)
 chains.chain(curve, K, 3, strategy.Strategy(())), strategy.Strategy([2, 1, 1]).cost(3, 2, 2, 1)
 strategy.optimal_strategy(9, 3, 1.5, cores=2, pushed=3), strategy.multiplication_strategy(4)
 [f(differential_chains.TotalLine(curve), 9, 7, P, K, P) for f in differential_chains.CHAINS.values()]

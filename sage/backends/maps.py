@@ -79,7 +79,7 @@ class ReferenceMaps:
         return not P.Z
 
     def multiply(self, m: int, times: int, P: Any, curve: Any) -> Any:
-        return x_isogenies.repeated_multiple(m, times, P, DoublingConstants(*curve))
+        return x_isogenies.multiply_repeatedly(m, times, P, DoublingConstants(*curve))
 
     def fraction(self, coefficients: Coefficients) -> Any:
         return partial(_evaluate_fraction, coefficients)

@@ -10,7 +10,7 @@ from isokat.curves.differential_chains import TotalLine, djb
 from isokat.curves.image_curve import coefficient_from_differential
 from isokat.curves.point_order import require_order
 from isokat.curves.strategy import Strategy
-from isokat.curves.x_isogenies import repeated_multiple, walk
+from isokat.curves.x_isogenies import multiply_repeatedly, walk
 from isokat.curves.xline import (
     XPoint,
     montgomery_curve,
@@ -133,14 +133,14 @@ class ReferenceSidhLoops:
         return second if mask else first
 
     def multiply(self, curve: Curves, P: Fractions, m: int, times: int = 1) -> Fractions:
-        return repeated_multiple(m, times, P, curve)
+        return multiply_repeatedly(m, times, P, curve)
 
     def basis(self, curve: Curves, P: Fractions, Q: Fractions, D: Fractions, bits: int = 0) -> Any:
         return curve, P, Q, D
 
     def combine(self, parts: Sequence[Ladder], jobs: int = 1) -> list[Fractions]:
         return [
-            repeated_multiple(m, times, three_point_ladder(n, P, Q, D, curve), curve)
+            multiply_repeatedly(m, times, three_point_ladder(n, P, Q, D, curve), curve)
             for (curve, P, Q, D), [n], m, times in parts
         ]
 
@@ -168,7 +168,7 @@ class ReferenceSidhLoops:
             require_order(generator, degree ** (len(splits) + 1), curve)
         except RefusedError:
             return image, images, 1
-        over_origin = degree == 2 and not repeated_multiple(2, len(splits), generator, curve).X
+        over_origin = degree == 2 and not multiply_repeatedly(2, len(splits), generator, curve).X
         return image, images, int(over_origin)
 
     def affine(self, fractions: Sequence[Fractions]) -> list[list[Pair | None]]:

@@ -18,7 +18,7 @@ from isokat.fields.encoding import Pair
 from isokat.native import core
 
 T = TypeVar("T")
-Vector = Sequence[Pair]
+ThetaValues = Sequence[Pair]
 
 
 class Product(NamedTuple):
@@ -39,7 +39,9 @@ class Chains(Protocol):
     def chains(self, products: Sequence[Product], e: int) -> list[SplitChain | RefusedError]:
         """Run `split_chain` on each. All have the same number of points."""
 
-    def step(self, K1: Vector, K2: Vector, points: Sequence[Vector]) -> list[Vector]:
+    def step(
+        self, K1: ThetaValues, K2: ThetaValues, points: Sequence[ThetaValues]
+    ) -> list[ThetaValues]:
         """Return Delta and the images, in any scale, for a step that is not the last."""
 
 
@@ -58,7 +60,9 @@ class ReferenceChains:
     def chains(self, products: Sequence[Product], e: int) -> list[SplitChain | RefusedError]:
         return [outcome(self._chain, product, e) for product in products]
 
-    def step(self, K1: Vector, K2: Vector, points: Sequence[Vector]) -> list[Vector]:
+    def step(
+        self, K1: ThetaValues, K2: ThetaValues, points: Sequence[ThetaValues]
+    ) -> list[ThetaValues]:
         first, second, *rest = ([*map(self.field.element, v)] for v in (K1, K2, *points))
         Delta = chain.next_dual_null(first, second, is_last=False)
         vectors = Delta, *(step.image(P, reciprocal(Delta)) for P in rest)
@@ -107,7 +111,9 @@ class NativeChains:
             results += self.in_lanes(loops, curves, loaded[:4], e, loaded[4:])
         return results
 
-    def step(self, K1: Vector, K2: Vector, points: Sequence[Vector]) -> list[Vector]:
+    def step(
+        self, K1: ThetaValues, K2: ThetaValues, points: Sequence[ThetaValues]
+    ) -> list[ThetaValues]:
         if (flat := self.single.step([x for v in (K1, K2, *points) for x in v])) is None:
             raise StepError
         return _fours(flat)

@@ -9,17 +9,17 @@ T = TypeVar("T", bound=Hashable)
 Result = TypeVar("Result")
 
 
-Step = Callable[[Sequence[T]], Sequence[Result | RefusedError]]
+BatchStep = Callable[[Sequence[T]], Sequence[Result | RefusedError]]
 """Returns a result or a refusal for each item of a batch."""
 
 
 class Runner(Protocol):
     """`run(step, x)` is `step([x])[0]`, which is raised if it is a refusal."""
 
-    def __call__(self, step: Step[T, Result], x: T, /) -> Result: ...
+    def __call__(self, step: BatchStep[T, Result], x: T, /) -> Result: ...
 
 
-def alone(step: Step[T, Result], x: T, /) -> Result:
+def alone(step: BatchStep[T, Result], x: T, /) -> Result:
     """The `Runner` for a single input."""
     return unrefused(step([x])[0])
 

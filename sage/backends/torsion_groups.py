@@ -10,7 +10,13 @@ from typing import NamedTuple
 
 from isokat.backends.batching import Batch, Fraction
 from isokat.backends.elements import element_field
-from isokat.backends.torsion_loops import AffinePoint, Basis, Combination, Multiples, pairings_for
+from isokat.backends.torsion_loops import (
+    FullPoint,
+    Multiples,
+    ScaledCombination,
+    TorsionBasis,
+    pairings_for,
+)
 from isokat.base.errors import InvalidCurveError, RefusedError
 from isokat.base.integers import partial_factors
 from isokat.curves.basis_points import twice_y_product
@@ -36,7 +42,7 @@ class Candidate(NamedTuple):
 class Found(NamedTuple):
     """A basis, and the two candidates of which its points are multiples."""
 
-    basis: Basis
+    basis: TorsionBasis
     first: Candidate
     second: Candidate
 
@@ -99,7 +105,7 @@ class TorsionGroup:
         differences = self._differences(curves, kept, batch)
         points = [(curves[k], x) for k, x in zip(kept, differences, strict=True)]
         found = {
-            k: Found(Basis(curves[k], x1, x2, difference), first, second)
+            k: Found(TorsionBasis(curves[k], x1, x2, difference), first, second)
             for (k, ((first, x1), (second, x2))), difference in zip(
                 kept.items(), self.clear_cofactor(points, batch), strict=True
             )
@@ -159,7 +165,7 @@ class TorsionGroup:
         F_0, F_1, F_2 = biquadratics(*map(field.element, (x1, x2, A, (1, 0))))
         return field.value(self._root(F_1**2 - 4 * F_0 * F_2) - F_1), field.value(2 * F_0)
 
-    def _lift(self, A: Pair, xs: Sequence[Pair]) -> list[AffinePoint]:
+    def _lift(self, A: Pair, xs: Sequence[Pair]) -> list[FullPoint]:
         """Return a point for one x, or P and Q for x(P), x(Q), x(P - Q): both up to one sign."""
         a, elements = self.field.element(A), [self.field.element(x) for x in xs]
         ys = [self._root(y_squared(elements[0], a))]
@@ -170,7 +176,11 @@ class TorsionGroup:
         return [(x, self.field.value(y)) for x, y in zip(xs, ys, strict=False)]
 
     def _pair(
-        self, bases: Sequence[Basis], points: Sequence[Sequence[Pair]], batch: Batch, with_g: bool
+        self,
+        bases: Sequence[TorsionBasis],
+        points: Sequence[Sequence[Pair]],
+        batch: Batch,
+        with_g: bool,
     ) -> list[list[Pair]]:
         items = [
             (basis.A, self._lift(basis.A, basis[1:]) + self._lift(basis.A, xs))
@@ -180,7 +190,7 @@ class TorsionGroup:
         return finite(batch.quotients(batch.map(pairings, items)))
 
     def coordinates(
-        self, bases: Sequence[Basis], points: Sequence[Sequence[Pair]], batch: Batch
+        self, bases: Sequence[TorsionBasis], points: Sequence[Sequence[Pair]], batch: Batch
     ) -> list[list[Coordinates]]:
         """Write points of E[ell^e] in their bases, by pairings and logarithms.
 
@@ -192,7 +202,7 @@ class TorsionGroup:
         return [self._signed(each) for each in batch.map(self._pairings.logarithms, powers)]
 
     def reverse_coordinates(
-        self, keys: Sequence[Basis], seeds: Sequence[Sequence[Pair]], batch: Batch
+        self, keys: Sequence[TorsionBasis], seeds: Sequence[Sequence[Pair]], batch: Batch
     ) -> list[list[Coordinates]]:
         """Write each key's P and Q in the basis that is the cofactor times its three seeds.
 
@@ -206,7 +216,7 @@ class TorsionGroup:
         return results
 
     def reverse_ratios(
-        self, keys: Sequence[Basis], seeds: Sequence[Sequence[Pair]], batch: Batch
+        self, keys: Sequence[TorsionBasis], seeds: Sequence[Sequence[Pair]], batch: Batch
     ) -> list[list[Coordinates]]:
         """Return `reverse_coordinates` up to a unit. Any generator then serves the logarithms."""
         powers = [[self._generator, *row] for row in self._pair(keys, seeds, batch, with_g=False)]
@@ -232,16 +242,16 @@ class TorsionGroup:
         unit = next((n for n in numbers if n % self.ell), 0)
         return unit % (4 if self.ell == 2 else 3) == 1
 
-    def combination(self, basis: Basis, coordinates: Coordinates) -> Combination:
+    def combination(self, basis: TorsionBasis, coordinates: Coordinates) -> ScaledCombination:
         """Write [a]R1 + [b]R2, for a unit a or b, as [k](R1 + [t]R2), or with the two exchanged."""
         n, (A, x1, x2, difference), (a, b) = self.order, basis, coordinates
         if a % self.ell == 0:
             x1, x2, a, b = x2, x1, b, a
         k = a % n if a % n % 2 else -a % n  # x does not see the sign
-        return Combination(Basis(A, x1, x2, difference), b * pow(a, -1, n) % n, k)
+        return ScaledCombination(TorsionBasis(A, x1, x2, difference), b * pow(a, -1, n) % n, k)
 
     def points(
-        self, bases: Sequence[Basis], coordinates: Sequence[Coordinates], batch: Batch
+        self, bases: Sequence[TorsionBasis], coordinates: Sequence[Coordinates], batch: Batch
     ) -> list[Pair]:
         """Return x([a]R1 + [b]R2) for each basis and pair, of which a or b must be a unit."""
         items = [self.combination(*each) for each in zip(bases, coordinates, strict=True)]
@@ -249,8 +259,8 @@ class TorsionGroup:
         return [x for (x,) in finite(batch.quotients(fractions))]
 
     def triples(
-        self, bases: Sequence[Basis], matrices: Sequence[Sequence[Coordinates]], batch: Batch
-    ) -> list[Basis]:
+        self, bases: Sequence[TorsionBasis], matrices: Sequence[Sequence[Coordinates]], batch: Batch
+    ) -> list[TorsionBasis]:
         """Return x(P), x(Q), x(P - Q) for each pair of coordinates with a unit determinant."""
         n = self.order
         items = [
@@ -258,4 +268,4 @@ class TorsionGroup:
             for basis, (P, Q) in zip(bases, matrices, strict=True)
         ]
         rows = finite(batch.quotients(batch.map(self._multiples.spans, items)))
-        return [Basis(basis.A, *xs) for basis, xs in zip(bases, rows, strict=True)]
+        return [TorsionBasis(basis.A, *xs) for basis, xs in zip(bases, rows, strict=True)]

@@ -17,13 +17,13 @@ from isokat.fields.encoding import Pair
 from isokat.native import core
 from isokat.parameters.families.sidh import Powers
 
-AffinePoint = tuple[Pair, Pair]
+FullPoint = tuple[Pair, Pair]
 """(x, y)."""
 
-_Row = tuple[Pair, AffinePoint, Sequence[AffinePoint]]
+_Row = tuple[Pair, FullPoint, Sequence[FullPoint]]
 
 
-class Basis(NamedTuple):
+class TorsionBasis(NamedTuple):
     """A curve with x(R1), x(R2) and x(R1 - R2)."""
 
     A: Pair
@@ -32,10 +32,10 @@ class Basis(NamedTuple):
     difference: Pair
 
 
-class Combination(NamedTuple):
+class ScaledCombination(NamedTuple):
     """The point [k](R1 + [t]R2), for an odd k below the basis's order."""
 
-    basis: Basis
+    basis: TorsionBasis
     t: int
     k: int
 
@@ -58,7 +58,7 @@ class Multiples:
             stages.append(P)
         return fraction_rows(loops, stages, len(points))
 
-    def combinations(self, items: Sequence[Combination]) -> list[Sequence[Fraction]]:
+    def combinations(self, items: Sequence[ScaledCombination]) -> list[Sequence[Fraction]]:
         """Return the x of each. [k]T is T + [(k - 1) / 2][2]T, so each lane can have its own k."""
         loops = self._isogenies.loops_for(len(items))
         curve = loops.curves([item.basis.A for item in items])
@@ -69,7 +69,7 @@ class Multiples:
         return fraction_rows(loops, multiple, len(items))
 
     def spans(
-        self, items: Sequence[tuple[Basis, Sequence[tuple[int, int]]]]
+        self, items: Sequence[tuple[TorsionBasis, Sequence[tuple[int, int]]]]
     ) -> list[Sequence[Fraction]]:
         """Return, for each basis, x([a]R1 + [b]R2) for each of as many positive pairs (a, b)."""
         loops = self._isogenies.loops_for(len(items))
@@ -82,7 +82,7 @@ class Multiples:
 class FixedBasis:
     """A basis whose doublings are computed once, for scalars of at most `bits` bits."""
 
-    def __init__(self, p: int, basis: Basis, bits: int, backend: str) -> None:
+    def __init__(self, p: int, basis: TorsionBasis, bits: int, backend: str) -> None:
         self._loops = loops = Isogenies(p, backend).single
         R1, R2, D = load_columns(loops, [basis[1:]])
         self._prepared = loops.basis(loops.curves([basis.A]), R1, R2, D, bits)
@@ -98,7 +98,7 @@ class Pairings(Protocol):
     """Pairings on E[ell^e], and logarithms of their values."""
 
     def pairings(
-        self, items: Sequence[tuple[Pair, Sequence[AffinePoint]]], with_generator: bool
+        self, items: Sequence[tuple[Pair, Sequence[FullPoint]]], with_generator: bool
     ) -> list[Sequence[Fraction]]:
         """Return, for each A and [R1, R2, P, ...], values such as those of `weil_pairings`.
 
@@ -120,7 +120,7 @@ class ReferencePairings:
         self.line: ReferenceLine[Pair] = ReferenceLine(p, 2)
 
     def pairings(
-        self, items: Sequence[tuple[Pair, Sequence[AffinePoint]]], with_generator: bool
+        self, items: Sequence[tuple[Pair, Sequence[FullPoint]]], with_generator: bool
     ) -> list[Sequence[Fraction]]:
         element = self.line.element
         results: list[Sequence[Fraction]] = []
@@ -161,7 +161,7 @@ class NativePairings:
         return [[next(values)[0] for _ in points] for _, _, points in rows]
 
     def pairings(
-        self, items: Sequence[tuple[Pair, Sequence[AffinePoint]]], with_generator: bool
+        self, items: Sequence[tuple[Pair, Sequence[FullPoint]]], with_generator: bool
     ) -> list[Sequence[Fraction]]:
         rows = self._rows(
             [(A, R1, [*points, *[R2] * with_generator]) for A, (R1, R2, *points) in items],

@@ -3,9 +3,10 @@
 from string import Template
 from typing import Any
 
+from isokat import _sage
 from isokat.base.errors import InvalidCurveError, RefusedError
 from isokat.checks.levels import Location, locate
-from isokat.checks.primality import given_prime, lucas_witness
+from isokat.checks.primality import lucas_witness
 from isokat.checks.supersingularity import (
     by_isogeny_walk,
     order_margin,
@@ -108,7 +109,7 @@ _LEVELS = {
 }
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def gp_certificate(A: Element) -> str:
     """Return the script for a coefficient in F_p. Only integers of ours are written into it."""
     p, witness = int(A.parent().order()), order_witness(A)
@@ -130,7 +131,7 @@ def gp_certificate(A: Element) -> str:
     )
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def walk_certificate(curve: Any) -> str:
     """Return the script for a Sage curve or a coefficient A over any F_p or F_p^2 with p > 3."""
     E = read_curve(curve, above=3)

@@ -12,8 +12,6 @@ from isokat.checks.results import Check
 
 _ATTEMPTS = 200
 
-given_prime = _sage.given_prime
-
 
 def check_prime(n: int, name: str = "p is prime") -> Check:
     """Prove n prime or composite. It is quick at any size if n + 1 has only small factors.

@@ -15,7 +15,6 @@ from isokat.base.errors import InputError, InvalidCurveError, LimitError, brief
 from isokat.base.integers import is_smooth, small_factors
 from isokat.base.randomness import Stream
 from isokat.base.standing import Standing
-from isokat.checks.primality import given_prime
 from isokat.checks.results import Check
 from isokat.curves.division_polynomial import division_polynomial
 from isokat.curves.montgomery_models import completed_square, montgomery_model
@@ -38,7 +37,7 @@ NEEDS_FACTORS = "the test by a point's order needs the factors of p + 1, and one
 _COUNTED_BY_DEFAULT = 2**16
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def supersingularity_checks(A: Element, subject: str = "the curve") -> list[Check]:
     """Run every test that applies to the field of A. All must agree.
 
@@ -59,7 +58,7 @@ def supersingularity_checks(A: Element, subject: str = "the curve") -> list[Chec
     return [test(E, subject) for test in tests]
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def read_curve(A: Any, above: int = 1) -> Any:
     """Return the Sage curve for a curve or a coefficient, if its characteristic is `above` that."""
     is_curve = hasattr(A, "a_invariants")
@@ -104,7 +103,7 @@ def order_margin(p: int) -> int:
     return 4 if p > 64 else 2
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def order_witness(A: Element) -> OrderWitness | None:
     """Return the least x >= 2 that decides whether a curve over F_p has p + 1 points.
 
@@ -144,7 +143,7 @@ def by_point_order(A: Element, subject: str = "the curve") -> Check:
     return _verdict(subject, "point order", passed, "product tree", evidence)
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def by_isogeny_walk(A: Element, subject: str = "the curve") -> Check:
     """Sutherland's test: three paths in the 2-isogeny graph never meet a dead end."""
     E = read_curve(A, above=3)
@@ -159,7 +158,7 @@ def by_isogeny_walk(A: Element, subject: str = "the curve") -> Check:
     return _verdict(subject, "isogeny walk", endless, "Sutherland's 2-isogeny walk", evidence)
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def by_division_polynomial(A: Element, subject: str = "the curve") -> Check:
     """Doliskani's test: psi_p is constant exactly if the curve is supersingular.
 
@@ -184,14 +183,14 @@ def by_division_polynomial(A: Element, subject: str = "the curve") -> Check:
     return Check(name, True, Standing.PROBABLE, method, evidence)
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def by_pari(A: Element, subject: str = "the curve") -> Check:
     """Ask PARI, which shares no code with us."""
     answer = bool(_sage.pari.ellinit(list(read_curve(A).a_invariants())).ellissupersingular())
     return _verdict(subject, "PARI", answer, "ellissupersingular", f"returns {int(answer)}")
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def by_counting(A: Element, subject: str = "the curve") -> Check:
     """Count the points one x at a time: supersingular means that p divides the trace."""
     E = read_curve(A)

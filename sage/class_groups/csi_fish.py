@@ -11,7 +11,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from isokat.class_groups.lattice import Basis, relation_basis
+from isokat.class_groups.lattice import LatticeBasis, relation_basis
 
 BLOCK_SIZE = 24
 
@@ -23,7 +23,7 @@ class Figures(NamedTuple):
     class_number: int
     factors: tuple[int, ...]
     logarithms: dict[int, int]
-    basis: Basis
+    basis: LatticeBasis
 
 
 @cache
@@ -39,7 +39,7 @@ def figures() -> Figures:
     )
 
 
-def reduce_afresh(published: Figures) -> Basis:
+def reduce_afresh(published: Figures) -> LatticeBasis:
     """Build the relation lattice from the logarithms, and reduce it by BKZ."""
     logarithms = [(logarithm,) for logarithm in published.logarithms.values()]
     return relation_basis(logarithms, (published.class_number,), BLOCK_SIZE)

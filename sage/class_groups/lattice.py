@@ -8,7 +8,7 @@ from typing import Any
 from isokat import _sage
 
 Vector = tuple[int, ...]
-Basis = tuple[Vector, ...]
+LatticeBasis = tuple[Vector, ...]
 
 
 def length(exponents: Sequence[int]) -> int:
@@ -34,7 +34,9 @@ def combination(elements: Sequence[Vector], invariants: Vector, target: Vector) 
     return tuple(map(int, solution[0])) if solution.type() == "t_VEC" else None
 
 
-def relation_basis(logarithms: Sequence[Vector], invariants: Vector, block_size: int = 0) -> Basis:
+def relation_basis(
+    logarithms: Sequence[Vector], invariants: Vector, block_size: int = 0
+) -> LatticeBasis:
     """Return a basis of all relations, reduced by LLL and then, given a block size, by BKZ.
 
     >>> sorted(map(length, relation_basis([(1,), (5,)], (27,))))
@@ -50,7 +52,7 @@ def relation_basis(logarithms: Sequence[Vector], invariants: Vector, block_size:
 class Lattice:
     """A lattice of full rank, given by a reduced basis."""
 
-    def __init__(self, basis: Basis) -> None:
+    def __init__(self, basis: LatticeBasis) -> None:
         self.basis = basis
         self._matrix = _sage.matrix(_sage.ZZ, basis)
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from isokat.base.errors import unknown
 from isokat.class_groups.csi_fish import figures
-from isokat.class_groups.lattice import Basis, Vector
+from isokat.class_groups.lattice import LatticeBasis, Vector
 
 _DIGIT_BITS = 32
 _TOY_BASIS, _TOY_ORDER = ((-2, 2, 1), (-2, 1, -2), (3, 2, 0)), 27
@@ -32,7 +32,7 @@ class ShortVectors:
     (1, 2)
     """
 
-    def __init__(self, basis: Basis, order: int, weights: Sequence[int]) -> None:
+    def __init__(self, basis: LatticeBasis, order: int, weights: Sequence[int]) -> None:
         self.basis, self.order = basis, order
         self._columns = list(zip(*basis, strict=True))
         # The product of a vector with plane i is its coordinate along Gram-Schmidt vector i.

@@ -5,13 +5,12 @@ from collections.abc import Collection, Mapping, Sequence
 from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError, brief
 from isokat.base.integers import as_scalar, characteristic, is_probable_prime
 from isokat.curves.supersingular import is_supersingular
-from isokat.curves.xline import DoublingConstants
+from isokat.curves.xline import Curve
 from isokat.fields.counting import unwrap
 from isokat.fields.encoding import coordinates
-from isokat.fields.ring import Element
 
 
-def require_action(curve: DoublingConstants[Element], p: int, primes: Collection[int]) -> None:
+def require_action(curve: Curve, p: int, primes: Collection[int]) -> None:
     """Refuse all but distinct odd primes of p + 1, and a supersingular curve over F_p."""
     curve, p = unwrap(curve), int(p)
     if characteristic(curve.C24) != p or curve.C24.parent().degree() != 1 or p % 4 != 3:

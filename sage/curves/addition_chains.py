@@ -21,7 +21,7 @@ class AdditionChain(NamedTuple):
     length: int
 
 
-def chains_for(ell: int) -> Iterator[AdditionChain]:
+def all_chains(ell: int) -> Iterator[AdditionChain]:
     """Yield every chain for an odd l >= 3: Euclid's algorithm, from each last pair (l - s, s).
 
     >>> sorted({chain.length for chain in chains_for(11)})
@@ -44,12 +44,12 @@ def shortest_chain(ell: int) -> AdditionChain:
     >>> shortest_chain(7)
     AdditionChain(bits=1, length=2)
     """
-    return min(chains_for(ell), key=lambda chain: (chain.length, chain.bits))
+    return min(all_chains(ell), key=lambda chain: (chain.length, chain.bits))
 
 
 def chain_of_length(ell: int, length: int) -> AdditionChain:
     """Return a chain for l of exactly this length, which then needs no padding."""
-    chain = min((chain for chain in chains_for(ell) if chain.length == length), default=None)
+    chain = min((chain for chain in all_chains(ell) if chain.length == length), default=None)
     if chain is None:
         raise InputError(f"no chain for {ell} has length {length}")
     return chain

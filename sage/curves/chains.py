@@ -9,23 +9,16 @@ isogenies" (IACR ePrint 2011/506).
 
 from collections.abc import Sequence
 
-from isokat.base.errors import InputError, RefusedError, brief
+from isokat.base.errors import RefusedError, brief
 from isokat.base.integers import as_scalar
 from isokat.curves import x_isogenies
 from isokat.curves.point_order import require_order
 from isokat.curves.strategy import Strategy
 from isokat.curves.x_isogenies import PointMap
-from isokat.curves.xline import DoublingConstants, XPoint
+from isokat.curves.xline import Curve, DoublingConstants, XPoint
 from isokat.fields.counting import unwrap
 from isokat.fields.finite import is_in_finite_field
 from isokat.fields.ring import Element, R
-
-
-def multiply_repeatedly(m: int, times: int, P: XPoint[R], curve: DoublingConstants[R]) -> XPoint[R]:
-    """Return x([m^times]P), for every P, by the cheapest formula for m."""
-    if times < 0:
-        raise InputError(f"times must not be negative, as {brief(times)} is")
-    return x_isogenies.repeated_multiple(m, times, P, curve)
 
 
 def isogeny(
@@ -77,19 +70,17 @@ def _read_degree(given: int) -> int:
     return degree
 
 
-def _require_kernel(
-    curve: DoublingConstants[Element], K: XPoint[Element], degree: int, steps: int
-) -> None:
+def _require_kernel(curve: Curve, K: XPoint[Element], degree: int, steps: int) -> None:
     curve, K = unwrap((curve, K))
     if all(map(is_in_finite_field, (*K, *curve))):
         require_order(K, degree**steps, curve)
-    if degree == 2 and not x_isogenies.repeated_multiple(2, steps - 1, K, curve).X:
+    if degree == 2 and not x_isogenies.multiply_repeatedly(2, steps - 1, K, curve).X:
         raise RefusedError("the kernel (0, 0) has no 2-isogeny of this form")
 
 
 def _on_the_right_twist(
-    curve: DoublingConstants[Element], K: XPoint[Element], degree: int
-) -> tuple[DoublingConstants[Element], PointMap[Element]]:
+    curve: Curve, K: XPoint[Element], degree: int
+) -> tuple[Curve, PointMap[Element]]:
     image, evaluate = x_isogenies.quotient(curve, K, degree)
     if degree % 2:
         return image, evaluate

@@ -21,7 +21,8 @@ from isokat.curves.formula import BUILT_IN, Formula, own_image, own_point
 from isokat.curves.image_curve import by_castryck, by_meyer_reith
 from isokat.curves.two_torsion import constants_from_two_torsion
 from isokat.curves.xline import (
-    DoublingConstants,
+    Curve,
+    Points,
     XPoint,
     multiply,
     to_coefficient,
@@ -36,24 +37,24 @@ from isokat.fields.ring import Element
 class Position(NamedTuple):
     """Where a walk stands: a curve and, for Heo's methods, its two-torsion point T."""
 
-    curve: DoublingConstants[Element]
+    curve: Curve
     T: XPoint[Element] | None = None
 
 
-ImageRule = Callable[[Position, Sequence[XPoint[Element]]], Position]
+ImageRule = Callable[[Position, Points], Position]
 
 
-def castryck_step(position: Position, kernel: Sequence[XPoint[Element]]) -> Position:
+def castryck_step(position: Position, kernel: Points) -> Position:
     """Reach the image curve by equation (6)."""
     return Position(to_doubling_constants(by_castryck(to_coefficient(position.curve), kernel)))
 
 
-def meyer_reith_step(position: Position, kernel: Sequence[XPoint[Element]]) -> Position:
+def meyer_reith_step(position: Position, kernel: Points) -> Position:
     """Reach the image curve through its twisted Edwards form."""
     return Position(by_meyer_reith(position.curve, kernel))
 
 
-def two_torsion_step(position: Position, kernel: Sequence[XPoint[Element]]) -> Position:
+def two_torsion_step(position: Position, kernel: Points) -> Position:
     """Reach the image curve from the image of T."""
     if position.T is None:
         raise ValueError("the two-torsion method needs a position with a two-torsion point")
@@ -64,7 +65,7 @@ def two_torsion_step(position: Position, kernel: Sequence[XPoint[Element]]) -> P
 def _isogeny(
     position: Position,
     Q: XPoint[Element],
-    kernel: Sequence[XPoint[Element]],
+    kernel: Points,
     step: ImageRule,
     formula: Formula,
 ) -> tuple[Position, XPoint[Element]]:
@@ -86,7 +87,7 @@ def act(
     p: int,
     primes: Sequence[int],
     step: ImageRule,
-    sample: Callable[[DoublingConstants[Element]], XPoint[Element]],
+    sample: Callable[[Curve], XPoint[Element]],
     note: Note = unnoted,
     formula: Formula = BUILT_IN,
 ) -> Position:

@@ -20,10 +20,8 @@ from isokat.curves.action_inputs import read_bounded_key, require_action
 from isokat.curves.dummy_isogeny import isogeny_or_dummy
 from isokat.curves.formula import BUILT_IN, Formula
 from isokat.curves.simba import Batching
-from isokat.curves.xline import DoublingConstants, XPoint, ladder
+from isokat.curves.xline import Curve, XPoint, ladder
 from isokat.fields.ring import Element
-
-Curve = DoublingConstants[Element]
 
 TwoPoints = Callable[[Curve], tuple[XPoint[Element], XPoint[Element]]]
 """Returns a random point of the curve and one of its twist, as `elligator` does."""

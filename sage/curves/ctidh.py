@@ -21,15 +21,12 @@ from isokat.base.integers import as_scalar
 from isokat.base.notes import Note, unnoted
 from isokat.curves.action_inputs import require_action, require_batch_bound
 from isokat.curves.addition_chains import multiply_by_chain, shortest_chain
-from isokat.curves.constant_time import Curve
 from isokat.curves.formula import BUILT_IN, Formula
 from isokat.curves.matryoshka import matryoshka
-from isokat.curves.xline import XPoint, ladder, x_double
+from isokat.curves.xline import Curve, XPoint, ladder, x_double
 from isokat.fields.ring import Element
 
-Point = XPoint[Element]
-
-PointOfSign = Callable[[Curve, int], Point]
+PointOfSign = Callable[[Curve, int], XPoint[Element]]
 """Returns a random point of the curve for the sign 1, or of its twist for -1."""
 
 Coin = Callable[[int, int], bool]
@@ -38,7 +35,7 @@ Coin = Callable[[int, int], bool]
 _chain = cache(shortest_chain)
 
 
-class Batch(NamedTuple):
+class PrimeBatch(NamedTuple):
     """Ascending primes, and the bound on the sum of their |e|."""
 
     primes: tuple[int, ...]
@@ -74,7 +71,7 @@ def ctidh(
     exponents: Mapping[int, int],
     *,
     p: int,
-    batches: Sequence[Batch],
+    batches: Sequence[PrimeBatch],
     sample: PointOfSign,
     coin: Coin,
     note: Note = unnoted,
@@ -89,13 +86,13 @@ def ctidh(
     require_action(curve, p, [ell for batch in batches for ell in batch.primes])
     left = [batch.bound for batch in batches]
 
-    def times_selected(P: Point, numbers: Sequence[int]) -> Point:
+    def times_selected(P: XPoint[Element], numbers: Sequence[int]) -> XPoint[Element]:
         for t in numbers:
             P = multiply_by_chain(P, _chain(selected[t]), curve, batches[t].chain_length)
             note("inner", batches[t].chain_length)
         return P
 
-    def fresh_point(sign: int) -> Point:
+    def fresh_point(sign: int) -> XPoint[Element]:
         P = _clear_cofactor(sample(curve, sign), (p + 1) // prod(e), curve)
         note("point", (p + 1) // prod(e))
         return _keep_selected(P, batches, selected, curve, note)
@@ -130,7 +127,7 @@ def ctidh(
     return curve
 
 
-def _read_key(exponents: Mapping[int, int], batches: Sequence[Batch]) -> dict[int, int]:
+def _read_key(exponents: Mapping[int, int], batches: Sequence[PrimeBatch]) -> dict[int, int]:
     """Return the exponent of each batched prime. A missing one is 0."""
     e = {
         int(ell): as_scalar(exponents.get(ell, 0), "each exponent") for b in batches for ell in b[0]
@@ -144,12 +141,12 @@ def _read_key(exponents: Mapping[int, int], batches: Sequence[Batch]) -> dict[in
     return e
 
 
-def _select(batch: Batch, e: Mapping[int, int]) -> int:
+def _select(batch: PrimeBatch, e: Mapping[int, int]) -> int:
     """Return the smallest prime with steps to take, or for a dummy the batch's first."""
     return next((ell for ell in batch.primes if e[ell]), batch.primes[0])
 
 
-def _clear_cofactor(P: Point, cofactor: int, curve: Curve) -> Point:
+def _clear_cofactor(P: XPoint[Element], cofactor: int, curve: Curve) -> XPoint[Element]:
     """The authors' primes have the cofactor 4, which takes two doublings."""
     while cofactor % 2 == 0:
         P, cofactor = x_double(P, curve), cofactor // 2
@@ -157,12 +154,12 @@ def _clear_cofactor(P: Point, cofactor: int, curve: Curve) -> Point:
 
 
 def _keep_selected(
-    P: Point,
-    batches: Sequence[Batch],
+    P: XPoint[Element],
+    batches: Sequence[PrimeBatch],
     selected: Mapping[int, int],
     curve: Curve,
     note: Note,
-) -> Point:
+) -> XPoint[Element]:
     """Multiply by the primes of the finished batches, and by the others' unselected ones."""
     finished = [batch for t, batch in enumerate(batches) if t not in selected]
     steps = [(ell, _chain(ell).length) for batch in finished for ell in batch.primes]

@@ -17,12 +17,9 @@ from isokat.curves.addition_chains import multiply_by_chain, shortest_chain
 from isokat.curves.costello_hisil import half_degree, kernel_points
 from isokat.curves.dctidh_layout import ChainRun, Choice, IsogenyRun, Layout
 from isokat.curves.matryoshka import image_curve, matryoshka, matryoshka_cost, require_between
-from isokat.curves.xline import DoublingConstants, XPoint, x_double
+from isokat.curves.xline import Curve, Points, XPoint, x_double
 from isokat.fields.counting import Cost
 from isokat.fields.ring import Element, product
-
-Curve = DoublingConstants[Element]
-Points = list[XPoint[Element]]
 
 
 class SlotResult(NamedTuple):
@@ -36,7 +33,7 @@ class SlotResult(NamedTuple):
 def walk(
     layout: Layout,
     curve: Curve,
-    seed_points: Sequence[XPoint[Element]],
+    seed_points: Points,
     key: Sequence[Choice],
     *,
     note: Note = unnoted,
@@ -47,7 +44,7 @@ def walk(
     """
     isogeny = hardened_matryoshka if layout.hardened else matryoshka
 
-    def times(pair: Points, sides: Sequence[int], ell: int, length: int) -> None:
+    def times(pair: list[XPoint[Element]], sides: Sequence[int], ell: int, length: int) -> None:
         """Multiply by l, on the current curve, the points of a pair: 0 is T_+ and 1 is T_-."""
         chain = layout.chains.get(ell) or shortest_chain(ell)
         for side in sides:
@@ -94,7 +91,7 @@ def walk(
 
 def hardened_matryoshka(
     curve: Curve, K: XPoint[Element], ell: int, points: Points, *, lo: int, hi: int
-) -> tuple[Curve, Points]:
+) -> tuple[Curve, list[XPoint[Element]]]:
     """Return what `matryoshka` does, and discard nothing: every multiple enters every product.
 
     Beyond (l - 1) / 2 the multiples repeat an earlier x, and their factors take c = 0 for c = 2.

@@ -6,14 +6,7 @@ See Campos et al., "dCTIDH: Fast & Deterministic CTIDH" (IACR ePrint 2025/107).
 from collections.abc import Sequence
 from math import prod
 
-from isokat.curves.xline import (
-    DoublingConstants,
-    XPoint,
-    montgomery_curve,
-    multiply,
-    x_point,
-    y_squared,
-)
+from isokat.curves.xline import Curve, XPoint, montgomery_curve, multiply, x_point, y_squared
 from isokat.fields.ring import Element
 
 
@@ -43,9 +36,7 @@ def is_good_seed(A: Element, u: Element, *, p: int, primes: Sequence[int]) -> bo
     return all(_has_order(multiply(cofactor, T, curve), primes, curve) for T in seed_points(A, u))
 
 
-def _has_order(
-    P: XPoint[Element], primes: Sequence[int], curve: DoublingConstants[Element]
-) -> bool:
+def _has_order(P: XPoint[Element], primes: Sequence[int], curve: Curve) -> bool:
     """Tell whether P's order is the product of the primes. Small ones fail most, and go first."""
     if P.is_infinity():
         return False

@@ -12,27 +12,27 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, Protocol
 
 from isokat.base.errors import InputError
-from isokat.curves.xline import DoublingConstants, XPoint, x_add, x_double
+from isokat.curves.xline import Curve, XPoint, x_add, x_double
 from isokat.fields.ring import Element
 
-Point = Any
+UpToSign = Any
 """A point up to its sign."""
 
 
 class Kummer(Protocol):
     """A group up to sign."""
 
-    def identity(self) -> Point: ...
-    def double(self, P: Point) -> Point: ...
+    def identity(self) -> UpToSign: ...
+    def double(self, P: UpToSign) -> UpToSign: ...
 
-    def add(self, P: Point, Q: Point, difference: Point) -> Point:
+    def add(self, P: UpToSign, Q: UpToSign, difference: UpToSign) -> UpToSign:
         """Given one of P - Q and P + Q, return the other."""
 
 
 class TotalLine(NamedTuple):
     """The x-line of a Montgomery curve, with an addition that has no exceptions."""
 
-    curve: DoublingConstants[Element]
+    curve: Curve
 
     def identity(self) -> XPoint[Element]:
         return XPoint(self.curve.C24, 0 * self.curve.C24)
@@ -52,7 +52,7 @@ class TotalLine(NamedTuple):
         return x_add(P, Q, difference)
 
 
-def total_ladder(line: Kummer, m: int, P: Point) -> Point:
+def total_ladder(line: Kummer, m: int, P: UpToSign) -> UpToSign:
     """Return [m]P for any m: slide 27. Throughout, R1 - R0 = P."""
     m = abs(m)
     if m < 2:
@@ -69,7 +69,7 @@ def _require_positive(a: int, b: int) -> None:
         raise InputError("a chain needs positive a and b; `XLineDH.chain` takes any")
 
 
-def djb(line: Kummer, a: int, b: int, P: Point, Q: Point, difference: Point) -> Point:
+def djb(line: Kummer, a: int, b: int, P: UpToSign, Q: UpToSign, difference: UpToSign) -> UpToSign:
     """Bernstein's binary chain: two additions and a doubling for each bit.
 
     Level k holds three corners of the unit square whose lowest corner is (a >> k, b >> k). A corner
@@ -101,16 +101,16 @@ class State(NamedTuple):
 
     d: int
     e: int
-    U: Point
-    V: Point
-    D: Point
+    U: UpToSign
+    V: UpToSign
+    D: UpToSign
 
     def exchanged(self) -> "State":
         """Return the state with the roles of the two points exchanged."""
         return State(self.e, self.d, self.V, self.U, self.D)
 
 
-Step = Callable[[Kummer, State], State]
+StepRule = Callable[[Kummer, State], State]
 
 
 def ak_step(line: Kummer, state: State) -> State:
@@ -130,7 +130,7 @@ def prac_step(line: Kummer, state: State) -> State:
     return ak_step(line, state)
 
 
-def euclidean_chain(step: Step, line: Kummer, state: State) -> Point:
+def euclidean_chain(step: StepRule, line: Kummer, state: State) -> UpToSign:
     """Step until d = e, which is then the gcd, and return [d](U + V)."""
     _require_positive(state.d, state.e)
     while state.d != state.e:
@@ -138,12 +138,12 @@ def euclidean_chain(step: Step, line: Kummer, state: State) -> Point:
     return total_ladder(line, state.d, line.add(state.U, state.V, state.D))
 
 
-def ak(line: Kummer, a: int, b: int, P: Point, Q: Point, difference: Point) -> Point:
+def ak(line: Kummer, a: int, b: int, P: UpToSign, Q: UpToSign, difference: UpToSign) -> UpToSign:
     """The chain of Azarderakhsh and Karabina."""
     return euclidean_chain(ak_step, line, State(a, b, P, Q, difference))
 
 
-def prac(line: Kummer, a: int, b: int, P: Point, Q: Point, difference: Point) -> Point:
+def prac(line: Kummer, a: int, b: int, P: UpToSign, Q: UpToSign, difference: UpToSign) -> UpToSign:
     """Montgomery's chain."""
     return euclidean_chain(prac_step, line, State(a, b, P, Q, difference))
 

@@ -13,11 +13,11 @@ from math import prod
 
 from isokat.base.notes import Note, unnoted
 from isokat.curves.action_inputs import read_bounded_key, require_action, require_within
-from isokat.curves.constant_time import Curve, TwoPoints
+from isokat.curves.constant_time import TwoPoints
 from isokat.curves.costello_hisil import kernel_points
 from isokat.curves.formula import BUILT_IN, Formula, isogeny
 from isokat.curves.simba import Batching
-from isokat.curves.xline import ladder
+from isokat.curves.xline import Curve, ladder
 
 FIRST_BATCH = 1
 """The batches take their turns in the order 1, 2, ..., 0."""

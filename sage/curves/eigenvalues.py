@@ -12,7 +12,7 @@ MAX_COUNTED_BITS = 400
 MAX_FACTORED_BITS = 200
 
 
-@_sage.given_prime()
+@_sage.without_primality_proofs()
 def count_points(E: Any) -> int:
     """Return the order of E. It is quick at any size for j = 0 and 1728, or if Sage knows it."""
     is_quick = hasattr(E, "_order") or E.j_invariant() in (0, 1728)

@@ -6,13 +6,11 @@ See Onuki et al., "A Faster Constant-time Algorithm of CSIDH keeping Two Points"
 2019/353).
 """
 
-from isokat.curves.xline import DoublingConstants, XPoint, to_coefficient
+from isokat.curves.xline import Curve, XPoint, to_coefficient
 from isokat.fields.ring import Element
 
 
-def candidates(
-    curve: DoublingConstants[Element], u: Element
-) -> tuple[XPoint[Element], XPoint[Element], Element]:
+def candidates(curve: Curve, u: Element) -> tuple[XPoint[Element], XPoint[Element], Element]:
     """Return v = a / (u^2 - 1), -v - a, and a value that is a square if v lies on the curve.
 
     The right-hand sides at the two differ by the non-square -u^2, for any u but 0, 1 and -1. At
@@ -28,9 +26,7 @@ def candidates(
     return XPoint(X, Z), XPoint(other_X, Z), X * Z * (Z**2 - X * other_X)
 
 
-def elligator(
-    curve: DoublingConstants[Element], u: Element
-) -> tuple[XPoint[Element], XPoint[Element]]:
+def elligator(curve: Curve, u: Element) -> tuple[XPoint[Element], XPoint[Element]]:
     """Return P_0 in E[pi - 1] and P_1 in E[pi + 1], for u other than 0, 1 and -1.
 
     On each side the map reaches at least (p - 3) / 2 points, none of order 1 or 2. At most

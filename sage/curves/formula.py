@@ -15,7 +15,9 @@ from isokat.curves.edwards import (
 from isokat.curves.image_curve import by_meyer_reith
 from isokat.curves.xline import (
     Coefficient,
+    Curve,
     DoublingConstants,
+    Points,
     XPoint,
     multiply,
     to_coefficient,
@@ -23,9 +25,6 @@ from isokat.curves.xline import (
 )
 from isokat.fields.counting import unwrap, wrap_like
 from isokat.fields.ring import Element
-
-Curve = DoublingConstants[Element]
-Kernel = Sequence[XPoint[Element]]
 
 
 class WrongFormulaError(RefusedError):
@@ -49,7 +48,7 @@ class Formula:
             if function is not None and not callable(function):
                 raise InputError(f"a formula is a function, not {brief(function)}")
 
-    def image(self, curve: Curve, kernel: Kernel) -> Curve:
+    def image(self, curve: Curve, kernel: Points) -> Curve:
         """Run `image_curve`, with the conversions that its form needs.
 
         :meta private:
@@ -60,7 +59,7 @@ class Formula:
             return DoublingConstants(*pair)
         return to_doubling_constants(Coefficient(*pair))
 
-    def push(self, P: XPoint[Element], kernel: Kernel) -> XPoint[Element]:
+    def push(self, P: XPoint[Element], kernel: Points) -> XPoint[Element]:
         """Run `evaluate`.
 
         :meta private:
@@ -71,7 +70,7 @@ class Formula:
 BUILT_IN = Formula()
 
 
-def _call(function: Any, argument: Any, kernel: Kernel) -> Sequence[Element]:
+def _call(function: Any, argument: Any, kernel: Points) -> Sequence[Element]:
     pair = function(argument, list(kernel))
     if not isinstance(pair, tuple | list) or len(pair) != 2:
         raise InputError(f"a formula must return a projective pair, not {brief(pair)}")
@@ -83,7 +82,7 @@ def _run(
     built_in: Callable[..., Any],
     argument: Any,
     curve: Curve,
-    multiples: Kernel,
+    multiples: Points,
     kept: int | None,
 ) -> Any:
     """Count `own` on all the multiples, and return its value on the first `kept` of them.
@@ -106,14 +105,14 @@ def _run(
     return wrap_like(value, curve.A24)
 
 
-def own_image(formula: Formula, curve: Curve, multiples: Kernel, kept: int | None = None) -> Curve:
+def own_image(formula: Formula, curve: Curve, multiples: Points, kept: int | None = None) -> Curve:
     """Return the image curve by the user's formula."""
     image: Curve = _run(formula.image, by_meyer_reith, curve, curve, multiples, kept)
     return image
 
 
 def own_point(
-    formula: Formula, P: XPoint[Element], curve: Curve, multiples: Kernel, kept: int | None = None
+    formula: Formula, P: XPoint[Element], curve: Curve, multiples: Points, kept: int | None = None
 ) -> XPoint[Element]:
     """Return the image of P by the user's formula."""
     image: XPoint[Element] = _run(formula.push, costello_hisil.evaluate, P, curve, multiples, kept)
@@ -121,7 +120,7 @@ def own_point(
 
 
 def isogeny(
-    formula: Formula, curve: Curve, multiples: Kernel, points: Sequence[XPoint[Element]]
+    formula: Formula, curve: Curve, multiples: Points, points: Points
 ) -> tuple[Curve, list[XPoint[Element]]]:
     """Return the image curve and points. The built-in formulas share the kernel's Edwards form."""
     is_shared = not formula.image_curve or (points and not formula.evaluate)

@@ -15,8 +15,8 @@ from isokat import _sage
 from isokat.base.errors import InputError, RefusedError, brief
 from isokat.base.integers import as_scalar
 from isokat.curves.eigenvalues import count_points, eigenvalue_on, prime_subgroup
+from isokat.fields.encoding import Pair
 
-Vector = tuple[int, int]
 Interval = tuple[Fraction, Fraction]
 
 
@@ -33,11 +33,11 @@ class Decomposition(NamedTuple):
 
     N: int
     eigenvalue: int
-    e1: Vector
-    e2: Vector
-    offset: Vector = (0, 0)
+    e1: Pair
+    e2: Pair
+    offset: Pair = (0, 0)
 
-    def decompose(self, m: int) -> Vector:
+    def decompose(self, m: int) -> Pair:
         """Return (m, 0) - round(alpha) e1 - round(beta) e2 + offset: slides 30 and 32.
 
         alpha e1 + beta e2 = (m, 0), and the result depends on m mod N alone.
@@ -84,7 +84,7 @@ class Decomposition(NamedTuple):
         return scalars
 
 
-def _dot(e: Vector, f: Vector) -> int:
+def _dot(e: Pair, f: Pair) -> int:
     return e[0] * f[0] + e[1] * f[1]
 
 
@@ -115,15 +115,15 @@ def glv_decomposition(N: int, eigenvalue: int) -> Decomposition:
     return Decomposition(N, eigenvalue % N, e1, e2)
 
 
-class GlvCurve(NamedTuple):
+class GlvSetup(NamedTuple):
     """A Sage automorphism, and the lattice of its eigenvalue on the points of order N."""
 
     endomorphism: Any
     decomposition: Decomposition
 
 
-@_sage.given_prime()
-def glv_curve(E: Any, N: int | None = None) -> GlvCurve:
+@_sage.without_primality_proofs()
+def glv_curve(E: Any, N: int | None = None) -> GlvSetup:
     """Set the method up on a Sage curve with j = 0 or 1728, in any form over a finite field.
 
     N is an odd prime that divides the order once, by default the largest. Of the two automorphisms
@@ -145,7 +145,7 @@ def glv_curve(E: Any, N: int | None = None) -> GlvCurve:
     N, P = prime_subgroup(E, count_points(E), N)
     eigenvalues = [eigenvalue_on(P, w(P), N, [polynomial]) for w in automorphisms]
     least = min(eigenvalues)
-    return GlvCurve(automorphisms[eigenvalues.index(least)], glv_decomposition(N, least))
+    return GlvSetup(automorphisms[eigenvalues.index(least)], glv_decomposition(N, least))
 
 
 def curve_decomposition(u: int, v: int) -> Decomposition:

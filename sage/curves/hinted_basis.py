@@ -1,10 +1,9 @@
 """SQIsign 3.0's square root, difference of two points, and basis from a one-byte hint."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from isokat.base.errors import RefusedError
-from isokat.curves.xline import XPoint, montgomery_curve, multiply, x_point, y_squared
+from isokat.curves.xline import Points, montgomery_curve, multiply, x_point, y_squared
 from isokat.fields.encoding import Pair, coordinates
 from isokat.fields.finite import from_value
 from isokat.fields.ring import Element
@@ -74,7 +73,7 @@ def signers_hint(A: Element) -> int:
     return 2 * next((h for h in range(1, FIRST_SEARCHED) if passes(A, h, g)), 0) + g if A else 0
 
 
-def basis(A: Element, n: int, hint: int, torsion: Torsion) -> Sequence[XPoint[Element]]:
+def basis(A: Element, n: int, hint: int, torsion: Torsion) -> Points:
     """Return P, Q and P - Q: for a usable hint, a basis of E_A[2^n] with Q over (0, 0)."""
     F, (h, g) = A.parent(), divmod(hint, 2)
     E, cofactor = montgomery_curve(F, A), 2 ** (torsion.f - n)

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from isokat.base.errors import InputError
 from isokat.curves.costello_hisil import half_degree, kernel_points
 from isokat.curves.formula import BUILT_IN, Formula, own_image, own_point
-from isokat.curves.xline import DoublingConstants, XPoint
+from isokat.curves.xline import Curve, DoublingConstants, Points, XPoint
 from isokat.fields.ring import Element, R
 
 LARGEST_VELU_LO = 89
@@ -20,15 +20,15 @@ LARGEST_VELU_LO = 89
 
 
 def matryoshka(
-    curve: DoublingConstants[Element],
+    curve: Curve,
     K: XPoint[Element],
     ell: int,
-    points: Sequence[XPoint[Element]],
+    points: Points,
     *,
     lo: int,
     hi: int,
     formula: Formula = BUILT_IN,
-) -> tuple[DoublingConstants[Element], list[XPoint[Element]]]:
+) -> tuple[Curve, list[XPoint[Element]]]:
     """Return the quotient by K, of order l, and the images of the points.
 
     For a dummy step, call it all the same and drop the results. It costs `matryoshka_cost`.
@@ -76,9 +76,7 @@ def require_between(ell: int, lo: int, hi: int) -> None:
         raise InputError(f"the degree {ell} must lie between {lo} and {hi}")
 
 
-def image_curve(
-    curve: DoublingConstants[Element], products: tuple[Element, Element], ell: int, hi: int
-) -> DoublingConstants[Element]:
+def image_curve(curve: Curve, products: tuple[Element, Element], ell: int, hi: int) -> Curve:
     """Return the image from (pi_+, pi_-), the products of X_i + Z_i and of X_i - Z_i.
 
     With alpha = (A + 2)^l pi_+^8 and delta = (A - 2)^l pi_-^8, it is (alpha : alpha - delta).

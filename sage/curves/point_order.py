@@ -5,11 +5,11 @@ from math import prod
 
 from isokat.base.errors import RefusedError, brief
 from isokat.base.integers import Factors, multiply_out, partial_factors
-from isokat.curves.xline import DoublingConstants, XPoint, multiply
+from isokat.curves.xline import Curve, XPoint, multiply
 from isokat.fields.ring import Element
 
 
-def require_order(K: XPoint[Element], order: int, curve: DoublingConstants[Element]) -> None:
+def require_order(K: XPoint[Element], order: int, curve: Curve) -> None:
     """Refuse a singular curve, and a point of another order. The order's primes are small."""
     if not (curve.A24 and curve.C24 and curve.A24 != curve.C24):
         raise RefusedError("singular curve: A^2 = 4")
@@ -17,9 +17,7 @@ def require_order(K: XPoint[Element], order: int, curve: DoublingConstants[Eleme
         raise RefusedError(f"the kernel's generator does not have the order {brief(order)}")
 
 
-def order_parts(
-    P: XPoint[Element], factors: Factors, curve: DoublingConstants[Element]
-) -> Iterator[int | None]:
+def order_parts(P: XPoint[Element], factors: Factors, curve: Curve) -> Iterator[int | None]:
     """Yield coprime divisors of the order of P by a product tree, from the last prime down.
 
     If [N]P is infinity, their product is the order. If not, the first value is None; so any other

@@ -12,13 +12,13 @@ from isokat.curves.minus_model import from_orbit_two, square_root, to_orbit_two
 from isokat.curves.weierstrass import WeierstrassCurve
 from isokat.fields.ring import Element
 
-Fraction = tuple[Element, Element]
+StateFraction = tuple[Element, Element]
 
 DEGREES = (2, 3, 4, 5, 7)
 ODD_DEGREES = (3, 5, 7)
 
 
-def degree_two(C: Element, rho: Element) -> Fraction:
+def degree_two(C: Element, rho: Element) -> StateFraction:
     """Return the next Montgomery coefficient, with rho^2 = C + 2. Cost: 1a + 1c."""
     return C + 6, 2 * rho
 
@@ -37,19 +37,19 @@ def degree_three_weierstrass(a1: Element, a3: Element, rho: Element) -> tuple[El
     return a1 - 6 * rho, a1 * rho * (3 * rho - a1) + 9 * a3
 
 
-def degree_four(rho: Element) -> Fraction:
+def degree_four(rho: Element) -> StateFraction:
     """Return the next z = 4(C + 2), with rho^4 = z. Cost: 1M + 3S + 2a."""
     return ((rho + 2) ** 2) ** 2, rho * (rho**2 + 4)
 
 
-def degree_five(rho: Element) -> Fraction:
+def degree_five(rho: Element) -> StateFraction:
     """Return the next b of Tate's form with c = b, with rho^5 = b. Cost: 7M + 8a."""
     above = (((rho + 3) * rho + 4) * rho + 2) * rho + 1
     below = (((rho - 2) * rho + 4) * rho - 3) * rho + 1
     return rho * above, below
 
 
-def degree_seven(t: Element, rho: Element) -> Fraction:
+def degree_seven(t: Element, rho: Element) -> StateFraction:
     """Return the next t = b / c of Tate's form, with rho^7 = t^4 (t - 1).
 
     Cost: 9M + 1S + 19a + 12c.

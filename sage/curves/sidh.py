@@ -19,14 +19,8 @@ from isokat.curves.image_curve import coefficient_from_differential
 from isokat.curves.point_order import require_order
 from isokat.curves.strategy import Strategy, optimal_strategy
 from isokat.curves.supersingular import is_supersingular
-from isokat.curves.x_isogenies import repeated_multiple, walk
-from isokat.curves.xline import (
-    DoublingConstants,
-    XPoint,
-    multiply,
-    to_doubling_constants,
-    y_squared,
-)
+from isokat.curves.x_isogenies import multiply_repeatedly, walk
+from isokat.curves.xline import Curve, Points, XPoint, multiply, to_doubling_constants, y_squared
 from isokat.fields.encoding import coordinates
 from isokat.fields.ring import Element
 
@@ -42,8 +36,6 @@ __all__ = [
     "shared_secret",
 ]
 
-Curve = DoublingConstants[Element]
-Points = Sequence[XPoint[Element]]
 
 Planner = Callable[[int, int, int], Strategy]
 """Returns the strategy for (the degree of a step, the steps, the points that are pushed)."""
@@ -87,7 +79,7 @@ def quotient(
     chains = [(ell, e)]  # each a degree, and its number of steps
     if ell == 2:
         chains = [(2, e % 2), (4, e // 2)]
-        if e % 2 and not repeated_multiple(2, e - 1, K, E).X:
+        if e % 2 and not multiply_repeatedly(2, e - 1, K, E).X:
             if e == 1:
                 raise RefusedError("the kernel (0, 0) has no 2-isogeny of this form")
             chains = [(4, 1), (2, 1), (4, e // 2 - 1)]
@@ -142,8 +134,8 @@ def plain_agreement(
 ) -> Element:
     """Return side b's shared j from the images of S = P3 + P5 and T = Q3 + Q5: slide "eSIDH"."""
     E_A = curve_of(ST)
-    K3 = repeated_multiple(5, e5, kernel(ST, n3), E_A)  # [5^e5](S + [n3]T)
-    K5 = repeated_multiple(3, e3, kernel(ST, n5), E_A)  # [3^e3](S + [n5]T)
+    K3 = multiply_repeatedly(5, e5, kernel(ST, n3), E_A)  # [5^e5](S + [n3]T)
+    K5 = multiply_repeatedly(3, e3, kernel(ST, n5), E_A)  # [3^e3](S + [n5]T)
     E_3, [phi3_K5] = quotient(E_A, K3, 3, e3, [K5], plan)
     E_AB, _ = quotient(E_3, phi3_K5, 5, e5, (), plan)
     return j_invariant(E_AB).affine()
@@ -153,7 +145,7 @@ def crt_agreement(ST: Points, n35: int, e3: int, e5: int, plan: Planner = balanc
     """Return the same j by one ladder: slide "CRT + eSIDH". n35 is n3 mod 3^e3 and n5 mod 5^e5."""
     E_A = curve_of(ST)
     K = kernel(ST, n35)  # S + [n35]T
-    K3 = repeated_multiple(5, e5, K, E_A)
+    K3 = multiply_repeatedly(5, e5, K, E_A)
     E_3, [phi3_K] = quotient(E_A, K3, 3, e3, [K], plan)  # phi3(K) has order 5^e5
     E_AB, _ = quotient(E_3, phi3_K, 5, e5, (), plan)
     return j_invariant(E_AB).affine()

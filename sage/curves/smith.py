@@ -16,7 +16,7 @@ from isokat.base.errors import RefusedError
 from isokat.curves.eigenvalues import count_points, eigenvalue_on, prime_subgroup
 from isokat.curves.glv import Decomposition, glv_decomposition
 from isokat.curves.weierstrass import Point
-from isokat.curves.xline import DoublingConstants, XPoint, x_double, y_squared
+from isokat.curves.xline import Curve, DoublingConstants, XPoint, x_double, y_squared
 from isokat.fields.encoding import to_value
 from isokat.fields.finite import from_value, quadratic_field
 from isokat.fields.plain import PlainElement
@@ -97,7 +97,7 @@ class SmithCurve:
         return self.A**0
 
     @cached_property
-    def doubling_constants(self) -> DoublingConstants[Element]:
+    def doubling_constants(self) -> Curve:
         """(A + 2 : 4)."""
         return DoublingConstants(self.A + 2, 4 * self.one)
 
@@ -189,7 +189,7 @@ class SmithCurve:
         """
         return self.decomposition(N, twist=twist).eigenvalue
 
-    @_sage.given_prime()
+    @_sage.without_primality_proofs()
     def decomposition(self, N: int | None = None, *, twist: bool = False) -> Decomposition:
         """Return the reduced lattice for that N and its eigenvalue."""
         E, B = self.curve(twist=twist), self._in_sage.B if twist else 1

@@ -16,8 +16,8 @@ from isokat.curves.hinted_basis import Torsion
 from isokat.curves.strategy import optimal_strategy
 from isokat.curves.theta.canonical_model import canonical_coefficient
 from isokat.curves.theta.chain import split_chain
-from isokat.curves.x_isogenies import repeated_multiple
-from isokat.curves.xline import DoublingConstants, XPoint, montgomery_curve, multiply, x_double
+from isokat.curves.x_isogenies import multiply_repeatedly
+from isokat.curves.xline import Curve, Points, XPoint, montgomery_curve, multiply, x_double
 from isokat.fields.ring import Element
 
 WRONG_CHALLENGE_KERNEL = "R6: the challenge's kernel lacks its order, or lies over (0, 0)"
@@ -41,13 +41,13 @@ def challenge_curve(
     note("basis_pk", basis_pk)
     K = three_point_ladder(c, P, Q, D, E)
     note("challenge_kernel", K)
-    T = repeated_multiple(2, lam + 1, K, E)
+    T = multiply_repeatedly(2, lam + 1, K, E)
     if not (T.X and T.Z) or x_double(T, E).Z:
         raise RefusedError(WRONG_CHALLENGE_KERNEL)
-    stack = [K, repeated_multiple(4, 1, K, E)]
+    stack = [K, multiply_repeatedly(4, 1, K, E)]
     for number, plan in enumerate(optimal_strategy(lam // 2, 1, 1)):
         for times in plan.splits:
-            stack.append(repeated_multiple(4, times, stack[-1], montgomery_curve(F, A)))
+            stack.append(multiply_repeatedly(4, times, stack[-1], montgomery_curve(F, A)))
         X, Z = stack.pop()
         w = X / Z
         A, stack = 2 - 4 * w**4, [four_isogeny_image(S, w) for S in stack]
@@ -62,9 +62,7 @@ def challenge_curve(
     return A_chl
 
 
-def combination(
-    r: int, s: int, basis: Sequence[XPoint[Element]], n: int, E: DoublingConstants[Element]
-) -> XPoint[Element]:
+def combination(r: int, s: int, basis: Points, n: int, E: Curve) -> XPoint[Element]:
     """Return [r]P + [s]Q for a basis of order 2^n, as [r](P + [s / r]Q)."""
     P, Q, D = basis
     if r % 2 == 0:

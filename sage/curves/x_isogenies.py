@@ -1,4 +1,4 @@
-"""One isogeny, and a chain of them, on the x-line alone. Nothing here tests its arguments.
+"""One isogeny, and a chain of them, on the x-line alone. No kernel is tested here.
 
 The x-line does not tell a curve from its twist. `chains` adds the tests, and picks the right twist.
 """
@@ -6,6 +6,7 @@ The x-line does not tell a curve from its twist. `chains` adds the tests, and pi
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from isokat.base.errors import InputError, brief
 from isokat.base.notes import Note, unnoted
 from isokat.curves import small_degree
 from isokat.curves.costello_hisil import evaluate_with_edwards_kernel
@@ -22,13 +23,15 @@ from isokat.curves.xline import DoublingConstants, XPoint, multiply, x_double
 from isokat.fields.ring import R
 
 PointMap = Callable[[XPoint[R]], XPoint[R]]
-Quotient = Callable[
+QuotientRule = Callable[
     [DoublingConstants[R], XPoint[R], int], tuple[DoublingConstants[R], PointMap[R]]
 ]
 
 
-def repeated_multiple(m: int, times: int, P: XPoint[R], curve: DoublingConstants[R]) -> XPoint[R]:
+def multiply_repeatedly(m: int, times: int, P: XPoint[R], curve: DoublingConstants[R]) -> XPoint[R]:
     """Return x([m^times]P), for every P, by the cheapest formula for m."""
+    if times < 0:
+        raise InputError(f"times must not be negative, as {brief(times)} is")
     if m == 4:
         m, times = 2, 2 * times
     edwards = to_edwards_curve(curve)
@@ -106,14 +109,14 @@ def walk(
     strategy: Strategy,
     points: Sequence[XPoint[R]],
     *,
-    quotient: Quotient[R] = quotient,
+    quotient: QuotientRule[R] = quotient,
     note: Note = unnoted,
 ) -> tuple[DoublingConstants[R], list[XPoint[R]]]:
     """Divide by K, of order degree^steps, one `quotient` at a time; push the points through."""
     stack = [*points, K]
     for step in strategy:
         for b in step.splits:
-            stack.append(repeated_multiple(degree, b, stack[-1], curve))
+            stack.append(multiply_repeatedly(degree, b, stack[-1], curve))
         T = stack.pop()
         curve, evaluate = quotient(curve, T, degree)
         note("isogeny", (degree, T, curve))

@@ -4,6 +4,7 @@ The formulas are Montgomery's, from "Speeding the Pollard and elliptic curve met
 factorization", in the forms that Heo et al. (2020) price in section 5.1.2.
 """
 
+from collections.abc import Sequence
 from typing import Generic, NamedTuple
 
 from isokat.base.errors import InputError
@@ -48,12 +49,16 @@ class DoublingConstants(NamedTuple, Generic[R]):
         return to_coefficient(self).affine()
 
 
+Curve = DoublingConstants[Element]
+Points = Sequence[XPoint[Element]]
+
+
 def x_point(F: Field, x: Element | None) -> XPoint[Element]:
     """Return (x : 1) over F, or (1 : 0) for None."""
     return XPoint(F(1), F(0)) if x is None else XPoint(F(x), F(1))
 
 
-def montgomery_curve(F: Field, a: Element) -> DoublingConstants[Element]:
+def montgomery_curve(F: Field, a: Element) -> Curve:
     """Return (a + 2 : 4) over F."""
     return DoublingConstants(F(a) + 2, F(4))
 

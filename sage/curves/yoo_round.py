@@ -14,8 +14,8 @@ Supersingular Isogenies" (IACR ePrint 2017/186). The scheme is broken.
 Bases and curves are as in `isokat.curves.sidh`.
 """
 
-from isokat.curves.sidh import Curve, Points, curve_of, kernel, quotient
-from isokat.curves.xline import XPoint
+from isokat.curves.sidh import curve_of, kernel, quotient
+from isokat.curves.xline import Curve, Points, XPoint
 from isokat.fields.ring import Element
 
 

@@ -11,7 +11,7 @@ from isokat.backends.batching import Batch
 from isokat.backends.elements import element_field
 from isokat.backends.theta import Product, chains_for
 from isokat.backends.torsion_groups import TorsionGroup
-from isokat.backends.torsion_loops import Basis
+from isokat.backends.torsion_loops import TorsionBasis
 from isokat.base.errors import RefusedError
 from isokat.base.randomness import Stream
 from isokat.curves.pohlig_hellman import logarithm, weil_pairings
@@ -95,7 +95,7 @@ class StartCurve:
         self._units = [1, 0, 0, 1], i, j, times(i, j)
         E = WeierstrassCurve(F(0), F(1), F(0))
         doubles = (E.multiply(2, T) for T in (*basis, E.add(basis[0], E.multiply(-1, basis[1]))))
-        self.B0 = Basis(
+        self.B0 = TorsionBasis(
             (0, 0), *(element_field(p, 2, "reference").value(T[0]) for T in doubles if T)
         )
 
@@ -107,7 +107,7 @@ class StartCurve:
     def _images(self, M: Matrix) -> Sequence[Pair]:
         return self._torsion.triples([self.B0], [[(M[0], M[2]), (M[1], M[3])]], self._batch)[0][1:]
 
-    def isogeny(self, ideal: Ideal, stream: Stream) -> Basis:
+    def isogeny(self, ideal: Ideal, stream: Stream) -> TorsionBasis:
         """Return the canonical codomain of an ideal of odd norm, with the image of B0."""
         ell, g, field = self.f - 3, ideal.basis[0], self.chains.field
         J = ideal.equivalent(g)
@@ -119,7 +119,7 @@ class StartCurve:
             [product] = self.chains.chains([Product((0, 0), (0, 0), T1, T2, points)], ell)
             if not isinstance(product, RefusedError):
                 A = product.first
-                return Basis(
+                return TorsionBasis(
                     field.value(A), *(field.value(P.affine()) for P in product.on_first(A))
                 )
         raise RefusedError("the ideal is too near to O for the norm equation")

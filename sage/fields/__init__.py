@@ -1,6 +1,5 @@
 """The fields F_p and F_p^2, their encodings, and a field that counts operations."""
 
-from isokat.fields import inversion, semi_reduced
 from isokat.fields.counting import Cost, Tally, count
 from isokat.fields.encoding import decode, encode, to_value
 from isokat.fields.finite import prime_field, quadratic_field, square_root
@@ -12,11 +11,9 @@ __all__ = [
     "count",
     "decode",
     "encode",
-    "inversion",
     "imaginary_unit",
     "prime_field",
     "quadratic_field",
-    "semi_reduced",
     "square_root",
     "to_value",
 ]

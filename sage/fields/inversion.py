@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from isokat.fields.ring import Element
 
-Coordinates = tuple[Element, Element]
+Parts = tuple[Element, Element]
 """(a0, a1) for a0 + a1 i."""
 
 
@@ -32,17 +32,17 @@ def batch_inverse(elements: Sequence[Element]) -> list[Element]:
     return [inverse_of_product, *reversed(inverses)]
 
 
-def _norm(a: Coordinates) -> Element:
+def _norm(a: Parts) -> Element:
     a0, a1 = a
     return a0**2 + a1**2
 
 
-def _scaled_conjugate(a: Coordinates, den: Element) -> Coordinates:
+def _scaled_conjugate(a: Parts, den: Element) -> Parts:
     a0, a1 = a
     return a0 * den, -(a1 * den)
 
 
-def partial_inverse(a: Coordinates) -> Coordinates:
+def partial_inverse(a: Parts) -> Parts:
     """Invert a nonzero element of F_p(i) with one inversion in F_p, of its norm.
 
     Slide "Partial Inversion Procedure", whose line 7 lacks the minus sign in our copy of the text.
@@ -56,7 +56,7 @@ def partial_inverse(a: Coordinates) -> Coordinates:
     return _scaled_conjugate(a, _norm(a) ** -1)
 
 
-def batch_partial_inverse(elements: Sequence[Coordinates]) -> list[Coordinates]:
+def batch_partial_inverse(elements: Sequence[Parts]) -> list[Parts]:
     """Invert n >= 1 nonzero elements of F_p(i): Montgomery's trick on their norms.
 
     Slide "Batched Inversion Procedure": 7n - 3 products. Cost: (5n - 3)M + (2n)S + (2n)a + 1I.
@@ -68,11 +68,11 @@ def batch_partial_inverse(elements: Sequence[Coordinates]) -> list[Coordinates]:
 class Inverses(NamedTuple):
     """The inverse of each element of a batch. A zero has None, and its position is in `zeros`."""
 
-    values: list[Coordinates | None]
+    values: list[Parts | None]
     zeros: list[int]
 
 
-def invert_all(elements: Sequence[Coordinates]) -> Inverses:
+def invert_all(elements: Sequence[Parts]) -> Inverses:
     """Run `batch_partial_inverse` on any elements, leaving out the zeros, which would spoil all.
 
     >>> from isokat.fields import prime_field

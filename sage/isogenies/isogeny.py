@@ -15,7 +15,6 @@ from isokat.base.errors import InputError, LimitError, RefusedError, brief
 from isokat.base.integers import as_integer
 from isokat.fields.counting import Cost, Tally
 from isokat.fields.ring import Element
-from isokat.isogenies import orders, sage_protocol
 from isokat.isogenies.duals import dual_links
 from isokat.isogenies.links import (
     Link,
@@ -28,6 +27,8 @@ from isokat.isogenies.links import (
     move_back,
 )
 from isokat.isogenies.models import land, read_curve, read_point, read_x, require_model
+from isokat.isogenies.orders import check_order, find_order
+from isokat.isogenies.sage_protocol import compare, inseparable_dual, rational_maps
 from isokat.isogenies.walk import Route, links_of, walk_from
 
 MAX_EXPANDED_DEGREE = 2**15
@@ -75,9 +76,9 @@ class Isogeny(_Hom):  # type: ignore[misc]
             generator = maps.load(one, 0 * one) if x is None else load_point(maps, (x - r) / s)
             if degree is None:
                 hint = getattr(K, "_order", None)
-                order = orders.find_order(maps, curve, generator, E, hint and int(hint))
+                order = find_order(maps, curve, generator, E, hint and int(hint))
             else:
-                order = orders.check_order(maps, curve, generator, degree)
+                order = check_order(maps, curve, generator, degree)
             if x is None:
                 self._assemble(E, E, maps, [], one, [])
                 return
@@ -122,7 +123,7 @@ class Isogeny(_Hom):  # type: ignore[misc]
 
     _call_ = __call__
 
-    @_sage.given_prime()
+    @_sage.without_primality_proofs()
     def _eval(self, P: Any) -> Any:
         """Return the image of a point over an extension field, as Sage's own algorithms ask."""
         field = _sage.Sequence(tuple(P)).universe()
@@ -147,7 +148,7 @@ class Isogeny(_Hom):  # type: ignore[misc]
             raise RuntimeError("the image does not lie on the codomain")
         return codomain.point([image_x, image_y, one], check=False)
 
-    @_sage.given_prime()
+    @_sage.without_primality_proofs()
     def x(self, x: Any) -> Element | None:
         """Return the image of an x of the domain or of its twist. None stands for infinity."""
         if x is None:
@@ -191,7 +192,7 @@ class Isogeny(_Hom):  # type: ignore[misc]
             return self._dual
         with _sage.without_primality_proofs():
             if self._degree % self._maps.field.characteristic() == 0:
-                return sage_protocol.inseparable_dual(self.factors())
+                return inseparable_dual(self.factors())
             links = [back for link in reversed(self._links) for back in dual_links(link)]
             scaling = self._degree / self._scaling
             self._dual = self._from_links(self._codomain, self._domain, self._maps, links, scaling)
@@ -234,7 +235,7 @@ class Isogeny(_Hom):  # type: ignore[misc]
         """Return 1: the isogeny is separable."""
         return _sage.ZZ(1)
 
-    @_sage.given_prime()
+    @_sage.without_primality_proofs()
     def x_rational_map(self) -> Any:
         """Return the map on the x-line as a rational function."""
         if self._degree > MAX_EXPANDED_DEGREE:
@@ -245,12 +246,12 @@ class Isogeny(_Hom):  # type: ignore[misc]
         X, Z = maps.push([link.map for link in self._reference_links], maps.load(x, x**0))
         return (X / Z.leading_coefficient()) / Z.monic()
 
-    @_sage.given_prime()
+    @_sage.without_primality_proofs()
     def rational_maps(self) -> tuple[Any, Any]:
         """Return the images of x and y as rational functions."""
-        return sage_protocol.rational_maps(self)
+        return rational_maps(self)
 
-    @_sage.given_prime()
+    @_sage.without_primality_proofs()
     def kernel_polynomial(self) -> Any:
         """Return the monic polynomial whose roots are the x of the kernel's finite points."""
         denominator = self.x_rational_map().denominator().monic()
@@ -277,7 +278,7 @@ class Isogeny(_Hom):  # type: ignore[misc]
         scaling = prod(phi._scaling if isinstance(phi, Isogeny) else phi.u for phi in (left, right))
         return Isogeny._from_links(right.domain(), left.codomain(), maps, links, scaling, routes)
 
-    _comparison_impl = staticmethod(sage_protocol.compare)
+    _comparison_impl = staticmethod(compare)
 
     def __hash__(self) -> int:
         if self._degree <= MAX_EXPANDED_DEGREE:  # as Sage's own isogenies

@@ -18,7 +18,7 @@ def rational_maps(phi: Any) -> tuple[Any, Any]:
     return image_x, (Y - image.a1() * image_x - image.a3()) / 2
 
 
-@_sage.given_prime()
+@_sage.without_primality_proofs()
 def compare(left: Any, right: Any, operator: int) -> Any:
     """Tell whether two isogenies with the same curves and degree d are equal.
 

@@ -23,7 +23,7 @@ def _isogeny(E: Any, maps: Maps, links: list[Link], routes: list[Route] | None =
     return Isogeny._from_links(E, image, maps, links, prod(roots, start=maps.field(1)), routes)
 
 
-@_sage.given_prime()
+@_sage.without_primality_proofs()
 def csidh_isogeny(E: Any, primes: Sequence[int], exponents: Sequence[int], backend: str) -> Isogeny:
     """Return the isogeny from a Montgomery curve along which the key acts, smallest prime first."""
     maps, A = maps_for(E.base_field(), backend), E.a2()
@@ -39,7 +39,7 @@ def csidh_isogeny(E: Any, primes: Sequence[int], exponents: Sequence[int], backe
     return _isogeny(E, maps, links)
 
 
-@_sage.given_prime()
+@_sage.without_primality_proofs()
 def sidh_isogeny(E: Any, x: Element, powers: Sequence[tuple[int, int]], backend: str) -> Isogeny:
     """Return the quotient by a point of this order. A power of 2 goes in steps of degree 4."""
     maps, (ell, e) = maps_for(E.base_field(), backend), powers[0]

@@ -64,7 +64,7 @@ NAMED: Mapping[str, Mapping[str, Any]] = MappingProxyType(
 
 
 @dataclass(frozen=True)
-class KeySpace:
+class KeySet:
     """A range for each exponent, and batches: ranges of indices with a bound on the sum of |e|."""
 
     ranges: Sequence[range]
@@ -118,10 +118,10 @@ class KeySpace:
                 budget -= abs(e)
         return key
 
-    def within(self, reach: int) -> "KeySpace":
+    def within(self, reach: int) -> "KeySet":
         """Return the part with exponents up to about `reach`, or else the nearest ones."""
         ends = ((_nearest(r, -reach + r.step - 1), _nearest(r, reach), r.step) for r in self.ranges)
-        return KeySpace([range(low, high + 1, step) for low, high, step in ends], self.batches)
+        return KeySet([range(low, high + 1, step) for low, high, step in ends], self.batches)
 
     def smallest(self) -> list[int]:
         """Return the key with the fewest steps."""
@@ -187,7 +187,7 @@ def _named(given: str, primes: int) -> Mapping[str, Any]:
     return NAMED[name]
 
 
-def read_key_space(declared: Any, primes: int) -> KeySpace:
+def read_key_space(declared: Any, primes: int) -> KeySet:
     """Read a name, a bound, a list of bounds, or an object of `max`, `min`, `parity`, `batches`.
 
     Lists and batches run from the smallest prime up, however a program stores its keys.
@@ -216,7 +216,7 @@ def read_key_space(declared: Any, primes: int) -> KeySpace:
         raise InputError(f"parity must be true or false, not {brief(parity)}")
     step = 2 if parity else 1
     ends = zip(lows, highs, strict=True)
-    space = KeySpace([range(high, low - 1, -step)[::-1] for low, high in ends], batches)
+    space = KeySet([range(high, low - 1, -step)[::-1] for low, high in ends], batches)
     if not all(space.ranges) or space.smallest() not in space:
         raise InputError("the key_space holds no key")
     return space

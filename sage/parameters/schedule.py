@@ -10,14 +10,14 @@ from typing import Any
 from isokat.base.errors import InputError, LimitError, brief, unknown
 from isokat.base.integers import as_integer, odd_primes
 from isokat.curves.action_inputs import require_batch_bound, require_within
-from isokat.curves.ctidh import Batch
+from isokat.curves.ctidh import PrimeBatch
 from isokat.curves.simba import Batching
 from isokat.parameters.families.csidh import MAX_BOUND, MAX_WALK_LENGTH, CsidhParameters
 from isokat.parameters.key_spaces import (
     CTIDH_BATCHES,
     MCR_BOUNDS,
     ONUKI_BOUNDS,
-    KeySpace,
+    KeySet,
     read_key_space,
 )
 
@@ -50,9 +50,9 @@ class Schedule:
         return tuple(range((1 - self.points) * m, m + 1, step) for m in self.bounds)
 
     @property
-    def keys(self) -> KeySpace:
+    def keys(self) -> KeySet:
         """The keys that the algorithm takes."""
-        return KeySpace(self.key_space, ())
+        return KeySet(self.key_space, ())
 
     def require_key(self, primes: Sequence[int], exponents: Sequence[int]) -> None:
         """Refuse a key that the algorithm does not take, with the reason."""
@@ -80,13 +80,15 @@ class BatchSchedule:
     bounds: tuple[int, ...]
     batching: tuple[int, ...]
 
-    def batches(self, primes: Sequence[int]) -> list[Batch]:
+    def batches(self, primes: Sequence[int]) -> list[PrimeBatch]:
         """Return each batch's primes and bound."""
         ends = pairwise(accumulate(self.batching, initial=0))
-        return [Batch(tuple(primes[a:b]), m) for (a, b), m in zip(ends, self.bounds, strict=True)]
+        return [
+            PrimeBatch(tuple(primes[a:b]), m) for (a, b), m in zip(ends, self.bounds, strict=True)
+        ]
 
     @property
-    def keys(self) -> KeySpace:
+    def keys(self) -> KeySet:
         """The keys that the algorithm takes."""
         pairs = list(zip(self.batching, self.bounds, strict=True))
         return read_key_space({"batches": pairs}, sum(self.batching))

@@ -15,11 +15,12 @@ from isokat.protocols.sidh import SIDH
 from isokat.protocols.sidh.attack import recover_sidh_secret
 from isokat.protocols.sidh.compression import KeyCompression
 from isokat.protocols.sidh.esidh import ESIDH
+from isokat.protocols.signatures import InvalidSignatureError
 from isokat.protocols.sike import SIKE
 from isokat.protocols.sqisign import SQIsign
 from isokat.protocols.xline import XLineDH
 from isokat.protocols.xline.forerunners import Forerunner
-from isokat.protocols.yoo import Identification, InvalidSignatureError, Yoo
+from isokat.protocols.yoo import Identification, Yoo
 
 __all__ = [
     "CSIDH",

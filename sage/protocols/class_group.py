@@ -13,13 +13,13 @@ from isokat.base.standing import Standing
 from isokat.class_groups import forms
 from isokat.class_groups.batch_coverage import BatchCoverage
 from isokat.class_groups.coverage import KeySpace
-from isokat.class_groups.lattice import Basis, Vector, combination, element_order, length
+from isokat.class_groups.lattice import LatticeBasis, Vector, combination, element_order, length
 from isokat.class_groups.records import from_record, to_record
 from isokat.class_groups.structure import Structure, structure
 from isokat.parameters.families.csidh import CsidhParameters
 from isokat.parameters.registry import SetLike, lookup
 from isokat.parameters.schedule import MAX_STEPS_PER_PRIME, is_list
-from isokat.protocols import class_group_file
+from isokat.protocols.class_group_file import read_group, write_group
 from isokat.protocols.csidh import CSIDH
 from isokat.protocols.csidh.keys import listed_by_prime
 
@@ -55,12 +55,12 @@ class ClassGroup:
 
     def save(self, path: PathLike) -> None:
         """Write the set and the group's structure as JSON, computing it if that is still to do."""
-        class_group_file.write(path, self.parameters, to_record(self._structure))
+        write_group(path, self.parameters, to_record(self._structure))
 
     @classmethod
     def load(cls, path: PathLike, *, backend: str = "native") -> "ClassGroup":
         """Read a saved group, and test it. Only a form's exponents make PARI compute it again."""
-        parameters, record = class_group_file.read(path)
+        parameters, record = read_group(path)
         group = cls(parameters, backend=backend)
         group.__setstate__(record)
         return group
@@ -93,7 +93,7 @@ class ClassGroup:
         return self._structure.relations.determinant
 
     @property
-    def relations(self) -> Basis:
+    def relations(self) -> LatticeBasis:
         """A reduced basis of the exponent vectors that act trivially."""
         return self._structure.relations.basis
 

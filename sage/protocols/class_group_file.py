@@ -12,14 +12,14 @@ FORMAT, VERSION = "isokat class group", 1
 MAX_BYTES = 2**22
 
 
-def write(path: PathLike, parameters: ParameterSet, record: dict[str, Any]) -> None:
+def write_group(path: PathLike, parameters: ParameterSet, record: dict[str, Any]) -> None:
     """Write the file, whole or not at all."""
     header = {"format": FORMAT, "version": VERSION, "set": parameters.definition()}
     with write_atomically(path) as file:
         file.write(json.dumps(header | record, indent=1) + "\n")
 
 
-def read(path: PathLike) -> tuple[ParameterSet, dict[str, Any]]:
+def read_group(path: PathLike) -> tuple[ParameterSet, dict[str, Any]]:
     """Return the file's set, and its record, which is not yet tested."""
     with open_text(path, MAX_BYTES) as file:
         text = file.read()

@@ -25,7 +25,7 @@ def sage_element(value: Pair, p: int, i: Any) -> Any:
     return value[0] + value[1] * (quadratic_field(p).gen() if i is None else i)
 
 
-@_sage.given_prime()
+@_sage.without_primality_proofs()
 def sidh_points(p: int, basis: Basis, i: Any) -> tuple[Any, Any]:
     """Return P and Q, with the relative sign that x(P - Q) gives, on the curve through them."""
     xs = [sage_element(x, p, i) for x in basis]

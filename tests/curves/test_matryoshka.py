@@ -7,8 +7,8 @@ from isokat.base.errors import InputError
 from isokat.base.integers import odd_primes
 from isokat.curves.addition_chains import (
     AdditionChain,
+    all_chains,
     chain_of_length,
-    chains_for,
     multiply_by_chain,
     shortest_chain,
 )
@@ -44,7 +44,7 @@ def end_of(chain):
 def test_the_search_finds_every_chain():
     short = [AdditionChain(bits, n) for n in range(11) for bits in range(2**n)]
     for ell in odd_primes(400):
-        found = set(chains_for(ell))
+        found = set(all_chains(ell))
         assert {end_of(chain) for chain in found} == {ell}
         assert found >= {chain for chain in short if end_of(chain) == ell}
 
@@ -69,7 +69,7 @@ def test_impossible_chains_are_refused():
 def test_a_chain_gives_the_multiple_or_a_point_that_serves_as_well(order):
     curve, P = point_of_order(order, TOY)
     for ell in odd_primes(60):
-        for chain in chains_for(ell):
+        for chain in all_chains(ell):
             Q = multiply_by_chain(P, chain, curve, chain.length + 2)
             assert Q.X or Q.Z
             assert Q.affine() == multiply(ell, P, curve).affine() or (Q == P and ell != order)

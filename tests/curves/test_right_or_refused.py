@@ -18,6 +18,7 @@ from isokat.curves.smith import SmithCurve
 from isokat.curves.strategy import evaluation_strategy
 from isokat.curves.two_torsion import two_torsion_x
 from isokat.curves.weierstrass import WeierstrassCurve
+from isokat.curves.x_isogenies import multiply_repeatedly
 from isokat.curves.xline import DoublingConstants, montgomery_curve, x_point
 from isokat.fields import count, encode, prime_field, quadratic_field, semi_reduced
 from isokat.protocols import CSIDH
@@ -125,7 +126,7 @@ P = x_point(F, 2)
         lambda: two_torsion_x(F(2)),
         lambda: differential_chains.ak(LINE, 0, 1, P, P, P),
         lambda: differential_chains.djb(LINE, -3, 1, P, P, P),
-        lambda: chains.multiply_repeatedly(2, -1, P, LINE.curve),
+        lambda: multiply_repeatedly(2, -1, P, LINE.curve),
         lambda: logarithm(F(2), F(-1), 2, 1),
         lambda: weil_pairings(F(0), 5, (F(178), F(52)), (F(178), F(52)), []),
         lambda: SmithCurve(quadratic_field(31)(5), 8 * quadratic_field(31).gen(), 31),

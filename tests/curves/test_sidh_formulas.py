@@ -2,10 +2,10 @@ from itertools import product
 
 import pytest
 
+from isokat import _sage
 from isokat.backends.sidh import Combination, Isogenies, Walk
-from isokat.checks.primality import given_prime
 from isokat.curves import basis, edwards, small_degree
-from isokat.curves.chains import multiply_repeatedly
+from isokat.curves.x_isogenies import multiply_repeatedly
 from isokat.curves.xline import XPoint, montgomery_curve, multiply, x_point
 from isokat.families.sidh import oracle as sidh_oracle
 from isokat.families.sidh.checks.formulas import formula_proofs
@@ -80,7 +80,7 @@ def test_small_multiples_are_right_for_every_point(backend):
 
 
 @pytest.mark.parametrize(("ell", "e"), [(3, 2), (5, 2), (7, 2), (11, 1), (13, 1)])
-@given_prime()
+@_sage.without_primality_proofs()
 def test_chains_of_any_odd_prime_match_sage(backend, ell, e):
     cofactor = next(f for f in range(1, 99) if is_prime(36 * f * ell**e - 1))
     p = 36 * cofactor * ell**e - 1
@@ -104,7 +104,7 @@ def is_prime(n):
 
 
 @pytest.mark.parametrize("e", [1, 2, 3, 4, 5])
-@given_prime()
+@_sage.without_primality_proofs()
 def test_every_two_power_kernel_in_mixed_lanes(e):
     """A third of the kernels contain (0, 0), and two are of the wrong order."""
     parameters = from_definition({"family": "sidh", "name": "odd-e2", "e2": 5, "e3": 3})

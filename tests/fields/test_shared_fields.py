@@ -45,7 +45,7 @@ SPELLINGS = [
 @pytest.mark.parametrize(("ours", "theirs"), SPELLINGS)
 def test_each_spelling_before_and_after_under_each_flag(ours, theirs):
     for user_first, first_flag, second_flag in product((True, False), repeat=3):
-        p, calls = next(UNUSED_PRIMES), [_sage.given_prime()(ours), theirs]
+        p, calls = next(UNUSED_PRIMES), [_sage.without_primality_proofs()(ours), theirs]
         with proofs(first_flag):
             first = calls[user_first](p)
         with proofs(second_flag):
@@ -77,7 +77,7 @@ def test_of_two_fields_of_the_users_the_flag_picks_one():
             fields[flag] = _sage.GF(p**2, "i", MODULUS)
     for flag in True, False:
         with proofs(flag):
-            assert _sage.given_prime()(quadratic_field)(p) is fields[flag]
+            assert _sage.without_primality_proofs()(quadratic_field)(p) is fields[flag]
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import isokat.curves.theta.gluing as gluing
+import isokat.curves.theta.step as step
 from isokat.base.errors import InputError
 from isokat.base.notes import Note, unnoted
 from isokat.curves.strategy import optimal_strategy
-from isokat.curves.theta import gluing, step
 from isokat.curves.theta.canonical_model import canonical_coefficient, on_model
 from isokat.curves.theta.errors import (
     DoesNotSplitError,
@@ -18,11 +19,9 @@ from isokat.curves.theta.errors import (
 from isokat.curves.theta.gluing import PointPair
 from isokat.curves.theta.splitting import on_first_factor, product_coordinates
 from isokat.curves.theta.structure import HS, H, Theta, double, reciprocal, surface
-from isokat.curves.x_isogenies import repeated_multiple
-from isokat.curves.xline import DoublingConstants, XPoint, multiply, x_add, x_double
+from isokat.curves.x_isogenies import multiply_repeatedly
+from isokat.curves.xline import Curve, Points, XPoint, multiply, x_add, x_double
 from isokat.fields.ring import Element
-
-Curves = Sequence[DoublingConstants[Element]]
 
 
 class SplitChain(NamedTuple):
@@ -47,11 +46,11 @@ class SplitChain(NamedTuple):
 
 
 def split_chain(
-    curves: Curves,
+    curves: Sequence[Curve],
     T1: PointPair[Element],
     T2: PointPair[Element],
     e: int,
-    points: Sequence[XPoint[Element]] = (),
+    points: Points = (),
     *,
     note: Note = unnoted,
 ) -> SplitChain:
@@ -84,17 +83,17 @@ def split_chain(
 
 
 def glue(
-    curves: Curves,
+    curves: Sequence[Curve],
     T1: PointPair[Element],
     T2: PointPair[Element],
     e: int,
-    points: Sequence[XPoint[Element]],
+    points: Points,
     note: Note = unnoted,
 ) -> tuple[Theta[Element], list[Theta[Element]], list[Theta[Element]]]:
     """Take the first step. Return Delta, the images of T1 and T2, and those of the points."""
 
     def doubled(times: int, pair: PointPair[Element]) -> PointPair[Element]:
-        return [repeated_multiple(2, times, P, E) for P, E in zip(pair, curves, strict=True)]
+        return [multiply_repeatedly(2, times, P, E) for P, E in zip(pair, curves, strict=True)]
 
     K1, K2 = doubled(e - 1, T1), doubled(e - 1, T2)
     note("K1", K1)

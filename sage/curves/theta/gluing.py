@@ -10,10 +10,10 @@ from isokat.curves.xline import XPoint
 from isokat.fields.ring import Element, R
 
 PointPair = Sequence[XPoint[R]]
-Matrix = Sequence[Sequence[R]]
+RingMatrix = Sequence[Sequence[R]]
 
 
-def translation(x: Element) -> Matrix[Element]:
+def translation(x: Element) -> RingMatrix[Element]:
     """Return G(x), which translates the x-line by twice the point of order 4 with this x."""
     if x**2 == 1:
         return (0 * x, x), (x, 0 * x)
@@ -21,13 +21,15 @@ def translation(x: Element) -> Matrix[Element]:
     return (diagonal, -corner), (corner, -diagonal)
 
 
-def _times_tensor(row: Theta[Element], U: Matrix[Element], V: Matrix[Element]) -> Theta[Element]:
+def _times_tensor(
+    row: Theta[Element], U: RingMatrix[Element], V: RingMatrix[Element]
+) -> Theta[Element]:
     """Return the row times U (x) V."""
     indices = [(a, b) for a in (0, 1) for b in (0, 1)]
     return [sum(row[2 * a + b] * U[a][c] * V[b][d] for a, b in indices) for c, d in indices]
 
 
-def basis_change(twice_K1: PointPair[Element], twice_K2: PointPair[Element]) -> Matrix[Element]:
+def basis_change(twice_K1: PointPair[Element], twice_K2: PointPair[Element]) -> RingMatrix[Element]:
     """Return the matrix N, from [2]K1 and [2]K2."""
     (G1, G1_other), (G2, G2_other) = (
         [translation(P.affine()) for P in K] for K in (twice_K1, twice_K2)
@@ -40,7 +42,7 @@ def basis_change(twice_K1: PointPair[Element], twice_K2: PointPair[Element]) -> 
     return N0, N1, _times_tensor(N0, G1, one), _times_tensor(N1, G1, one)
 
 
-def theta(pair: PointPair[R], N: Matrix[R]) -> Theta[R]:
+def theta(pair: PointPair[R], N: RingMatrix[R]) -> Theta[R]:
     """Return the theta coordinates of a pair. Cost: 20M + 12a."""
     (X, Z), (X_other, Z_other) = pair
     column = X * X_other, X * Z_other, Z * X_other, Z * Z_other

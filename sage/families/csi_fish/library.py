@@ -9,7 +9,7 @@ from isokat.kat.crosscheck.library.signatures import SignatureBinding
 from isokat.kat.library.calling import Convention, Success
 from isokat.kat.library.interface import Bound
 from isokat.kat.library.signatures import SignatureInterface, Sizes
-from isokat.protocols.csi_fish.format import DIGEST_BYTES, NODE_BYTES, SEED_BYTES, Format
+from isokat.protocols.csi_fish.format import DIGEST_BYTES, NODE_BYTES, SEED_BYTES, CsiFishFormat
 
 _AUTHORS = {
     "csifish_keygen": Convention("pk sk", Success.VOID),
@@ -26,7 +26,7 @@ class CsiFishInterface(SignatureInterface):
     @cached_property
     def sizes(self) -> Sizes:
         parameters = self.scheme.parameters
-        form, t = Format(parameters, self.scheme.class_number), parameters.t
+        form, t = CsiFishFormat(parameters, self.scheme.class_number), parameters.t
         responses = t * form.response_bytes
         if not parameters.is_merkle:
             public = parameters.curves * form.curve_bytes

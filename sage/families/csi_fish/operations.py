@@ -11,7 +11,7 @@ from isokat.kat.table import Operation, Values
 from isokat.kat.wire import BOOLEAN, BYTES, INTEGER, SMALL_INTEGER, list_of
 from isokat.parameters.registry import SetLike
 from isokat.protocols.csi_fish import CSIFiSh
-from isokat.protocols.csi_fish.format import DIGEST_BYTES, SEED_BYTES, Format, Tree
+from isokat.protocols.csi_fish.format import DIGEST_BYTES, SEED_BYTES, CsiFishFormat, Tree
 from isokat.protocols.inputs import read_bytes
 
 
@@ -31,9 +31,9 @@ class Remembering(CSIFiSh):
         return [self._walked[pair] for pair in pairs]
 
 
-def format_of(fish: CSIFiSh) -> Format:
+def format_of(fish: CSIFiSh) -> CsiFishFormat:
     """Return the set's encodings."""
-    return Format(fish.parameters, fish.class_number)
+    return CsiFishFormat(fish.parameters, fish.class_number)
 
 
 def _draw(fish: CSIFiSh, seed: bytes) -> Values:

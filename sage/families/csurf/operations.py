@@ -1,7 +1,7 @@
 """CSURF's operations, from the lowest layer up."""
 
+from isokat.backends.elements import element_field
 from isokat.backends.line import Line, prime_line
-from isokat.backends.roots import field_for_roots
 from isokat.base.errors import InvalidCurveError, RefusedError
 from isokat.curves import radical
 from isokat.families.csurf import trace
@@ -27,7 +27,7 @@ def _element(csurf: CSURF, degree: int, value: int, name: str) -> Element:
     if degree not in (degrees := radical_degrees(csurf)):
         raise RefusedError(f"the degree must be one of {', '.join(map(str, degrees))}")
     require_reduced(value, csurf.parameters.p, name)
-    return field_for_roots(csurf.parameters.p, csurf.backend)(value)
+    return element_field(csurf.parameters.p, 1, csurf.backend).field(value)
 
 
 def _root(csurf: CSURF, degree: int, a: int) -> Values:

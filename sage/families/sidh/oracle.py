@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from isokat import _sage
-from isokat.checks.primality import given_prime
 from isokat.fields.encoding import Pair, encode
 from isokat.fields.finite import from_value, quadratic_field
 from isokat.parameters.families.sidh import SIDES, Side, SidhParameters
@@ -40,7 +39,7 @@ def _quotient(
     return isogeny.codomain(), [isogeny(point) for point in pushed]
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def textbook_key(parameters: SidhParameters, side: str, secret: Sequence[int]) -> Points:
     """Return the images of the other side's P and Q, on Sage's model of the quotient."""
     E = start_curve(parameters)
@@ -48,7 +47,7 @@ def textbook_key(parameters: SidhParameters, side: str, secret: Sequence[int]) -
     return _quotient(own, secret, lift_basis(E, own.basis), lift_basis(E, other.basis))[1]
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def textbook_shared_secret(
     parameters: SidhParameters, side: str, secret: Sequence[int], key: Points
 ) -> bytes:
@@ -63,7 +62,7 @@ def textbook_shared_secret(
     return encode(E.j_invariant(), parameters.field_bytes)
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def is_same_key(key: Points, xs: Sequence[Pair]) -> bool:
     """Tell whether an isomorphism takes a `textbook_key` to the x(P), x(Q), x(P - Q) of ours."""
     P, Q = key

@@ -6,7 +6,7 @@ from typing import Any
 from isokat.backends.elements import element_field
 from isokat.curves import sidh as readable
 from isokat.curves.basis import j_invariant
-from isokat.curves.xline import XPoint, multiply, x_point
+from isokat.curves.xline import Curve, XPoint, multiply, x_point
 from isokat.fields.encoding import Pair
 from isokat.fields.ring import Element
 from isokat.kat.table import Trace
@@ -23,7 +23,7 @@ def walk_trace(
     field = element_field(p, 2, "native")
     points = [x_point(field.field, field.element(x)) for x in basis]
     E, K = readable.curve_of(points), readable.kernel(points, side.crt_lift(secret))
-    steps: list[tuple[int, XPoint[Element], readable.Curve]] = []
+    steps: list[tuple[int, XPoint[Element], Curve]] = []
 
     def note(name: str, step: Any) -> None:
         steps.append(step)

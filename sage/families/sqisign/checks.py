@@ -4,7 +4,7 @@ from functools import partial
 
 from isokat import _sage
 from isokat.base.standing import Standing
-from isokat.checks.primality import check_prime, given_prime
+from isokat.checks.primality import check_prime
 from isokat.checks.results import Check
 from isokat.checks.steps import CheckStep, Options
 from isokat.fields.finite import from_value, quadratic_field
@@ -34,7 +34,7 @@ def _sizes(parameters: SqisignParameters) -> list[Check]:
     ]
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def _fixed_basis(parameters: SqisignParameters) -> list[Check]:
     F, (_, f, *xs) = quadratic_field(parameters.p), parameters.torsion
     E = _sage.EllipticCurve(F, [1, 0])

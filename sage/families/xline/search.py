@@ -72,7 +72,7 @@ def _member(name: str, p: int, s: int) -> ParameterSet | None:
         return None
 
 
-@_sage.given_prime()
+@_sage.without_primality_proofs()
 def search(
     bits: int, *, name: str | None = None, progress: Progress = silent, prime: int | None = None
 ) -> ParameterSet:

@@ -6,7 +6,6 @@ from typing import Any
 from isokat import _sage
 from isokat.backends.batching import Batch
 from isokat.base.standing import Standing
-from isokat.checks.primality import given_prime
 from isokat.checks.results import Check
 from isokat.checks.steps import CheckStep, Options
 from isokat.families.sidh import checks as sidh
@@ -41,7 +40,7 @@ def _montgomery(F: Any, A: Pair) -> Any:
     return _sage.EllipticCurve(F, [0, from_value(F, A), 0, 1, 0])
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def agrees_with_sage(parameters: YooParameters, s: int, run: Run) -> bool:
     """Tell whether a round is the square that full points and `E.isogeny` give.
 
@@ -58,7 +57,7 @@ def agrees_with_sage(parameters: YooParameters, s: int, run: Run) -> bool:
     return from_value(F, psi_S) in xs and E2.j_invariant() == from_value(F, j2)
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def _coordinates_agree(yoo: Yoo, run: Run) -> bool:
     """Tell whether Sage's [a]R1 + [b]R2 is psi(S)."""
     torsion, batch = yoo.identification.torsion, Batch(yoo.parameters.p, yoo.backend)

@@ -5,7 +5,7 @@ from functools import cached_property
 from isokat.families.sike.library import names_the_prime
 from isokat.kat.crosscheck.library.signatures import SignatureBinding
 from isokat.kat.library.signatures import SignatureInterface, Sizes
-from isokat.protocols.yoo.format import Format
+from isokat.protocols.yoo.format import YooFormat
 
 
 class YooInterface(SignatureInterface):
@@ -16,7 +16,7 @@ class YooInterface(SignatureInterface):
     @cached_property
     def sizes(self) -> Sizes:
         parameters = self.scheme.parameters
-        longest = max(map(Format(parameters).signature_bytes, (0, parameters.rounds)))
+        longest = max(map(YooFormat(parameters).signature_bytes, (0, parameters.rounds)))
         return Sizes(6 * parameters.field_bytes, parameters.secret_bytes, longest, is_exact=False)
 
     def is_for_set(self, words: str) -> bool | None:

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from isokat.backends.batching import Batch
-from isokat.backends.torsion_loops import Basis
+from isokat.backends.torsion_loops import TorsionBasis
 from isokat.base.errors import InputError, LimitError, RefusedError, brief
 from isokat.families.sidh.operations import singly
 from isokat.families.yoo import trace
@@ -79,7 +79,7 @@ def _batch_invert(yoo: Yoo, elements: list[Pair]) -> Values:
     return {"inverses": inverses, "zeros": [k for k, a in enumerate(inverses) if a is None]}
 
 
-def _find_basis(yoo: Yoo, A: Pair, side: str = "a") -> Basis:
+def _find_basis(yoo: Yoo, A: Pair, side: str = "a") -> TorsionBasis:
     require_reduced(A, yoo.parameters.p, "A")
     return require_found(compression_of(yoo).torsion(side).bases([A], batch_of(yoo))[0]).basis
 

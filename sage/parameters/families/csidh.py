@@ -7,10 +7,10 @@ from functools import cached_property
 from math import log2, prod
 from typing import Any, ClassVar
 
+import isokat.parameters.registry as registry
 from isokat.base.errors import InputError, LimitError, brief
 from isokat.base.integers import characteristic, is_probable_prime, odd_primes, small_factors
 from isokat.curves.supersingular import is_supersingular
-from isokat.parameters import registry
 from isokat.parameters.definition import (
     MAX_PRIME_BITS,
     Definition,
@@ -18,7 +18,7 @@ from isokat.parameters.definition import (
     as_list,
     require_prime,
 )
-from isokat.parameters.key_spaces import CTIDH_BATCHES, KeySpace, read_key_space
+from isokat.parameters.key_spaces import CTIDH_BATCHES, KeySet, read_key_space
 
 MAX_DEGREE = 2**16
 MAX_BOUND = 127
@@ -56,7 +56,7 @@ class CsidhParameters(ParameterSet):
         return self.p % 8 == 7 and _is_square(self.start**2 - 4, self.p)
 
     @cached_property
-    def keys(self) -> KeySpace:
+    def keys(self) -> KeySet:
         """The set's own keys: CTIDH's batches on a ctidh set, and else all within the bounds.
 
         :meta private:

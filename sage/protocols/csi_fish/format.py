@@ -27,7 +27,7 @@ def expand(data: bytes, length: int) -> bytes:
     return shake_128(data).digest(length)
 
 
-class Format:
+class CsiFishFormat:
     """The encodings of a set whose class number is h."""
 
     def __init__(self, parameters: CsiFishParameters, h: int) -> None:

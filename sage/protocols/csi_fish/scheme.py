@@ -23,7 +23,7 @@ from isokat.protocols.csi_fish.format import (
     DIGEST_BYTES,
     NODE_BYTES,
     SEED_BYTES,
-    Format,
+    CsiFishFormat,
     Tree,
     expand,
 )
@@ -51,7 +51,7 @@ class CSIFiSh:
         self._csidh = CSIDH(GROUPS[self.parameters.group], backend=backend)
         self._short = short_vectors(self.parameters.group)
         self.class_number = self._short.order
-        self._format = Format(self.parameters, self.class_number)
+        self._format = CsiFishFormat(self.parameters, self.class_number)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return rebuilt(self)

@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from isokat.curves import constant_time, ctidh, dummy_free
+from isokat.curves.xline import Curve
 from isokat.parameters.families.csidh import CsidhParameters
 from isokat.parameters.schedule import AnySchedule, batch_schedule_for, schedule_for
 
@@ -22,7 +23,7 @@ class ConstantTime(NamedTuple):
     The schedule comes from the set, the algorithm's name, and the user's bounds and batching.
     """
 
-    walk: Callable[..., constant_time.Curve]
+    walk: Callable[..., Curve]
     schedule: Callable[[CsidhParameters, str, Any, Any], AnySchedule] = schedule_for
     needs_surface: bool = False
 

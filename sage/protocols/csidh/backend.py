@@ -14,7 +14,7 @@ from isokat.fields.finite import prime_field
 from isokat.native import core
 from isokat.parameters.families.csidh import CsidhParameters
 
-Sample = Callable[[], int]
+DrawResidue = Callable[[], int]
 """Returns a random residue. Given the same ones, both backends take the same steps."""
 
 STEPS = MappingProxyType(
@@ -35,12 +35,12 @@ class ClassAction(Protocol):
         two_torsion: Pair | None,
         exponents: Sequence[int],
         step_name: str,
-        sample: Sample,
+        sample: DrawResidue,
     ) -> tuple[int, Pair | None]:
         """Run Heo's Algorithm 1 with one of `STEPS`; return the curve and any two-torsion point."""
 
     def act_fastest(
-        self, curves: Sequence[int], keys: Sequence[Sequence[int]], sample: Sample
+        self, curves: Sequence[int], keys: Sequence[Sequence[int]], sample: DrawResidue
     ) -> list[int]:
         """Apply each key to its curve, by whatever route is quickest."""
 
@@ -61,7 +61,7 @@ class ReferenceClassAction:
         two_torsion: Pair | None,
         exponents: Sequence[int],
         step_name: str,
-        sample: Sample,
+        sample: DrawResidue,
     ) -> tuple[int, Pair | None]:
         F = self.field
         start = class_action.Position(
@@ -78,7 +78,7 @@ class ReferenceClassAction:
         return int(curve.affine()), (int(T.X), int(T.Z)) if T else None
 
     def act_fastest(
-        self, curves: Sequence[int], keys: Sequence[Sequence[int]], sample: Sample
+        self, curves: Sequence[int], keys: Sequence[Sequence[int]], sample: DrawResidue
     ) -> list[int]:
         return _one_by_one(self, curves, keys, sample)
 
@@ -93,7 +93,7 @@ class _WithoutFactors:
         self.p, self.act = p, loops.act
 
     def act_fastest(
-        self, curves: Sequence[int], keys: Sequence[Sequence[int]], sample: Sample
+        self, curves: Sequence[int], keys: Sequence[Sequence[int]], sample: DrawResidue
     ) -> list[int]:
         return _one_by_one(self, curves, keys, sample)
 
@@ -102,7 +102,7 @@ class _WithoutFactors:
 
 
 def _one_by_one(
-    loops: ClassAction, curves: Sequence[int], keys: Sequence[Sequence[int]], sample: Sample
+    loops: ClassAction, curves: Sequence[int], keys: Sequence[Sequence[int]], sample: DrawResidue
 ) -> list[int]:
     pairs = zip(curves, keys, strict=True)
     return [loops.act(A, None, exponents, "meyer-reith", sample)[0] for A, exponents in pairs]

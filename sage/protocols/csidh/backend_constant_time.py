@@ -6,11 +6,10 @@ from typing import Any
 
 from isokat.backends import choose
 from isokat.base.randomness import Stream
-from isokat.curves.constant_time import Curve
 from isokat.curves.ctidh import coin_chance
 from isokat.curves.dummy_free import FIRST_BATCH
 from isokat.curves.elligator import elligator
-from isokat.curves.xline import montgomery_curve
+from isokat.curves.xline import Curve, montgomery_curve
 from isokat.fields.finite import prime_field
 from isokat.native import core
 from isokat.parameters.families.csidh import CsidhParameters

@@ -12,10 +12,9 @@ from isokat.base.integers import as_integer
 from isokat.base.randomness import Seed
 from isokat.base.tables import Table, Tabular
 from isokat.curves import class_action
-from isokat.curves.constant_time import Curve
 from isokat.curves.elligator import elligator
 from isokat.curves.formula import BUILT_IN, Formula
-from isokat.curves.xline import XPoint, montgomery_curve, x_point, y_squared
+from isokat.curves.xline import Curve, XPoint, montgomery_curve, x_point, y_squared
 from isokat.fields.counting import Cost, Tally, unwrap
 from isokat.fields.finite import prime_field
 from isokat.fields.ring import Element
@@ -24,7 +23,7 @@ from isokat.parameters.schedule import AnySchedule, BatchSchedule
 from isokat.protocols.csidh.algorithms import ALGORITHMS, ConstantTime
 from isokat.protocols.csidh.backend import STEPS
 from isokat.protocols.csidh.backend_constant_time import toss
-from isokat.protocols.csidh.keys import Secret
+from isokat.protocols.csidh.keys import Exponents
 from isokat.protocols.csidh.scheme import CSIDH, walk_stream
 
 Failure = tuple[int, int]
@@ -221,7 +220,7 @@ def _read_failures(failures: Any) -> frozenset[Failure]:
     return frozenset((as_integer(n, "a round"), as_integer(ell, "a prime")) for n, ell in pairs)
 
 
-def _walk(csidh: CSIDH, A: int, key: Secret, recorder: _Recorder, formula: Formula) -> Curve:
+def _walk(csidh: CSIDH, A: int, key: Exponents, recorder: _Recorder, formula: Formula) -> Curve:
     p, primes, schedule = csidh.parameters.p, csidh.parameters.primes, csidh.schedule
     curve = recorder.tally.wrap(montgomery_curve(recorder.field, A))
     method = ALGORITHMS[csidh.algorithm or "meyer-reith"]

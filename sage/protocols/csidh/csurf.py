@@ -8,15 +8,9 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from isokat import _sage
+from isokat.backends.elements import element_field
 from isokat.backends.line import prime_line
-from isokat.backends.roots import field_for_roots
-from isokat.base.errors import (
-    InputError,
-    InvalidCurveError,
-    InvalidKeyError,
-    brief,
-    unknown,
-)
+from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError, brief, unknown
 from isokat.base.integers import as_scalar
 from isokat.base.pickling import rebuilt
 from isokat.base.randomness import Seed, Stream
@@ -45,7 +39,7 @@ class SurfaceStep(NamedTuple):
     a: int
 
 
-@_sage.given_prime()
+@_sage.without_primality_proofs()
 def _minus_coefficient(E: Any) -> Any:
     """Return the a of a curve in any Weierstrass form. On the surface there is just one."""
     if E.base_ring().degree() != 1:
@@ -79,7 +73,7 @@ class CSURF:
         if algorithm is not None and algorithm not in ALGORITHMS:
             raise unknown("algorithm", algorithm, ALGORITHMS)
         self.backend, self.algorithm = backend, algorithm
-        self._field = field_for_roots(self.parameters.p, backend)
+        self._field = element_field(self.parameters.p, 1, backend).field
         self._line = prime_line(self.parameters.p, backend)
         self._floor = CSIDH(self.parameters.floor, backend=backend)
 

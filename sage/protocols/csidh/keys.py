@@ -10,7 +10,7 @@ from isokat.curves.weierstrass import WeierstrassCurve
 from isokat.parameters.families.csidh import MAX_WALK_LENGTH, CsidhParameters
 from isokat.parameters.schedule import AnySchedule, is_list
 
-Secret = tuple[int, ...]
+Exponents = tuple[int, ...]
 """An exponent for each prime, smallest prime first."""
 
 
@@ -117,7 +117,7 @@ def require_short_walk(exponents: Sequence[int]) -> None:
 
 def read_exponents(
     secret: Any, parameters: CsidhParameters, schedule: AnySchedule | None = None
-) -> Secret:
+) -> Exponents:
     """Return the exponents of a list, Sage vector or dict, refusing a wrong length or a long walk.
 
     With `schedule`, a key that its algorithm does not take is refused too.

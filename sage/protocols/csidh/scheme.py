@@ -15,16 +15,16 @@ from isokat.base.randomness import Seed, Stream
 from isokat.curves.morphisms import elliptic_curve
 from isokat.fields.finite import prime_field
 from isokat.parameters.families.csidh import CsidhParameters
-from isokat.parameters.key_spaces import KeySpace
+from isokat.parameters.key_spaces import KeySet
 from isokat.parameters.registry import SetLike, lookup
 from isokat.parameters.schedule import AnySchedule
 from isokat.protocols.csidh.algorithms import ALGORITHMS, ConstantTime
-from isokat.protocols.csidh.backend import Sample, class_action_for
+from isokat.protocols.csidh.backend import DrawResidue, class_action_for
 from isokat.protocols.csidh.backend_constant_time import constant_time_action_for
 from isokat.protocols.csidh.keys import (
     CurveWithTwoTorsion,
+    Exponents,
     PublicKey,
-    Secret,
     TwoTorsionKey,
     read_coefficient,
     read_exponents,
@@ -114,10 +114,10 @@ class CSIDH:
         return tuple(self._keys.ranges)
 
     @cached_property
-    def _keys(self) -> KeySpace:
+    def _keys(self) -> KeySet:
         return self.parameters.keys if self.schedule is None else self.schedule.keys
 
-    def random_secret(self, seed: Seed | None = None) -> Secret:
+    def random_secret(self, seed: Seed | None = None) -> Exponents:
         """Draw a key uniformly from the key space; the same seed gives the same key.
 
         That is the space of a constant-time algorithm, or else the set's own, which on a ctidh set
@@ -242,7 +242,7 @@ class CSIDH:
             raise InvalidCurveError("wrong orbit: A + 2 and A - 2 must both be non-squares")
         return A
 
-    def read_secret(self, secret: Any) -> Secret:
+    def read_secret(self, secret: Any) -> Exponents:
         """Return the exponents of a key that the algorithm takes, or raise with the reason."""
         return read_exponents(secret, self.parameters, self.schedule)
 
@@ -255,7 +255,7 @@ class CSIDH:
         E, key = self.curve(curve), self.read_secret(exponents)
         return csidh_isogeny(E, self.parameters.primes, key, self.backend)
 
-    def _sampler(self, seed: Seed) -> Sample:
+    def _sampler(self, seed: Seed) -> DrawResidue:
         return partial(walk_stream(seed).below, self.parameters.p)
 
     def _two_torsion(self, given: Any, A: int) -> tuple[int, int]:

@@ -17,7 +17,7 @@ from isokat.backends.line import quadratic_line
 from isokat.backends.sidh import Combination, Isogenies, Walk
 from isokat.backends.theta import Product, chains_for
 from isokat.backends.torsion_groups import TorsionGroup
-from isokat.backends.torsion_loops import Basis
+from isokat.backends.torsion_loops import TorsionBasis
 from isokat.base.errors import InputError, LimitError, RefusedError
 from isokat.base.progress import Progress, silent
 from isokat.curves.theta import SplitChain
@@ -127,7 +127,7 @@ class _Attack:
             images = split.on_first(field.element(_START)) if isinstance(split, SplitChain) else []
         except RefusedError:
             return
-        basis = Basis(_START, *self.scaled(_START, 3**self.k, self.sidh.parameters.basis_b))
+        basis = TorsionBasis(_START, *self.scaled(_START, 3**self.k, self.sidh.parameters.basis_b))
         torsion, batch = TorsionGroup(self.p, 3, e, "reference"), Batch(self.p, "reference")
         for x in (field.value(P.affine()) for P in images if P.Z):
             if torsion.have_full_order([(_START, x)], batch)[0]:

@@ -13,22 +13,21 @@ from isokat.backends.sidh import Isogenies, load_columns
 from isokat.backends.sidh_loops import Curves, Fractions, SidhLoops
 from isokat.base.errors import InputError, RefusedError
 from isokat.curves import sidh
-from isokat.curves.xline import multiply
+from isokat.curves.xline import Points, multiply
 from isokat.fields.encoding import Pair
 from isokat.parameters.families.sidh import Basis, Side, SidhParameters, other_side
-from isokat.protocols.sidh import backend_validation
-
-Secret = Sequence[int]
+from isokat.protocols.sidh.backend_validation import faults
+from isokat.protocols.sidh.keys import Scalars
 
 
 class Exchange(Protocol):
     """A secret has a scalar for each prime of its side."""
 
-    def public_keys(self, side: str, secrets: Sequence[Secret]) -> list[Basis]:
+    def public_keys(self, side: str, secrets: Sequence[Scalars]) -> list[Basis]:
         """Return the images of the other side's basis."""
 
     def agree(
-        self, side: str, secrets: Sequence[Secret], keys: Sequence[Basis]
+        self, side: str, secrets: Sequence[Scalars], keys: Sequence[Basis]
     ) -> list[Pair | None]:
         """Return each shared j, or None where the kernel has the wrong order."""
 
@@ -44,10 +43,10 @@ class ReferenceExchange:
         self.plan = isogenies.planner(isogenies.single)
         self.line: ReferenceLine[Pair] = ReferenceLine(parameters.p, 2)
 
-    def _points(self, basis: Basis) -> sidh.Points:
+    def _points(self, basis: Basis) -> Points:
         return [self.line.point(x) for x in basis]
 
-    def _public_key(self, side: str, secret: Secret) -> sidh.Points:
+    def _public_key(self, side: str, secret: Scalars) -> Points:
         own, other = self.parameters.side(side), self.parameters.side(other_side(side))
         basis, others = self._points(own.basis), self._points(other.basis)
         if len(secret) == 1:
@@ -56,11 +55,11 @@ class ReferenceExchange:
         B3, B5 = ([multiply(own.crt_lift(part), T, E) for T in basis] for part in ((1, 0), (0, 1)))
         return sidh.extended_public_key(B3, B5, n3, n5, e3, e5, others, self.plan)
 
-    def public_keys(self, side: str, secrets: Sequence[Secret]) -> list[Basis]:
+    def public_keys(self, side: str, secrets: Sequence[Scalars]) -> list[Basis]:
         keys = (self._public_key(side, secret) for secret in secrets)
         return [tuple(self.line.value(T.affine()) for T in key) for key in keys]
 
-    def _shared(self, own: Side, secret: Secret, key: sidh.Points) -> Pair | None:
+    def _shared(self, own: Side, secret: Scalars, key: Points) -> Pair | None:
         with suppress(RefusedError):
             if len(secret) == 1:
                 return self.line.value(
@@ -75,7 +74,7 @@ class ReferenceExchange:
         return None
 
     def agree(
-        self, side: str, secrets: Sequence[Secret], keys: Sequence[Basis]
+        self, side: str, secrets: Sequence[Scalars], keys: Sequence[Basis]
     ) -> list[Pair | None]:
         own, pairs = self.parameters.side(side), zip(secrets, keys, strict=True)
         return [self._shared(own, secret, self._points(key)) for secret, key in pairs]
@@ -93,7 +92,7 @@ class NativeExchange:
         self.jobs = isogenies.jobs
         self._starts: dict[tuple[int, str], tuple[Curves, list[Any], list[Fractions]]] = {}
 
-    def public_keys(self, side: str, secrets: Sequence[Secret]) -> list[Basis]:
+    def public_keys(self, side: str, secrets: Sequence[Scalars]) -> list[Basis]:
         own, publics = self.parameters.side(side), []
         for loops, batch in self.isogenies.batches(secrets):
             curve, bases, points = self._start(loops, side)
@@ -106,7 +105,7 @@ class NativeExchange:
         return cast(list[Basis], publics)
 
     def agree(
-        self, side: str, secrets: Sequence[Secret], keys: Sequence[Basis]
+        self, side: str, secrets: Sequence[Scalars], keys: Sequence[Basis]
     ) -> list[Pair | None]:
         own = self.parameters.side(side)
         shared: list[Pair | None] = []
@@ -121,7 +120,7 @@ class NativeExchange:
 
     def require_bases(self, torsion: Side, keys: Sequence[Basis]) -> None:
         for loops, batch in self.isogenies.batches(keys):
-            for fault in backend_validation.faults(loops, self.parameters, torsion, batch):
+            for fault in faults(loops, self.parameters, torsion, batch):
                 if fault:
                     raise fault
 
@@ -143,7 +142,7 @@ class NativeExchange:
         curve: Curves,
         points: Sequence[Fractions],
         own: Side,
-        secrets: Sequence[Secret],
+        secrets: Sequence[Scalars],
     ) -> list[Fractions]:
         """Return a generator for each prime's part, each to be pushed through the parts before."""
         basis = loops.basis(curve, *points)

@@ -9,7 +9,7 @@ from typing import Any
 from isokat.backends.batching import Batch, fraction_rows
 from isokat.backends.sidh import Isogenies, load_columns
 from isokat.backends.torsion_groups import NO_BASIS, Coordinates, Found, TorsionGroup, finite
-from isokat.backends.torsion_loops import Basis
+from isokat.backends.torsion_loops import TorsionBasis
 from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError
 from isokat.base.pickling import rebuilt
 from isokat.base.progress import Progress, silent
@@ -21,11 +21,11 @@ from isokat.protocols.inputs import read_bytes, read_list
 from isokat.protocols.sidh.keys import encode_elements
 from isokat.protocols.sidh.scheme import SIDH
 
-Matrix = Sequence[Coordinates]
+KeyCoordinates = Sequence[Coordinates]
 """(a0, b0) and (a1, b1), the coordinates of P and of Q."""
 
 
-def normalise(matrix: Matrix, torsion: TorsionGroup) -> tuple[int, list[int]]:
+def normalise(matrix: KeyCoordinates, torsion: TorsionGroup) -> tuple[int, list[int]]:
     """Scale P and Q together, which changes no kernel, so that one coordinate is 1.
 
     Return 0 and (b0, a1, b1) / a0, or if a0 is not a unit, 1 and (a0, a1, b1) / b0.
@@ -36,7 +36,7 @@ def normalise(matrix: Matrix, torsion: TorsionGroup) -> tuple[int, list[int]]:
     return flag, [n * inverse % torsion.order for n in (other, a1, b1)]
 
 
-def denormalise(flag: int, ratios: Sequence[int], torsion: TorsionGroup) -> Matrix:
+def denormalise(flag: int, ratios: Sequence[int], torsion: TorsionGroup) -> KeyCoordinates:
     """Return the matrix that `normalise` takes to these values, or refuse them."""
     other, a1, b1 = ratios
     if flag and other % torsion.ell:
@@ -44,7 +44,7 @@ def denormalise(flag: int, ratios: Sequence[int], torsion: TorsionGroup) -> Matr
     return require_basis([(other, 1) if flag else (1, other), (a1, b1)], torsion)
 
 
-def require_basis(matrix: Matrix, torsion: TorsionGroup) -> Matrix:
+def require_basis(matrix: KeyCoordinates, torsion: TorsionGroup) -> KeyCoordinates:
     """Refuse coordinates that are out of range, or not those of a basis."""
     (a0, b0), (a1, b1) = matrix
     if max(a0, b0, a1, b1) >= torsion.order:
@@ -171,7 +171,7 @@ class KeyCompression:
         p = self.parameters.p
         return Batch(p, self.backend, jobs=self.jobs, batched=self.batched, progress=progress)
 
-    def _bases(self, side: str, curves: Sequence[Pair], batch: Batch) -> list[Basis]:
+    def _bases(self, side: str, curves: Sequence[Pair], batch: Batch) -> list[TorsionBasis]:
         return [require_found(found).basis for found in self.torsion(side).bases(curves, batch)]
 
     def _widths(self, side: str) -> list[int]:

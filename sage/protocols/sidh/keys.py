@@ -14,11 +14,11 @@ from isokat.protocols.inputs import read_bytes, read_element
 
 _TEXT_OR_UNORDERED = (str, bytes, bytearray, memoryview, Mapping, Set)
 
-Secret = tuple[int, ...]
+Scalars = tuple[int, ...]
 """A scalar n for each prime power l^e of the side, with 0 <= n < l^e."""
 
 
-def read_secret(given: Any, side: Side) -> Secret:
+def read_secret(given: Any, side: Side) -> Scalars:
     """Accept a list of scalars, or a lone scalar where the side has one prime."""
     if isinstance(given, _TEXT_OR_UNORDERED):
         raise InputError(f"a secret scalar must be an integer, not {brief(given)}")
@@ -40,7 +40,7 @@ def encode_elements(values: Iterable[Pair], parameters: SidhParameters) -> bytes
     return b"".join(encode(value, parameters.field_bytes) for value in values)
 
 
-@_sage.given_prime()
+@_sage.without_primality_proofs()
 def _montgomery_xs(points: Sequence[Any], p: int) -> list[Any]:
     if len(points) not in (2, 3) or not all(hasattr(P, "curve") for P in points):
         raise InputError("as Sage points, a public key is (P, Q) or (P, Q, P - Q)")

@@ -7,13 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, cast
 
 from isokat.backends.sidh import Isogenies
-from isokat.base.errors import (
-    InvalidKeyError,
-    LimitError,
-    RefusedError,
-    brief,
-    unknown,
-)
+from isokat.base.errors import InvalidKeyError, LimitError, RefusedError, brief, unknown
 from isokat.base.integers import as_integer
 from isokat.base.pickling import rebuilt
 from isokat.base.randomness import Seed, Stream
@@ -26,7 +20,7 @@ from isokat.protocols.either_root import under_either_root
 from isokat.protocols.inputs import read_list, read_pairs
 from isokat.protocols.sage_objects import sidh_isogeny, sidh_points
 from isokat.protocols.sidh.backend import exchange_for
-from isokat.protocols.sidh.keys import Secret, decode_public, encode_elements, read_secret
+from isokat.protocols.sidh.keys import Scalars, decode_public, encode_elements, read_secret
 
 ALGORITHMS = ("plain", "crt")
 STRATEGIES = ("optimal", "multiplication", "evaluation")
@@ -92,7 +86,7 @@ class SIDH:
         options = ", ".join(f"{name}={getattr(self, name)!r}" for name in names)
         return f"{type(self).__name__}({self.parameters.name!r}, {options})"
 
-    def random_secret(self, side: str, seed: Seed | None = None) -> Secret:
+    def random_secret(self, side: str, seed: Seed | None = None) -> Scalars:
         """Draw one of the side's keys uniformly; the same seed gives the same key.
 
         On a SIKE set it is one of SIKE's keys, which stay below a power of 2.
@@ -129,7 +123,7 @@ class SIDH:
         return cast(list[bytes], self.agree(side, secrets, keys))  # valid keys give fit kernels
 
     def agree(
-        self, side: str, secrets: Sequence[Secret], keys: Sequence[Basis]
+        self, side: str, secrets: Sequence[Scalars], keys: Sequence[Basis]
     ) -> list[bytes | None]:
         """Return each shared secret, or None where the kernel is unfit, without validation.
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from isokat.backends.batching import Batch
 from isokat.backends.sidh import Isogenies
 from isokat.backends.torsion_groups import MAX_CANDIDATES, Candidate, TorsionGroup
-from isokat.backends.torsion_loops import Basis
+from isokat.backends.torsion_loops import TorsionBasis
 from isokat.base.byte_strings import integers
 from isokat.base.errors import InvalidCurveError, InvalidKeyError
 from isokat.curves.basis_points import entangled_difference
@@ -15,9 +15,10 @@ from isokat.curves.elligator_two import candidates
 from isokat.curves.xline import y_squared
 from isokat.fields.encoding import Pair, encode
 from isokat.fields.ring import Element
+from isokat.parameters.families.sidh import Basis
 from isokat.parameters.families.sike_compressed import SikeCompressedParameters
 from isokat.protocols.sidh.compression import (
-    Matrix,
+    KeyCoordinates,
     curves_of,
     denormalise,
     normalise,
@@ -25,14 +26,11 @@ from isokat.protocols.sidh.compression import (
     require_found,
 )
 
-Key = Sequence[Pair]
-"""x(P), x(Q) and x(P - Q)."""
-
 
 class Received(NamedTuple):
     """A decompressed c0, its curve, and whether its last two bytes are those that A gives."""
 
-    key: Key
+    key: Basis
     A: Pair
     has_right_hints: bool
 
@@ -49,9 +47,9 @@ class _Format:
         self.batch = Batch(parameters.p, backend)
         self._isogenies = Isogenies(parameters.p, backend)
 
-    def _as_bases(self, keys: Sequence[Key]) -> list[Basis]:
+    def _as_bases(self, keys: Sequence[Basis]) -> list[TorsionBasis]:
         curves = curves_of(keys, self._isogenies, self.batch)
-        return [Basis(A, *key) for A, key in zip(curves, keys, strict=True)]
+        return [TorsionBasis(A, *key) for A, key in zip(curves, keys, strict=True)]
 
     def _join(self, numbers: Sequence[int], size: int, A: Pair, hints: bytes) -> bytes:
         coordinates = b"".join(encode(n, size) for n in numbers)
@@ -83,7 +81,7 @@ class PublicKeyFormat(_Format):
     def _hints(first: Candidate, second: Candidate, second_form: int) -> bytes:
         return bytes([first.r + 128 * second_form, second.r, first.flag + 2 * second.flag])
 
-    def compress(self, keys: Sequence[Key]) -> list[bytes]:
+    def compress(self, keys: Sequence[Basis]) -> list[bytes]:
         """Return the bytes of valid keys of side a."""
         bases, results = self._as_bases(keys), []
         found = self.torsion.seeds([basis.A for basis in bases], self.batch, self._candidates)
@@ -95,7 +93,7 @@ class PublicKeyFormat(_Format):
             results.append(self._join(ratios, self.parameters.ratio_bytes, basis.A, hints))
         return results
 
-    def read(self, publics: Sequence[bytes]) -> list[tuple[Basis, Matrix]]:
+    def read(self, publics: Sequence[bytes]) -> list[tuple[TorsionBasis, KeyCoordinates]]:
         """Return each basis and matrix. The search is repeated, and must end as the key says."""
         parts = [self._split(pk, 3, self.parameters.ratio_bytes) for pk in publics]
         matrices = [denormalise(hints[0] >> 7, ratios, self.torsion) for ratios, _, hints in parts]
@@ -124,7 +122,7 @@ class CiphertextFormat(_Format):
             for A_is_square in (False, True)
         }
 
-    def search(self, A: Pair) -> tuple[bytes, Key]:
+    def search(self, A: Pair) -> tuple[bytes, Basis]:
         """Return the two bytes, and the points whose multiples by 3^e3 are the basis.
 
         An admissible r makes x a non-square, so neither point is twice another.
@@ -147,14 +145,14 @@ class CiphertextFormat(_Format):
                 return bytes([is_square, index]), xs
         raise InvalidCurveError(f"the curve has no entangled basis with r < {MAX_CANDIDATES}")
 
-    def _bases(self, curves: Sequence[Pair]) -> tuple[list[Basis], list[bytes]]:
+    def _bases(self, curves: Sequence[Pair]) -> tuple[list[TorsionBasis], list[bytes]]:
         found = [self.search(A) for A in curves]
         points = [(A, x) for A, (_, xs) in zip(curves, found, strict=True) for x in xs]
         xs = self.torsion.clear_cofactor(points, self.batch)
-        bases = [Basis(A, *xs[3 * k : 3 * k + 3]) for k, A in enumerate(curves)]
+        bases = [TorsionBasis(A, *xs[3 * k : 3 * k + 3]) for k, A in enumerate(curves)]
         return bases, [hints for hints, _ in found]
 
-    def compress(self, keys: Sequence[Key]) -> list[bytes]:
+    def compress(self, keys: Sequence[Basis]) -> list[bytes]:
         """Return the bytes of valid keys of side b."""
         bases = self._as_bases(keys)
         found = [self.search(basis.A) for basis in bases]
@@ -175,11 +173,11 @@ class CiphertextFormat(_Format):
             for triple, (_, A, given), found in zip(triples, parts, hints, strict=True)
         ]
 
-    def decompress(self, c0s: Sequence[bytes]) -> list[Key]:
+    def decompress(self, c0s: Sequence[bytes]) -> list[Basis]:
         """Return each basis, ignoring the two bytes."""
         return [received.key for received in self.read(c0s)]
 
-    def are_compressions(self, received: Sequence[Received], keys: Sequence[Key]) -> list[bool]:
+    def are_compressions(self, received: Sequence[Received], keys: Sequence[Basis]) -> list[bool]:
         """Tell whether each c0 is what `compress` gives for its key, up to `negate`.
 
         That needs no pairing, since x(P), x(Q) and x(P - Q) fix the coordinates up to one sign.

@@ -6,7 +6,7 @@ from hashlib import shake_256
 from typing import Any, cast
 
 from isokat.backends.torsion_groups import finite
-from isokat.backends.torsion_loops import Basis, FixedBasis
+from isokat.backends.torsion_loops import FixedBasis, TorsionBasis
 from isokat.base.errors import RefusedError
 from isokat.parameters.families.sike import SikeParameters
 from isokat.parameters.families.sike_compressed import SikeCompressedParameters
@@ -87,7 +87,7 @@ class CompressedSteps(PlainSteps):
         super().__init__(parameters, sidh)
         self.pk_format = PublicKeyFormat(parameters, sidh.backend)
         self.c0_format = CiphertextFormat(parameters, sidh.backend)
-        basis = Basis(parameters.start_curve, *parameters.basis_a)
+        basis = TorsionBasis(parameters.start_curve, *parameters.basis_a)
         self._basis_a = FixedBasis(parameters.p, basis, parameters.e2, sidh.backend)
 
     def static_scalar(self, n: int) -> int:

@@ -20,7 +20,7 @@ from isokat.protocols.sqisign.backend import ReadableVerifier, Verifier
 from isokat.protocols.sqisign.backend_native import NativeVerifier
 from isokat.protocols.sqisign.format import challenge, decode, pack, version_remark
 from isokat.protocols.sqisign.rules import numbered_rules
-from isokat.protocols.sqisign.signer import Key, TestSigner
+from isokat.protocols.sqisign.signer import SigningKey, TestSigner
 
 _SECRET_HEADER = b"isokat\x01"
 _SEED_BYTES = 32
@@ -115,7 +115,7 @@ class SQIsign:
         if refusal := outcome(verify, alone, self.verifier, *_read(public, message, signature)):
             raise InvalidSignatureError(str(refusal))
 
-    def _key(self, secret: bytes) -> Key:
+    def _key(self, secret: bytes) -> SigningKey:
         data = read_bytes(secret, "the secret")
         if not data.startswith(_SECRET_HEADER) or len(data) != len(_SECRET_HEADER) + _SEED_BYTES:
             raise InvalidKeyError(

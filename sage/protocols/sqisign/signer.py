@@ -12,7 +12,7 @@ from isokat.backends.elements import element_field
 from isokat.backends.line import quadratic_line
 from isokat.backends.together import alone
 from isokat.backends.torsion_groups import TorsionGroup
-from isokat.backends.torsion_loops import Basis
+from isokat.backends.torsion_loops import TorsionBasis
 from isokat.base.errors import RefusedError
 from isokat.base.integers import is_probable_prime, next_prime
 from isokat.base.randomness import Stream
@@ -30,29 +30,28 @@ from isokat.deuring.quaternions import (
 )
 from isokat.fields.encoding import Pair
 from isokat.parameters.families.sqisign import SqisignParameters
-from isokat.protocols.sqisign import format
 from isokat.protocols.sqisign.backend import Verifier
-from isokat.protocols.sqisign.format import Claim
+from isokat.protocols.sqisign.format import Claim, challenge, normalised_matrix, pack_key
 from isokat.protocols.sqisign.rules import numbered_rules
 
 _MAX_RESPONSES = 1000
 
 
-class Key(NamedTuple):
+class SigningKey(NamedTuple):
     """The secret ideal, the key's curve with the image of B0, and its hint and bytes."""
 
     ideal: Ideal
-    image: Basis
+    image: TorsionBasis
     hint: int
     public: bytes
 
 
-class Response(NamedTuple):
+class ResponseCurves(NamedTuple):
     """E_chl and E_aux, each with the image of B0, and the matrix W that links those bases."""
 
     c: int
-    challenge: Basis
-    auxiliary: Basis
+    challenge: TorsionBasis
+    auxiliary: TorsionBasis
     W: Matrix
 
 
@@ -80,7 +79,7 @@ class TestSigner:
         """Return the hint that a signer writes for a curve."""
         return signers_hint(self._field.element(A))
 
-    def fresh(self, stream: Stream) -> tuple[Ideal, Basis]:
+    def fresh(self, stream: Stream) -> tuple[Ideal, TorsionBasis]:
         """Return a random ideal of small odd prime norm, and its isogeny."""
         while True:
             large = ideal_of_norm(self.p, next_prime(self.p), stream)
@@ -88,26 +87,26 @@ class TestSigner:
             with suppress(RefusedError):
                 return small, self.start.isogeny(small, stream)
 
-    def key(self, I_sk: Ideal, image: Basis, hint: int | None = None) -> Key:
+    def key(self, I_sk: Ideal, image: TorsionBasis, hint: int | None = None) -> SigningKey:
         """Return a key on any model of its curve, with any usable hint."""
         hint = self.hint(image.A) if hint is None else hint
-        return Key(I_sk, image, hint, format.pack_key(self.parameters, image.A, hint))
+        return SigningKey(I_sk, image, hint, pack_key(self.parameters, image.A, hint))
 
-    def _key_from(self, secret: bytes) -> Key:
+    def _key_from(self, secret: bytes) -> SigningKey:
         return self.key(*self.fresh(Stream("sqisign key", self.parameters.name, secret)))
 
-    def _in_hinted_basis(self, image: Basis, n: int, hint: int) -> Matrix:
+    def _in_hinted_basis(self, image: TorsionBasis, n: int, hint: int) -> Matrix:
         """Return the matrix of the image of B0, scaled to order 2^n, up to sign."""
         A, scale = image.A, 2 ** (self.parameters.f - 1 - n)
         scaled = [self._line.ladder(A, scale, x) or (0, 0) for x in image[1:]]
         basis, torsion = (
-            Basis(A, *self._verifier.basis(A, n, hint)),
+            TorsionBasis(A, *self._verifier.basis(A, n, hint)),
             TorsionGroup(self.p, 2, n, "reference"),
         )
         [[(a, c), (b, d)]] = torsion.coordinates([basis], [scaled], Batch(self.p, "reference"))
         return a, b, c, d
 
-    def _challenge_ideal(self, key: Key, c: int) -> Ideal:
+    def _challenge_ideal(self, key: SigningKey, c: int) -> Ideal:
         """Return the elements of O that kill the challenge's kernel, pulled back to E_0."""
         lam, pari, basis = self.parameters.challenge_bits, _sage.pari, order_basis(self.p)
         S = inverse(self.in_hinted_basis(key.image, lam + 2, key.hint), 2**lam)
@@ -129,20 +128,22 @@ class TestSigner:
                 return alpha, q
         raise RefusedError("no response is short enough")
 
-    def _to_challenge(self, key: Key, c: int, stream: Stream) -> Ideal:
+    def _to_challenge(self, key: SigningKey, c: int, stream: Stream) -> Ideal:
         """Return a small ideal of odd norm that leads to E_chl."""
         large = key.ideal.intersection(self._challenge_ideal(key, c))
         return large.small_equivalent(lambda N: N % 2 == 1, stream)
 
-    def respond(self, key: Key, I_com: Ideal, c: int, stream: Stream) -> Response:
+    def respond(self, key: SigningKey, I_com: Ideal, c: int, stream: Stream) -> ResponseCurves:
         """Answer any challenge."""
         J = self._to_challenge(key, c, stream)
         alpha, q = self._connection(I_com, J, stream)
         I_aux = ideal_of_norm(self.p, 2**self.parameters.response_bits - q, stream)
         curves = (self.start.isogeny(each, stream) for each in (J, I_com.intersection(I_aux)))
-        return Response(c, next(curves), next(curves), self.start.matrix(alpha.conjugate(), J.norm))
+        return ResponseCurves(
+            c, next(curves), next(curves), self.start.matrix(alpha.conjugate(), J.norm)
+        )
 
-    def respond_on_start(self, key: Key, c: int, stream: Stream) -> Response:
+    def respond_on_start(self, key: SigningKey, c: int, stream: Stream) -> ResponseCurves:
         """Answer any challenge with E_com = E_aux = E_0, which needs one isogeny and not three.
 
         The auxiliary isogeny is an endomorphism x + y i, of degree 2^e - q. The key must not be
@@ -155,32 +156,36 @@ class TestSigner:
             xy = two_squares(degree)
         dual = self.start.matrix(2 * Quaternion(self.p, (*xy, 0, 0)).conjugate(), degree)
         W = times(self.start.matrix(alpha.conjugate(), J.norm), dual)
-        return Response(c, self.start.isogeny(J, stream), self.start.B0, W)
+        return ResponseCurves(c, self.start.isogeny(J, stream), self.start.B0, W)
 
     def claim(
-        self, key: Key, response: Response, hint_aux: int | None = None, hint_chl: int | None = None
+        self,
+        key: SigningKey,
+        response: ResponseCurves,
+        hint_aux: int | None = None,
+        hint_chl: int | None = None,
     ) -> Claim:
         """Write a response in the bases of any usable hints: M = U W / V."""
-        n, (c, challenge, auxiliary, W) = self.parameters.response_bits + 2, response
-        hint_aux = self.hint(auxiliary.A) if hint_aux is None else hint_aux
-        hint_chl = self.hint(challenge.A) if hint_chl is None else hint_chl
-        U, V = (
-            self.in_hinted_basis(challenge, n, hint_chl),
-            self.in_hinted_basis(auxiliary, n, hint_aux),
-        )
-        M = format.normalised_matrix(self.parameters, times(times(U, W), inverse(V, 2**n)))
-        return Claim(key.image.A, key.hint, auxiliary.A, M, c, hint_aux, hint_chl)
+        n, (c, E_chl, E_aux, W) = self.parameters.response_bits + 2, response
+        hint_aux = self.hint(E_aux.A) if hint_aux is None else hint_aux
+        hint_chl = self.hint(E_chl.A) if hint_chl is None else hint_chl
+        U = self.in_hinted_basis(E_chl, n, hint_chl)
+        V = self.in_hinted_basis(E_aux, n, hint_aux)
+        M = normalised_matrix(self.parameters, times(times(U, W), inverse(V, 2**n)))
+        return Claim(key.image.A, key.hint, E_aux.A, M, c, hint_aux, hint_chl)
 
-    def answer(self, key: Key, message: bytes, stream: Stream, flipped: int = 0) -> Response:
+    def answer(
+        self, key: SigningKey, message: bytes, stream: Stream, flipped: int = 0
+    ) -> ResponseCurves:
         """Commit, and respond to the hash with the bits of `flipped` changed."""
         while True:
             I_com, commitment = self.fresh(stream)
-            c = format.challenge(self.parameters, key.public, commitment.A, message) ^ flipped
+            c = challenge(self.parameters, key.public, commitment.A, message) ^ flipped
             with suppress(RefusedError):
                 response = self.respond(key, I_com, c, stream)
                 if commitment_of(self._verifier, self.claim(key, response)) == commitment.A:
                     return response
 
-    def sign(self, key: Key, message: bytes, stream: Stream) -> Claim:
+    def sign(self, key: SigningKey, message: bytes, stream: Stream) -> Claim:
         """Return the values of a valid signature."""
         return self.claim(key, self.answer(key, message, stream))

@@ -41,7 +41,7 @@ class SmithLine(Protocol):
         """Decompose m and run a chain: the routine of slide 36."""
 
 
-def smith_curve(parameters: XLineParameters, backend: str) -> SmithCurve:
+def curve_of_set(parameters: XLineParameters, backend: str) -> SmithCurve:
     """Return the set's curve over the backend's field."""
     F = element_field(parameters.p, 2, backend)
     return SmithCurve(F.element(parameters.A), F.element(parameters.rho), parameters.p)
@@ -53,7 +53,7 @@ class ReferenceSmithLine:
     def __init__(self, parameters: XLineParameters) -> None:
         self.parameters = parameters
         self.values = ReferenceLine[Pair](parameters.p, 2)
-        self.curve = smith_curve(parameters, "reference")
+        self.curve = curve_of_set(parameters, "reference")
         self.line = TotalLine(self.curve.doubling_constants)
 
     def decompose(self, m: int) -> Pair:
@@ -82,7 +82,7 @@ class ReferenceSmithLine:
 
 
 def _native_smith_line(parameters: XLineParameters) -> SmithLine:
-    curve = smith_curve(parameters, "native")
+    curve = curve_of_set(parameters, "native")
     c, K = curve.c.coordinates(), curve.K.coordinates()
     return core.SmithLine(parameters.p, parameters.A, c, K, parameters.u)
 

@@ -12,7 +12,7 @@ from isokat.curves.weierstrass import Point
 from isokat.fields.encoding import Value, read_root
 from isokat.protocols.inputs import read_element
 
-Coordinates = tuple[Value, Value] | None
+PointValues = tuple[Value, Value] | None
 """(x, y), or None for the point at infinity."""
 
 
@@ -84,11 +84,11 @@ class Forerunner:
         name, backend = self._made_from
         return partial(type(self), backend=backend, i=self.i), (name,)
 
-    def endomorphism(self, point: Any) -> Coordinates:
+    def endomorphism(self, point: Any) -> PointValues:
         """Return the image of a point (x, y) of the curve."""
         return self._values(self._model.endomorphism(self._read(point)))
 
-    def multiply(self, m: Any, point: Any) -> Coordinates:
+    def multiply(self, m: Any, point: Any) -> PointValues:
         """Return [m]P as [a]P + [b]endomorphism(P), for a point whose order divides N."""
         P, curve = self._read(point), self._model.curve
         # On the GLV curve the points of odd order are the doubles: those with x a nonzero square.
@@ -110,5 +110,5 @@ class Forerunner:
             raise RefusedError("(x, y) does not lie on the curve")
         return x, y
 
-    def _values(self, P: Point) -> Coordinates:
+    def _values(self, P: Point) -> PointValues:
         return None if P is None else (self._field.value(P[0]), self._field.value(P[1]))

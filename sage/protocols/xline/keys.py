@@ -13,7 +13,7 @@ from isokat.protocols.inputs import read_element
 
 MAX_SUBSCALAR_BITS = 128
 
-Secret = bytes | int | Pair
+XLineSecret = bytes | int | Pair
 """A scalar m, as little-endian bytes or an integer, or the two scalars (a, b)."""
 
 
@@ -24,7 +24,7 @@ def read_x(value: Any, parameters: XLineParameters, i: Any, name: str = "x") -> 
     return None if value is None else read_element(value, parameters.p, name, i)
 
 
-@_sage.given_prime()
+@_sage.without_primality_proofs()
 def _point_x(P: Any, parameters: XLineParameters, i: Any, name: str) -> Pair | None:
     """Return the x on the set's own model of a point on any model of its curve.
 

@@ -25,8 +25,14 @@ from isokat.parameters.registry import SetLike, lookup
 from isokat.protocols.either_root import under_either_root
 from isokat.protocols.inputs import read_element, read_list, read_pairs
 from isokat.protocols.sage_objects import sage_element, smith_endomorphism
-from isokat.protocols.xline.backend import Images, X, edwards_multiples, smith_curve, smith_line
-from isokat.protocols.xline.keys import Secret, read_public, read_secret, read_subscalars, read_x
+from isokat.protocols.xline.backend import Images, X, curve_of_set, edwards_multiples, smith_line
+from isokat.protocols.xline.keys import (
+    XLineSecret,
+    read_public,
+    read_secret,
+    read_subscalars,
+    read_x,
+)
 
 ALGORITHMS = (*CHAINS, "ladder")
 KEY_METHODS = ("plain", "precomputed", "edwards")
@@ -69,7 +75,7 @@ class XLineDH:
         self._chain = _FASTEST_CHAIN if algorithm in (None, "ladder") else str(algorithm)
         self._loops = smith_line(self.parameters, backend)
         self._field = element_field(self._p, 2, backend)
-        self._curve = smith_curve(self.parameters, backend)
+        self._curve = curve_of_set(self.parameters, backend)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return rebuilt(self, "algorithm", "i")
@@ -78,7 +84,7 @@ class XLineDH:
         name = self.parameters.name
         return f"XLineDH({name!r}, backend={self.backend!r}, algorithm={self.algorithm!r})"
 
-    def random_secret(self, seed: Seed | None = None, *, form: str = "scalar") -> Secret:
+    def random_secret(self, seed: Seed | None = None, *, form: str = "scalar") -> XLineSecret:
         """Draw a usable secret; the same seed gives the same one.
 
         "scalar" gives `key_length` bytes. "pair" gives (a, b) directly, as slide 37 suggests, each
@@ -88,7 +94,7 @@ class XLineDH:
             raise unknown("secret form", form, SECRET_FORMS)
         stream, top = Stream.seeded(seed, "xline secret"), 2 ** self._p.bit_length()
         while True:
-            secret: Secret = (
+            secret: XLineSecret = (
                 stream.take(self.key_length)
                 if form == "scalar"
                 else (top + stream.below(top), top + stream.below(top))

@@ -15,8 +15,7 @@ from isokat.backends.sidh_loops import Curves, Fractions
 from isokat.base.errors import RefusedError
 from isokat.curves import yoo_round
 from isokat.curves.basis import j_invariant
-from isokat.curves.sidh import Points
-from isokat.curves.xline import montgomery_curve, to_coefficient
+from isokat.curves.xline import Points, montgomery_curve, to_coefficient
 from isokat.fields.encoding import Pair
 from isokat.fields.ring import Element
 from isokat.parameters.families.sidh import Basis, SidhParameters

@@ -28,7 +28,7 @@ class Round(NamedTuple):
     response: Response
 
 
-class Format:
+class YooFormat:
     """The encodings of one parameter set. Each value has one encoding, and decoding insists."""
 
     def __init__(self, parameters: YooParameters) -> None:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from isokat.backends.batching import Batch
-from isokat.backends.torsion_loops import Basis
+from isokat.backends.torsion_loops import TorsionBasis
 from isokat.base.errors import RefusedError
 from isokat.base.pickling import rebuilt
 from isokat.base.progress import Progress, silent
@@ -214,7 +214,7 @@ class Yoo:
                 raise InvalidSignatureError("the coordinates of psi(S) have the wrong sign", i)
         return self._decompress(rounds, self._bases(rounds, batch), batch)
 
-    def _bases(self, rounds: Sequence[Round], batch: Batch) -> list[Basis]:
+    def _bases(self, rounds: Sequence[Round], batch: Batch) -> list[TorsionBasis]:
         """Return the basis of E1[3^e3] for each round that opens challenge 1."""
         curves = {i: rounds[i].commitment.A1 for i in _ones(rounds)}
         bases = []
@@ -224,12 +224,16 @@ class Yoo:
             bases.append(found.basis)
         return bases
 
-    def _compress(self, rounds: Sequence[Round], bases: list[Basis], batch: Batch) -> list[Round]:
+    def _compress(
+        self, rounds: Sequence[Round], bases: list[TorsionBasis], batch: Batch
+    ) -> list[Round]:
         ones = _ones(rounds)
         found = self._torsion.coordinates(bases, [[x] for x in ones.values()], batch)
         return _with_responses(rounds, {i: pair for i, (pair,) in zip(ones, found, strict=True)})
 
-    def _decompress(self, rounds: Sequence[Round], bases: list[Basis], batch: Batch) -> list[Round]:
+    def _decompress(
+        self, rounds: Sequence[Round], bases: list[TorsionBasis], batch: Batch
+    ) -> list[Round]:
         ones = _ones(rounds)
         xs = self._torsion.points(bases, [*ones.values()], batch)
         return _with_responses(rounds, dict(zip(ones, xs, strict=True)))

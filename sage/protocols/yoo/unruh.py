@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from isokat.base.randomness import Seed, Stream
 from isokat.fields.encoding import encode
-from isokat.protocols.yoo.format import Format, Round
+from isokat.protocols.yoo.format import Round, YooFormat
 from isokat.protocols.yoo.identification import Commitment, Identification, Response, Run
 
 DOMAIN = "isokat yoo 1"
@@ -43,7 +43,7 @@ class Unruh:
     def __init__(self, identification: Identification) -> None:
         self.identification = identification
         self.parameters = identification.parameters
-        self.format = Format(self.parameters)
+        self.format = YooFormat(self.parameters)
 
     def coins(self, secret: bytes, message: bytes, seed: Seed) -> list[tuple[int, int]]:
         """Return each round's scalar r and order.

@@ -19,7 +19,7 @@ from isokat.kat.building import unstored_vectors
 from isokat.kat.table import table_of
 from isokat.parameters import built_in_sets, from_definition, lookup
 from isokat.protocols.csi_fish import CSIFiSh
-from isokat.protocols.csi_fish.format import Format, Tree
+from isokat.protocols.csi_fish.format import CsiFishFormat, Tree
 from support.paths import ROOT, shared_data
 from support.running import run_main, run_python
 
@@ -146,7 +146,7 @@ def test_no_bit_of_a_merkle_key_may_change():
 
 
 def test_each_class_has_one_response():
-    form, read = Format(lookup("csi-fish-toy"), 27), []
+    form, read = CsiFishFormat(lookup("csi-fish-toy"), 27), []
     for byte in range(256):
         with suppress(RefusedError):
             read.append((byte, *form.read_responses(bytes([byte]))))

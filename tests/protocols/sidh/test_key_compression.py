@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from isokat import _sage
 from isokat.backends.batching import Batch
 from isokat.backends.torsion_groups import TorsionGroup
-from isokat.backends.torsion_loops import Basis
+from isokat.backends.torsion_loops import TorsionBasis
 from isokat.base.errors import InputError, InvalidKeyError, RefusedError
 from isokat.base.randomness import Stream
 from isokat.curves.basis_points import entangled_difference
@@ -96,12 +96,12 @@ def test_toy_keys_are_found_from_seeds_outside_the_torsion(backend, ell, e):
             S1, S2 = R1 + stream.below(3) * U1, R2 + stream.below(3) * U2
             P, Q = (432 // n * (r * S1 + s * S2) for r, s in ((a, b), (c, d)))
             matrices.append([(a, b), (c, d)])
-            keys.append(Basis((6, 0), *(to_value(T[0]) for T in (P, Q, P - Q))))
+            keys.append(TorsionBasis((6, 0), *(to_value(T[0]) for T in (P, Q, P - Q))))
             seeds.append([to_value(T[0]) for T in (S1, S2, S1 - S2)])
     assert torsion.reverse_coordinates(keys, seeds, batch) == matrices
     ratios = torsion.reverse_ratios(keys, seeds, batch)
     assert [normalise(m, torsion) for m in ratios] == [normalise(m, torsion) for m in matrices]
-    cleared = Basis((6, 0), *torsion.clear_cofactor([((6, 0), x) for x in basis[1:]], batch))
+    cleared = TorsionBasis((6, 0), *torsion.clear_cofactor([((6, 0), x) for x in basis[1:]], batch))
     assert torsion.triples([cleared] * len(keys), matrices, batch) == keys
 
 

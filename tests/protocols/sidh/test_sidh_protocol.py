@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from isokat import _sage
 from isokat.base.errors import InputError, InvalidKeyError, IsokatError, RefusedError
 from isokat.base.randomness import Stream
-from isokat.checks.primality import given_prime
 from isokat.families.sidh import oracle as sidh_oracle
 from isokat.families.sidh.cases.validation import ORDINARY_BASES, spoilt_keys
 from isokat.families.sidh.checks import exchange_check
@@ -53,7 +52,7 @@ def test_an_exchange_matches_sages_isogenies(name):
         pytest.param("esidh-toy", "b", 1, marks=pytest.mark.slow),
     ],
 )
-@given_prime()
+@_sage.without_primality_proofs()
 def test_every_toy_key_matches_sages_isogenies(name, side, stride):
     scheme, other = SIDH(name), other_side(side)
     toy, peer = scheme.parameters, scheme.random_secret(other, seed=0)
@@ -163,7 +162,7 @@ def test_each_refusal_names_its_cause(name, backend, side):
             scheme.shared_secrets(other, [(secret, public), (secret, valid)])
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def test_validation_matches_sage_on_every_kind_of_curve(backend):
     """Ordinary curves with a whole basis, and their twists, are common at p = 71."""
     scheme = SIDH(

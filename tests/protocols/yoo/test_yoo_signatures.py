@@ -18,8 +18,8 @@ from isokat.families.yoo.checks import agrees_with_sage
 from isokat.fields import quadratic_field
 from isokat.fields.finite import from_value
 from isokat.parameters import from_definition
+from isokat.protocols import Identification, InvalidSignatureError, Yoo
 from isokat.protocols.sidh import SIDH
-from isokat.protocols.yoo import Identification, InvalidSignatureError, Yoo
 from isokat.reproduce import Verdict
 from isokat.reproduce.papers import gorrie
 

@@ -6,7 +6,7 @@ from hashlib import shake_256
 from isokat.base.byte_strings import cut
 from isokat.base.errors import RefusedError
 from isokat.protocols.csi_fish import CSIFiSh
-from isokat.protocols.csi_fish.format import Challenge, Format, Tree, expand
+from isokat.protocols.csi_fish.format import Challenge, CsiFishFormat, Tree, expand
 from support.faulty import OnOurs, verifiers
 
 
@@ -17,7 +17,7 @@ def _with_format(name, kind):
 
 
 class H1:
-    class Lenient(Format):
+    class Lenient(CsiFishFormat):
         def read_responses(self, data):
             return [int.from_bytes(piece, "big") for piece in cut(data, self.response_bytes)]
 
@@ -40,7 +40,7 @@ class H2b(OnOurs):
 
 
 class H3:
-    class Reducing(Format):
+    class Reducing(CsiFishFormat):
         def read_curves(self, data):
             return [A % self.parameters.p for A in super().read_curves(data)]
 
@@ -76,14 +76,14 @@ class _Signing:
 
 
 class H6(_Signing):
-    class Changed(Format):
+    class Changed(CsiFishFormat):
         def digest(self, message, commitments):
             parts = message, self.write_curves(commitments)
             return shake_256(b"".join(shake_256(part).digest(32) for part in parts)).digest(32)
 
 
 class H7(_Signing):
-    class Changed(Format):
+    class Changed(CsiFishFormat):
         def challenges(self, digest):
             """Challenge 0 is the start curve, so there are 2S - 1."""
             S = self.parameters.curves
@@ -93,13 +93,13 @@ class H7(_Signing):
 
 
 class H8(_Signing):
-    class Changed(Format):
+    class Changed(CsiFishFormat):
         def write_responses(self, responses):
             return super().write_responses(-r % self.h for r in responses)
 
 
 class H9(_Signing):
-    class Changed(Format):
+    class Changed(CsiFishFormat):
         def digest(self, message, commitments):
             return expand(self.write_curves(commitments) + message, 32)
 
@@ -152,7 +152,7 @@ class H16(H14):
 
 
 class H17:
-    class Careless(Format):
+    class Careless(CsiFishFormat):
         def read_responses(self, data):
             values = (int.from_bytes(piece, "big") for piece in cut(data, self.response_bytes))
             return [r - self.h if self.h <= r < 2 * self.h else 0 for r in values]

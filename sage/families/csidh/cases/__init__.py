@@ -9,7 +9,7 @@ from isokat.families.csidh.cases.samples import is_toy
 from isokat.families.csidh.flags import FLAGS
 from isokat.kat.table import Group, RandomGroup, Values, pinned_to
 from isokat.parameters.families.csidh import CsidhParameters
-from isokat.parameters.key_spaces import KeySpace, read_key_space
+from isokat.parameters.key_spaces import KeySet, read_key_space
 from isokat.protocols.csidh import CSIDH
 
 # A declared space is cut off at this exponent, so that no random key takes long.
@@ -25,7 +25,7 @@ _LONG_GROUPS = (
 )
 
 
-def groups(csidh: CSIDH, space: KeySpace | None = None) -> list[Group | RandomGroup]:
+def groups(csidh: CSIDH, space: KeySet | None = None) -> list[Group | RandomGroup]:
     """Return the groups."""
     found = [
         *layers.groups(csidh),

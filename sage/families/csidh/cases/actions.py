@@ -18,7 +18,7 @@ from isokat.families.csidh.cases.samples import (
     valid_curves,
 )
 from isokat.kat.table import Case, Group, RandomGroup, Values
-from isokat.parameters.key_spaces import CTIDH_BATCHES, KeySpace
+from isokat.parameters.key_spaces import CTIDH_BATCHES, KeySet
 from isokat.protocols.csidh import CSIDH
 
 # For p = 4 prod(l) - 1 the product of all the ideals has order 3: pairs (exponent, A).
@@ -34,7 +34,7 @@ _FIRST_BATCH = {
 _Draw = Callable[[Stream], list[int]]
 
 
-def groups(csidh: CSIDH, space: KeySpace | None = None) -> list[Group | RandomGroup]:
+def groups(csidh: CSIDH, space: KeySet | None = None) -> list[Group | RandomGroup]:
     """Return the groups, simplest first. The random ones draw their keys from `space`, if given."""
     draw = space.uniform if space else partial(random_key, csidh)
     count = 8 if csidh.parameters.p.bit_length() <= 512 else 2

@@ -11,7 +11,7 @@ from itertools import product
 from isokat.base.randomness import Stream
 from isokat.families.csidh.cases.samples import is_toy, random_key, single, some_curve
 from isokat.kat.table import Case, Group
-from isokat.parameters.key_spaces import CTIDH_BATCHES, KeySpace, read_key_space
+from isokat.parameters.key_spaces import CTIDH_BATCHES, KeySet, read_key_space
 from isokat.protocols.csidh import CSIDH
 
 _DUMMY_FREE_SETS = ("csidh-512", "csidh-toy")
@@ -61,7 +61,7 @@ def _invalid_curves(plain: CSIDH, algorithm: str, A: int, key: Sequence[int]) ->
             yield _refused(algorithm, comment, curve, key, flag)
 
 
-def _every_key(plain: CSIDH, algorithm: str, space: KeySpace, stream: Stream) -> Iterator[Case]:
+def _every_key(plain: CSIDH, algorithm: str, space: KeySet, stream: Stream) -> Iterator[Case]:
     keys = (key for key in product(*space.ranges) if key in space)
     return (_valid(plain, algorithm, "every key", plain.parameters.start, key) for key in keys)
 
@@ -70,7 +70,7 @@ def _dummy_free(plain: CSIDH, stream: Stream) -> Iterator[Case]:
     csidh = CSIDH(plain.parameters, backend=plain.backend, algorithm="dummy-free")
     valid, refused = partial(_valid, plain, "dummy-free"), partial(_refused, "dummy-free")
     start, A = plain.parameters.start, some_curve(plain, stream)
-    space = KeySpace(csidh.key_space, ())
+    space = KeySet(csidh.key_space, ())
     least = space.smallest()
     mixed = [e * (2 * stream.below(2) - 1) for e in least]
     yield valid("the least sizes", start, least, "SpareSteps", "ThroughZero")
@@ -92,7 +92,7 @@ def _dummy_free(plain: CSIDH, stream: Stream) -> Iterator[Case]:
     yield from _invalid_curves(plain, "dummy-free", A, least)
 
 
-def _whole_bounds(space: KeySpace) -> Iterator[tuple[str, list[int]]]:
+def _whole_bounds(space: KeySet) -> Iterator[tuple[str, list[int]]]:
     """Yield the keys that spend each batch's bound on one of its ends, with alternating signs."""
     for end, name in (0, "smallest"), (-1, "largest"):
         key = [0] * len(space.ranges)
@@ -101,7 +101,7 @@ def _whole_bounds(space: KeySpace) -> Iterator[tuple[str, list[int]]]:
         yield f"each batch's whole bound on its {name} prime", key
 
 
-def _spread(space: KeySpace, number: int, steps: int) -> list[int]:
+def _spread(space: KeySet, number: int, steps: int) -> list[int]:
     """Return the key that deals so many steps out among one batch's primes, from the largest."""
     key, (batch, _) = [0] * len(space.ranges), space.batches[number]
     for step in range(steps):
@@ -110,12 +110,12 @@ def _spread(space: KeySpace, number: int, steps: int) -> list[int]:
     return key
 
 
-def _full(space: KeySpace) -> list[int]:
+def _full(space: KeySet) -> list[int]:
     parts = (_spread(space, number, bound) for number, (_, bound) in enumerate(space.batches))
     return [sum(column) for column in zip(*parts, strict=True)]
 
 
-def _in_batches(plain: CSIDH, space: KeySpace, stream: Stream) -> Iterator[Case]:
+def _in_batches(plain: CSIDH, space: KeySet, stream: Stream) -> Iterator[Case]:
     """These name no algorithm, for a program that has only CTIDH and takes no such field."""
     start, A = plain.parameters.start, some_curve(plain, stream)
     for comment, key in _whole_bounds(space):
@@ -124,7 +124,7 @@ def _in_batches(plain: CSIDH, space: KeySpace, stream: Stream) -> Iterator[Case]
     yield Case("a uniform key", {"A": A, "exponents": space.uniform(stream)})
 
 
-def _ctidh(plain: CSIDH, space: KeySpace, stream: Stream) -> Iterator[Case]:
+def _ctidh(plain: CSIDH, space: KeySet, stream: Stream) -> Iterator[Case]:
     csidh = CSIDH(plain.parameters, backend=plain.backend, algorithm="ctidh")
     valid, refused = partial(_valid, plain, "ctidh"), partial(_refused, "ctidh")
     start, A, zero = plain.parameters.start, some_curve(plain, stream), single(plain, 0, 0)

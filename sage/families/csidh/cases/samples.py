@@ -1,7 +1,7 @@
 """Keys and curves that CSIDH's case builders share."""
 
 from isokat.base.randomness import Stream
-from isokat.parameters.key_spaces import KeySpace, read_key_space
+from isokat.parameters.key_spaces import KeySet, read_key_space
 from isokat.protocols.csidh.scheme import CSIDH, secret_stream
 
 # Sets with a smaller p are covered exhaustively.
@@ -28,7 +28,7 @@ def sparse_key(csidh: CSIDH, stream: Stream) -> list[int]:
     return key
 
 
-def bounded_keys(csidh: CSIDH) -> KeySpace:
+def bounded_keys(csidh: CSIDH) -> KeySet:
     """Return the keys of the algorithm, or else those within the bounds, also on a ctidh set."""
     if csidh.schedule is not None:
         return csidh.schedule.keys

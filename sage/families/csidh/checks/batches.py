@@ -8,7 +8,7 @@ from isokat.base.standing import Standing
 from isokat.checks.results import Check
 from isokat.checks.steps import CheckStep
 from isokat.curves.addition_chains import AdditionChain, shortest_chain
-from isokat.curves.ctidh import Batch, coin_chance
+from isokat.curves.ctidh import PrimeBatch, coin_chance
 from isokat.parameters.key_spaces import CTIDH_BATCHES
 from isokat.parameters.schedule import batch_schedule_for
 from isokat.protocols.csidh import CSIDH
@@ -25,7 +25,7 @@ def _checks(plain: CSIDH) -> list[Check]:
     return [_keys(batches, schedule.keys.size()), _chains(batches), _coin(batches), _action(plain)]
 
 
-def _keys(batches: list[Batch], counted: int) -> Check:
+def _keys(batches: list[PrimeBatch], counted: int) -> Check:
     sizes = [(len(primes), bound) for primes, bound in batches]
     keys = prod(sum(comb(N, k) * comb(m, k) * 2**k for k in range(N + 1)) for N, m in sizes)
     isogenies = sum(m for _, m in sizes)
@@ -41,7 +41,7 @@ def _end(chain: AdditionChain) -> int:
     return t
 
 
-def _chains(batches: list[Batch]) -> Check:
+def _chains(batches: list[PrimeBatch]) -> Check:
     wrong = [ell for primes, _ in batches for ell in primes if _end(shortest_chain(ell)) != ell]
     lengths = " ".join(str(batch.chain_length) for batch in batches)
     evidence = f"wrong for {wrong}" if wrong else f"padded lengths {lengths}"
@@ -49,7 +49,7 @@ def _chains(batches: list[Batch]) -> Check:
     return Check(name, not wrong, Standing.PROVED, method, evidence)
 
 
-def _coin(batches: list[Batch]) -> Check:
+def _coin(batches: list[PrimeBatch]) -> Check:
     chances = [(ell, b.primes[0], coin_chance(ell, b.primes[0])) for b in batches for ell in b[0]]
     wrong = [
         ell

@@ -2,11 +2,11 @@
 
 from functools import partial
 
+from isokat import _sage
 from isokat.base.errors import brief
 from isokat.base.integers import is_smooth
 from isokat.base.standing import Standing
 from isokat.checks.levels import Location, locate
-from isokat.checks.primality import given_prime
 from isokat.checks.results import Check
 from isokat.checks.steps import CheckStep
 from isokat.checks.supersingularity import by_isogeny_walk, by_point_order, supersingularity_checks
@@ -61,7 +61,7 @@ def _well_formed(p: int, A: int, subject: str) -> Check:
     return Check(name, passed, Standing.PROVED, "comparison", evidence)
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def _supersingular_and_placed(parameters: CsidhParameters, A: int, subject: str) -> list[Check]:
     a = prime_field(parameters.p)(A)
     tests = supersingularity_checks(a, subject)

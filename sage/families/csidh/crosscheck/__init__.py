@@ -13,7 +13,7 @@ from isokat.kat.crosscheck.rules import ACCEPTANCES, Probe, Rules
 from isokat.kat.crosscheck.trials import Observation, Trial
 from isokat.kat.table import Values
 from isokat.parameters.families.csidh import CsidhParameters
-from isokat.parameters.key_spaces import KeySpace, read_key_space
+from isokat.parameters.key_spaces import KeySet, read_key_space
 from isokat.protocols.csidh import CSIDH
 
 # Keys drawn from a declared space stay below this, so that none takes long.
@@ -41,7 +41,7 @@ class CsidhRules(Rules):
         ),
     }
 
-    _space: KeySpace | None = None
+    _space: KeySet | None = None
     _refuses_base_curve: bool | None = None
 
     def read_key_space(self, declared: Any) -> None:
@@ -170,7 +170,7 @@ def _within(e: int, bound: int) -> int:
     return size if e > 0 else -size
 
 
-def _within_batches(key: Sequence[int], space: KeySpace) -> list[int]:
+def _within_batches(key: Sequence[int], space: KeySet) -> list[int]:
     """Take steps off each batch's largest exponent until the batch keeps its bound."""
     inside = list(key)
     for batch, bound in space.batches:

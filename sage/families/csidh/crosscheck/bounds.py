@@ -8,7 +8,7 @@ from isokat.families.csidh.encodings import stored_orders
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
 from isokat.kat.crosscheck.trials import Observation, Outcome, rejects
 from isokat.parameters.families.csidh import CsidhParameters
-from isokat.parameters.key_spaces import NAMED, KeySpace, primes_of, read_key_space
+from isokat.parameters.key_spaces import NAMED, KeySet, primes_of, read_key_space
 
 _NAME = "beyond-bounds"
 # Bounds that are read off the answers fit a few wrong ones by chance.
@@ -23,7 +23,7 @@ class _Keys(NamedTuple):
     right: set[Key]
     wrong: set[Key]
 
-    def are_parted_by(self, space: KeySpace) -> bool:
+    def are_parted_by(self, space: KeySet) -> bool:
         return all(key in space for key in self.right) and not any(k in space for k in self.wrong)
 
 
@@ -33,7 +33,7 @@ def _key(observation: Observation) -> Key:
 
 def beyond_bounds(
     parameters: CsidhParameters,
-    declared: KeySpace | None,
+    declared: KeySet | None,
     evidence: Sequence[Observation],
     known: Sequence[Diagnosis],
 ) -> Iterator[Diagnosis]:
@@ -58,14 +58,12 @@ def beyond_bounds(
         yield Diagnosis(Cause(_NAME, f"It is wrong only beyond these bounds: {text}"), failures)
 
 
-def _in_another_order(
-    parameters: CsidhParameters, declared: KeySpace, keys: _Keys
-) -> Iterator[str]:
+def _in_another_order(parameters: CsidhParameters, declared: KeySet, keys: _Keys) -> Iterator[str]:
     n = len(parameters.primes)
     orders = {"descending order": tuple(reversed(range(n)))}
     orders |= {f"{name}'s stored order": order for name, order in stored_orders(parameters).items()}
     spaces = {
-        name: KeySpace([declared.ranges[order.index(i)] for i in range(n)], ())
+        name: KeySet([declared.ranges[order.index(i)] for i in range(n)], ())
         for name, order in orders.items()
         if not declared.batches
     }
@@ -84,7 +82,7 @@ def _in_another_order(
         )
 
 
-def _named_spaces(primes: int) -> list[tuple[str, KeySpace]]:
+def _named_spaces(primes: int) -> list[tuple[str, KeySet]]:
     return [(name, read_key_space(name, primes)) for name in NAMED if primes_of(name) == primes]
 
 
@@ -99,7 +97,7 @@ def _observed(parameters: CsidhParameters, keys: _Keys) -> Iterator[str]:
     ranges = [range(min(column), max(column) + 1) for column in zip(*keys.right, strict=True)]
     is_plausible = len(keys.wrong) >= _LEAST_WRONG_KEYS and all(1 in r for r in ranges)
     signs = {r[0] < 0 for r in ranges}
-    if is_plausible and len(signs) == 1 and keys.are_parted_by(KeySpace(ranges, ())):
+    if is_plausible and len(signs) == 1 and keys.are_parted_by(KeySet(ranges, ())):
         yield (
             f"{_declaration(ranges)}, from the prime {parameters.primes[0]} up, which are the "
             "farthest exponents that it got right. Declare its key_space, and refuse other keys."

@@ -9,7 +9,7 @@ from isokat.base.integers import parse_integer
 from isokat.base.randomness import Stream
 from isokat.base.standing import Standing
 from isokat.checks.identities import formula_proofs as csidh_proofs
-from isokat.checks.primality import check_prime, given_prime
+from isokat.checks.primality import check_prime
 from isokat.checks.results import Check
 from isokat.checks.steps import CheckStep, Options
 from isokat.families.csurf.checks.formulas import formula_proofs
@@ -53,7 +53,7 @@ def _minus_curve(p: int, a: int) -> Any:
     return _sage.EllipticCurve(prime_field(p), [0, a, 0, -1, 0])
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def _curve(csurf: CSURF, a: int, subject: str) -> list[Check]:
     p = csurf.parameters.p
     is_reduced = 0 <= a < p
@@ -67,7 +67,7 @@ def _curve(csurf: CSURF, a: int, subject: str) -> list[Check]:
     ]
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def textbook_step(p: int, a: int, ell: int) -> Any:
     """Return the image under the ideal above l, by full points and Sage's `E.isogeny`.
 
@@ -88,7 +88,7 @@ def _agreement(name: str, method: str, verdicts: Sequence[bool]) -> list[Check]:
     return [Check(name, all(verdicts), Standing.PROBABLE, method, evidence)]
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def _against_sage(csurf: CSURF) -> list[Check]:
     p, primes, verdicts = csurf.parameters.p, csurf.parameters.primes, []
     a = csurf.public_key(csurf.random_secret("check"))

@@ -3,10 +3,11 @@
 from functools import partial
 from typing import Any
 
+from isokat import _sage
 from isokat.base.integers import characteristic, parse_integer
 from isokat.base.standing import Standing
 from isokat.checks.certificates import walk_certificate
-from isokat.checks.primality import check_prime, given_prime
+from isokat.checks.primality import check_prime
 from isokat.checks.results import Check
 from isokat.checks.steps import CheckStep, Options
 from isokat.checks.supersingularity import supersingularity_checks
@@ -82,7 +83,7 @@ def _curve(curve: Any, subject: str) -> list[Check]:
     return supersingularity_checks(curve, subject)
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def _basis(parameters: SidhParameters, name: str) -> list[Check]:
     side = parameters.side(name)
     points = sidh_oracle.lift_basis(sidh_oracle.start_curve(parameters), side.basis)
@@ -97,7 +98,7 @@ def _basis(parameters: SidhParameters, name: str) -> list[Check]:
     return [Check(f"side {name} has a basis", passed, Standing.PROVED, "Weil pairing", evidence)]
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def _rule(parameters: SidhParameters, name: str) -> list[Check]:
     side = parameters.side(name)
     passed = sidh.basis_by_rule(parameters.p, parameters.start, side.powers) == side.basis

@@ -13,7 +13,7 @@ from isokat.kat.table import Case, Group
 from isokat.parameters.families.sqisign import SqisignParameters
 from isokat.protocols.sqisign import SQIsign, format
 from isokat.protocols.sqisign.format import Claim
-from isokat.protocols.sqisign.signer import Key
+from isokat.protocols.sqisign.signer import SigningKey
 
 
 def _unpacked(parameters: SqisignParameters, case: Case) -> Claim:
@@ -73,7 +73,7 @@ def _malformed(parameters: SqisignParameters, case: Case) -> Iterator[Case]:
         yield _with(parameters, case, "2^(e+2) is added to an entry", "MatrixRange", M=M)
 
 
-def _hash(sample: Sample, key: Key, message: bytes) -> int:
+def _hash(sample: Sample, key: SigningKey, message: bytes) -> int:
     return format.challenge(sample.parameters, key.public, sample.start_commitment, message)
 
 

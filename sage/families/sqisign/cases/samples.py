@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import count, product
 
 from isokat.backends.elements import element_field
-from isokat.backends.torsion_loops import Basis
+from isokat.backends.torsion_loops import TorsionBasis
 from isokat.base.errors import RefusedError, outcome
 from isokat.base.randomness import Stream
 from isokat.curves.hinted_basis import root, seed
@@ -15,7 +15,7 @@ from isokat.fields.encoding import Pair
 from isokat.kat.table import Case, Group
 from isokat.protocols.sqisign import SQIsign, format
 from isokat.protocols.sqisign.format import Claim
-from isokat.protocols.sqisign.signer import Key, commitment_of
+from isokat.protocols.sqisign.signer import SigningKey, commitment_of
 
 MESSAGE = b"isokat: SQIsign"
 
@@ -33,7 +33,7 @@ class Sample:
         self.A_chl = self.response.challenge.A
         self.start_commitment = self.models(self.signer.start.B0)[-1].A
 
-    def answer(self, key: Key, c: int, stream: Stream) -> Claim:
+    def answer(self, key: SigningKey, c: int, stream: Stream) -> Claim:
         """Return the response to any c that leads to `start_commitment`. It has A_aux = 0."""
         while True:
             claim = self.signer.claim(key, self.signer.respond_on_start(key, c, stream), hint_aux=2)
@@ -69,14 +69,14 @@ class Sample:
         """Return the largest usable hint that has the signer's flag."""
         return next(hint for hint in self.hints(A) if (hint - self.signer.hint(A)) % 2 == 0)
 
-    def models(self, basis: Basis) -> list[Basis]:
+    def models(self, basis: TorsionBasis) -> list[TorsionBasis]:
         """Return the basis on each of its curve's six models, from the smallest."""
         A, *xs = map(self.field.element, basis)
         radical, found = root(A**2 - 4), []
         for rho, sign in product((A - A, (radical - A) / 2, (-radical - A) / 2), (1, -1)):
             scale = sign * root(3 * rho**2 + 2 * A * rho + 1)
             moved = A + 3 * rho, *(x - rho for x in xs)
-            found.append(Basis(*(self.field.value(x / scale) for x in moved)))
+            found.append(TorsionBasis(*(self.field.value(x / scale) for x in moved)))
         return sorted(found, key=lambda model: model.A[::-1])
 
     def endless_curve(self) -> Pair:

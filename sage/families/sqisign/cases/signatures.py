@@ -11,10 +11,10 @@ from isokat.families.sqisign.cases.samples import MESSAGE, Sample, sample_of
 from isokat.kat.messages import awkward_messages
 from isokat.kat.table import Case, Group, RandomGroup
 from isokat.protocols.sqisign import SQIsign
-from isokat.protocols.sqisign.signer import Key
+from isokat.protocols.sqisign.signer import SigningKey
 
 
-def base_key(sample: Sample, hint: int) -> Key:
+def base_key(sample: Sample, hint: int) -> SigningKey:
     """Return the key A = 0, whose isogeny is the identity."""
     return sample.signer.key(
         ideal(order_basis(sample.parameters.p), 1), sample.signer.start.B0, hint

@@ -8,7 +8,7 @@ from isokat.curves.glv import glv_decomposition
 from isokat.families.xline.cases.samples import edge_scalars, small_scalars
 from isokat.kat.table import Case, Group, Values
 from isokat.protocols.xline import XLineDH
-from isokat.protocols.xline.forerunners import EXAMPLES, Coordinates, Forerunner
+from isokat.protocols.xline.forerunners import EXAMPLES, Forerunner, PointValues
 
 
 def groups(dh: XLineDH) -> list[Group]:
@@ -24,7 +24,7 @@ def groups(dh: XLineDH) -> list[Group]:
     return found
 
 
-def _point(point: Coordinates) -> Values:
+def _point(point: PointValues) -> Values:
     return dict(zip("xy", point or (None, None), strict=True))
 
 

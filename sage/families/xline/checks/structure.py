@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from isokat import _sage
 from isokat.base.randomness import Stream
 from isokat.base.standing import Standing
-from isokat.checks.primality import check_prime, given_prime
+from isokat.checks.primality import check_prime
 from isokat.checks.results import Check
 from isokat.curves.differential_chains import CHAINS
 from isokat.curves.hasegawa import hasegawa_curve, reduce_modulo
 from isokat.families.xline.oracle import FullPoints
 from isokat.parameters.families.xline import MAX_BITS, XLineParameters
 from isokat.protocols.xline import XLineDH
-from isokat.protocols.xline.backend import smith_curve
+from isokat.protocols.xline.backend import curve_of_set
 
 _SAMPLES = 12
 
@@ -28,10 +28,10 @@ def primes(parameters: XLineParameters) -> list[Check]:
     return [check_prime(n, f"{name} is prime") for name, n in numbers.items()]
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def construction(parameters: XLineParameters) -> list[Check]:
     """Check slides 19 and 20, and what the symbolic proofs assume of the constants."""
-    E = smith_curve(parameters, "reference")
+    E = curve_of_set(parameters, "reference")
     W = reduce_modulo(hasegawa_curve(-1, parameters.s), parameters.p)
     hasegawa = _sage.EllipticCurve([0, 0, 0, W.curve.a4, W.curve.a6])
     return [
@@ -60,10 +60,10 @@ def construction(parameters: XLineParameters) -> list[Check]:
     ]
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def orders_and_eigenvalues(parameters: XLineParameters) -> list[Check]:
     """Check slide 22 on Sage's points, given that N and N' are prime."""
-    p, E, found = parameters.p, smith_curve(parameters, "reference"), []
+    p, E, found = parameters.p, curve_of_set(parameters, "reference"), []
     for twist, mark, square in (False, "", -2), (True, "'", 2):
         points = FullPoints(parameters, twist=twist)
         G, B, (N, eigenvalue, *_) = points.generator, points.B, points.lattice
@@ -109,7 +109,7 @@ def decompositions(parameters: XLineParameters) -> Iterator[Check]:
         )
 
 
-@given_prime()
+@_sage.without_primality_proofs()
 def scalar_multiplication(parameters: XLineParameters, backend: str) -> list[Check]:
     """Compare the ladder and the chains with full points, at random x."""
     dh, stream = XLineDH(parameters, backend=backend), Stream("xline check")

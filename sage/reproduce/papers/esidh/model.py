@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from isokat.curves.basis import three_point_ladder
 from isokat.curves.strategy import optimal_strategy
-from isokat.curves.x_isogenies import quotient, repeated_multiple
+from isokat.curves.x_isogenies import multiply_repeatedly, quotient
 from isokat.curves.xline import montgomery_curve, x_point
 from isokat.families.esidh.search.balanced_primes import Shape
 from isokat.fields.counting import Cost, Tally, count
@@ -30,7 +30,7 @@ def step_costs(degree: int) -> StepCosts:
     F, tally = prime_field(2**61 - 1), Tally()
     curve, P = tally.wrap((montgomery_curve(F, 5), x_point(F, 7)))
     with tally.part("multiply"):
-        repeated_multiple(degree, 1, P, curve)
+        multiply_repeatedly(degree, 1, P, curve)
     with tally.part("image"):
         _, evaluate = quotient(curve, P, degree)
     with tally.part("evaluate"):
