@@ -14,8 +14,8 @@ from isokat.base.plugins import plugin_names
 from isokat.base.progress import silent
 from isokat.commands import _shared
 from isokat.kat.generation import WRITERS, checked, output_path, sets_for, write
+from isokat.kat.selection import Order
 from isokat.kat.table import table_of
-from isokat.kat.writers import Order
 from isokat.parameters import ParameterSet, lookup
 
 

@@ -10,9 +10,10 @@ from isokat.base.randomness import Stream
 from isokat.kat.answers import answer_all, result_of
 from isokat.kat.compare import differences
 from isokat.kat.format import Vector
+from isokat.kat.key_spaces import keys_of
 from isokat.kat.numbering import numbered, recorded_numbers
 from isokat.kat.table import OUR_SOURCE, Case, Group, Operation, RandomGroup, scheme_for, table_of
-from isokat.kat.wire import Json, write_fields
+from isokat.kat.wire import Json
 from isokat.kat.workers import Workers
 from isokat.parameters import ParameterSet, built_in_sets
 
@@ -32,10 +33,7 @@ def _groups(
 ) -> Sequence[Group | RandomGroup]:
     """Return a set's groups, from the lowest layer up."""
     table, scheme = table_of(parameters), scheme_for(parameters, backend)
-    if key_space is None or table.groups_in is None:
-        groups = table.groups(scheme)
-    else:
-        groups = table.groups_in(scheme, key_space)
+    groups = table.groups(scheme) if key_space is None else keys_of(scheme, key_space).groups()
     layers = [operation.name for operation in table.operations]
     return sorted(groups, key=lambda group: layers.index(group.op))
 
@@ -64,7 +62,7 @@ def _run(
     else:
         cases = list(group.cases(Stream(*labels)))
     operation = table_of(parameters).operation(group.op)
-    inputs = [write_fields(c.inputs, {**operation.inputs, **operation.optional}) for c in cases]
+    inputs = [operation.write_input(case.inputs) for case in cases]
     replies = answer_all(scheme_for(parameters, backend), operation, inputs)
     is_stored = seed == DEFAULT_SEED and parameters in built_in_sets() and task.is_default
     source = group.source if is_stored and key_space is None else OUR_SOURCE
@@ -74,17 +72,13 @@ def _run(
         _require_as_stated(operation, case, reply)
         if operation.abridge and "output" in reply:
             reply = {"output": operation.abridge(reply["output"])}
-        test: Json = {
-            "comment": case.comment,
-            "flags": list(case.flags),
-            "result": result_of(reply),
-        }
-        test |= policies(parameters, operation, case)
+        test = {"comment": case.comment, "flags": list(case.flags), "result": result_of(reply)}
+        test |= _policies(parameters, operation, case)
         vectors.append(Vector(heading, test | {"input": given} | reply))
     return vectors
 
 
-def policies(parameters: ParameterSet, operation: Operation, case: Case) -> Json:
+def _policies(parameters: ParameterSet, operation: Operation, case: Case) -> Json:
     """Return the members that say whether a sound program may give the other verdict."""
     table = table_of(parameters)
     flags = [table.flags[name] for name in case.flags]
@@ -101,7 +95,7 @@ def policies(parameters: ParameterSet, operation: Operation, case: Case) -> Json
 
 
 def _require_as_stated(operation: Operation, case: Case, reply: Json) -> None:
-    pinned = {"output": write_fields(case.pinned, operation.outputs)}
+    pinned = operation.write_reply(case.pinned)
     as_pinned = not case.pinned or not differences(operation, pinned, reply)
     if not as_pinned or (result_of(reply) == "valid") != case.valid:
         raise RuntimeError(

@@ -1,14 +1,14 @@
 """Other projects' byte formats for keys."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from isokat.base.errors import InputError, RefusedError, unknown
 from isokat.base.plugins import family_part
-from isokat.kat.table import Operation, Scheme, Values
+from isokat.kat.table import Operation, OwnCases, Scheme, Values, table_of
 from isokat.kat.wire import BYTES, Codec
-from isokat.parameters import lookup
+from isokat.parameters import ParameterSet, lookup
 from isokat.parameters.registry import SetLike, canonical_name
 
 
@@ -32,6 +32,11 @@ class Encoding:
         """Further outputs of the format, each with the output that it may stand in for."""
         return {}
 
+    @property
+    def key_space(self) -> str | None:
+        """The key space of its program, if that takes only some of the keys that it can state."""
+        return None
+
     def encode_input(self, given: Values) -> Values:
         """Return an operation's inputs with their keys as bytes."""
         raise NotImplementedError
@@ -44,8 +49,8 @@ class Encoding:
         """Return an operation's outputs with their keys as bytes."""
         return outputs
 
-    def byte_cases(self, scheme: Scheme) -> Iterator[tuple[str, str, Values, Sequence[str]]]:
-        """Yield the cases that exist only as bytes: op, comment, encoded inputs and flags."""
+    def byte_cases(self, scheme: Scheme) -> OwnCases:
+        """Yield the cases that exist only as bytes. Their inputs are encoded."""
         return iter(())
 
     def operation(self, plain: Operation) -> Operation:
@@ -104,3 +109,9 @@ def encoding_for(source: SetLike, name: object) -> Encoding:
         if isinstance(name, str) and canonical_name(name) == canonical_name(encoding.name):
             return encoding
     raise unknown(f"{lookup(source).name} encoding", name, (encoding.name for encoding in known))
+
+
+def operation_in(parameters: ParameterSet, encoding: Encoding | None, op: object) -> Operation:
+    """Return a set's operation of that name, as any encoding has it."""
+    plain = table_of(parameters).operation(op)
+    return encoding.operation(plain) if encoding else plain

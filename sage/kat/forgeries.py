@@ -19,7 +19,7 @@ from isokat.parameters import ParameterSet, built_in_sets
 
 NEAR_MISS, TWIN, AFTER_VALID, LONG_MESSAGE = "NearMiss", "Twin", "AfterValid", "LongMessage"
 
-SENT_ONCE = (NEAR_MISS, TWIN, AFTER_VALID, LONG_MESSAGE)
+SENT_ONCE = ("FlippedBit", NEAR_MISS, TWIN, AFTER_VALID, LONG_MESSAGE)
 """No program gets these right by chance."""
 
 WORD = 4

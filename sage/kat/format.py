@@ -5,20 +5,19 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.resources import as_file, files
-from itertools import groupby
 from typing import IO, Any, NamedTuple
 
 import fastjsonschema
 
 from isokat.base.errors import InputError, brief
 from isokat.base.files import open_text
+from isokat.base.versions import require_version
 from isokat.kat import jsonstream
-from isokat.kat.table import Operation, table_of
 from isokat.kat.wire import Json
 from isokat.parameters import ParameterSet, built_in_sets, from_definition, lookup
 from isokat.parameters.registry import SetLike, canonical_name
 
-FORMAT = "isokat-vectors"
+FORMAT, ENCODED_FORMAT = "isokat-vectors", "isokat-encoded-vectors"
 VERSION = 1
 
 _RECORDS = "testGroups.item.tests"
@@ -29,40 +28,6 @@ class Vector(NamedTuple):
 
     group: Json
     test: Json
-
-
-def write_head(
-    file: IO[str], head: Json, parameters: ParameterSet, operations: Iterable[Operation]
-) -> None:
-    """Open a file's object with these members, and those that describe its set and its cases."""
-    file.write("{\n")
-    for key, value in (head | {"parameters": parameters.definition()}).items():
-        file.write(f' "{key}": {json.dumps(value)},\n')
-    flags = table_of(parameters).flags
-    for key, entries in (
-        ("notes", {name: flag.meaning for name, flag in flags.items()}),
-        ("flags", {name: flag.to_json() for name, flag in flags.items()}),
-        ("schemas", {operation.name: operation.schemas() for operation in operations}),
-    ):
-        lines = ",\n".join(f'  "{name}": {json.dumps(entry)}' for name, entry in entries.items())
-        file.write(f' "{key}": {{\n{lines}\n }},\n')
-
-
-def write_vectors(
-    file: IO[str], parameters: ParameterSet, seed: str, vectors: Iterable[Vector]
-) -> None:
-    """Write a vector file, a case on each line, as the cases arrive."""
-    head = {"format": FORMAT, "version": VERSION, "set": parameters.name, "seed": seed}
-    write_head(file, head, parameters, table_of(parameters).operations)
-    file.write(' "testGroups": [')
-    total = 0
-    for group, members in groupby(vectors, key=lambda vector: vector.group):
-        file.write(f'{"," if total else ""}\n  {json.dumps(group)[:-1]}, "tests": [')
-        for index, vector in enumerate(members):
-            file.write(f"{',' if index else ''}\n   {json.dumps(vector.test)}")
-            total += 1
-        file.write("\n  ]}")
-    file.write(f'\n ],\n "numberOfTests": {total}\n}}\n')
 
 
 @cache
@@ -86,26 +51,32 @@ def require_case(test: Any, position: int) -> None:
     _require_schema(_validators()[1], test, f"case {position} of the file")
 
 
+def read_head(text: IO[str], format: str, records: str) -> Json:
+    """Return the `outline` of a file that must have one of our two formats."""
+    head = jsonstream.outline(text, records)
+    if not isinstance(head, dict) or head.get("format") != format:
+        raise InputError(f'not an isokat vector file: it lacks "format": "{format}"')
+    require_version("vector", head.get("version"), VERSION)
+    return head
+
+
+def require_total(head: Json, total: int) -> None:
+    """Refuse a file that states another number of cases than it holds."""
+    if (stated := head.get("numberOfTests", total)) != total:
+        raise InputError(f"numberOfTests is {brief(stated)}, but the file holds {total} cases")
+
+
 class VectorFile:
     """An open vector file. Its syntax and header are checked at once; its cases are streamed."""
 
     def __init__(self, text: IO[str]) -> None:
         self._text = text
-        head = jsonstream.outline(text, _RECORDS)
-        if not isinstance(head, dict) or head.get("format") != FORMAT:
-            raise InputError(f'not an isokat vector file: it lacks "format": "{FORMAT}"')
-        if head.get("version") != VERSION:
-            raise InputError(
-                f"vector format version {brief(head.get('version'))} is not known to this "
-                f"release, which reads version {VERSION}"
-            )
+        head = read_head(text, FORMAT, _RECORDS)
         self._lengths = self._take_lengths(head.get("testGroups"))
         _require_schema(_validators()[0], head, "the file")
         self._groups: list[Json] = head["testGroups"]
         self.total = sum(self._lengths)
-        if head.get("numberOfTests", self.total) != self.total:
-            stated = brief(head["numberOfTests"])
-            raise InputError(f"numberOfTests is {stated}, but the file holds {self.total} cases")
+        require_total(head, self.total)
         self.parameters = _parameters_of(head)
 
     @staticmethod

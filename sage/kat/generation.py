@@ -1,7 +1,5 @@
 """`isokat generate` as a function."""
 
-import json
-import re
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
@@ -12,27 +10,16 @@ from isokat.base.files import PathLike, require_own_paths
 from isokat.base.integers import as_integer
 from isokat.base.plugins import plugin
 from isokat.base.progress import Progress, silent
-from isokat.kat.crosscheck.rules import rules_for
-from isokat.kat.encoding import encoding_for
-from isokat.kat.table import scheme_for, table_of
+from isokat.kat.key_spaces import keys_of, typed_key_space
+from isokat.kat.selection import Order
+from isokat.kat.table import table_of
 from isokat.kat.workers import Workers
-from isokat.kat.writers import Order
 from isokat.parameters import ParameterSet, built_in_sets, lookup
 from isokat.parameters.registry import SetLike
 
 MAX_COUNT = 10**7
 
 WRITERS = "isokat.kat.writers"
-
-
-def typed_key_space(given: Any) -> Any:
-    """Return the value of `--key-space`: a name stays as it is, and other text is JSON."""
-    if not isinstance(given, str) or re.fullmatch(r"[A-Za-z][\w-]*", given):
-        return given
-    try:
-        return json.loads(given)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"--key-space is not valid JSON, nor a name: {error}") from None
 
 
 def sets_for(format: str) -> list[ParameterSet]:
@@ -96,10 +83,10 @@ def checked(order: Order) -> Order:
     seed = None if order.seed is None else str(order.seed)
     order.workers.require_backend(order.backend)
     table, key_space = table_of(found), typed_key_space(order.key_space)
-    if key_space is None and order.encoding is not None:
-        key_space = table.key_space_of(encoding_for(found, order.encoding).name)
+    if key_space is None and order.key_format:
+        key_space = order.key_format.key_space
     if key_space is not None:  # refuse one that does not fit
-        rules_for(scheme_for(found, order.backend), None, key_space)
+        keys_of(order.scheme, key_space)
     if ops is not None:
         ops = [table.operation(op).name for op in ([ops] if isinstance(ops, str) else ops)]
     if order.smoke and count is not None:

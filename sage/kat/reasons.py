@@ -5,7 +5,7 @@ import re
 from isokat.base.errors import RefusedError
 from isokat.kat.compare import Difference
 from isokat.kat.table import Operation, Scheme, table_of
-from isokat.kat.wire import Json, read_fields
+from isokat.kat.wire import Json
 
 
 def misstated_reasons(
@@ -27,9 +27,7 @@ def _cause(scheme: Scheme, operation: Operation, given: Json, reply: Json) -> st
     if "refused" in reply or operation.explain is None:
         return str(reply.get("refused", ""))
     try:
-        operation.explain(
-            scheme, **read_fields(given, "input", operation.inputs, operation.optional)
-        )
+        operation.explain(scheme, **operation.read_input(given))
     except RefusedError as error:
         return str(error)
     return ""

@@ -3,19 +3,22 @@
 import json
 from collections import Counter
 from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
+from dataclasses import dataclass
 from importlib.resources import files
-from typing import Any
+from pathlib import Path
+from typing import IO, Any
 
 from isokat.base.errors import InputError
-from isokat.kat.crosscheck.declarations import read_declarations
-from isokat.kat.crosscheck.in_process import InProcess
-from isokat.kat.crosscheck.session import DEFAULT_REPEATS, Session
-from isokat.kat.crosscheck.trials import Trial
-from isokat.kat.format import Vector
-from isokat.kat.table import OUR_SOURCE, scheme_for
-from isokat.kat.transcoding import key_space_vectors, ordered_vectors, transcode
-from isokat.kat.writers import Order
+from isokat.base.files import write_atomically
+from isokat.base.progress import Progress
+from isokat.kat.building import DEFAULT_SEED, build_vectors
+from isokat.kat.encoding import Encoding, encoding_for, operation_in
+from isokat.kat.format import Vector, stored_vectors
+from isokat.kat.key_spaces import keys_of
+from isokat.kat.table import OUR_SOURCE, Scheme, scheme_for, table_of
+from isokat.kat.transcoding import in_encoding, key_space_vectors, transcode
+from isokat.kat.workers import Workers
 from isokat.parameters import ParameterSet
 
 _LONG_INPUT = 10**5
@@ -24,28 +27,68 @@ WITNESSES = "smoke.json"
 """In a family's folder: the `labels` of cases that catch its planted faults."""
 
 
-def session_for(order: Order) -> Session:
-    """Return what `crosscheck` would know of a program that the file is for."""
-    scheme = scheme_for(order.parameters, order.backend)
-    members = {"encoding": order.encoding, "key_space": order.key_space}
-    declared = read_declarations(scheme, {}, {k: x for k, x in members.items() if x is not None})
-    return Session(InProcess(None), declared, order.parameters.name, DEFAULT_REPEATS)
+@dataclass(frozen=True)
+class Order:
+    """What `generate` was asked for. A seed, count or encoding of None is the format's default."""
+
+    parameters: ParameterSet
+    path: Path
+    seed: str | None
+    count: int | None
+    encoding: str | None
+    backend: str
+    workers: Workers
+    progress: Progress
+    key_space: Any = None
+    ops: Collection[str] | None = None
+    smoke: bool = False
+    force: bool = False
+
+    @property
+    def scheme(self) -> Scheme:
+        """The scheme that computes."""
+        return scheme_for(self.parameters, self.backend)
+
+    @property
+    def key_format(self) -> Encoding | None:
+        """The encoding that is named, if one is."""
+        return None if self.encoding is None else encoding_for(self.parameters, self.encoding)
+
+    @property
+    def case_seed(self) -> str:
+        """The seed of the table's random cases."""
+        return DEFAULT_SEED if self.seed is None else self.seed
+
+    def open(self) -> AbstractContextManager[IO[str]]:
+        """Open the file. Its name is our choice, so only `force` replaces other content."""
+        return write_atomically(self.path, replace=self.force)
 
 
-def trial_of(session: Session, vector: Vector) -> Trial:
-    """Return a written case as `crosscheck` would send it."""
-    trial = session.trial(str(vector.test["tcId"]), vector, is_encoded=bool(session.encoding))
-    if trial is None:
-        raise RuntimeError("a case in an encoding needs no transcoding")
-    return trial
+def _plain_vectors(order: Order) -> Generator[Vector]:
+    """Compute the cases, or read them if they are the stored ones and need a Sage that we lack."""
+    asked = order.case_seed, order.count, order.key_space, order.backend
+    if asked == (DEFAULT_SEED, None, None, "native") and table_of(order.parameters).lacks_sage():
+        yield from stored_vectors(order.parameters)
+        return
+    yield from build_vectors(
+        order.parameters,
+        seed=order.case_seed,
+        count=order.count,
+        key_space=order.key_space,
+        backend=order.backend,
+        workers=order.workers,
+        progress=order.progress,
+    )
 
 
 def selected_vectors(order: Order) -> Generator[Vector]:
     """Yield the vectors of a file. Each keeps the `tcId` that it has in the whole one."""
-    with closing(ordered_vectors(order)) as whole:
+    with closing(_plain_vectors(order)) as whole:
         vectors: Iterable[Vector] = whole
+        if encoding := order.key_format:
+            vectors = in_encoding(order.scheme, encoding, vectors)
         if order.key_space is not None:
-            vectors = _in_key_space(session_for(order), vectors)
+            vectors = _in_key_space(order, vectors)
         if order.smoke:
             vectors = smoke_test(order.parameters, list(vectors))
         is_empty = True
@@ -57,17 +100,16 @@ def selected_vectors(order: Order) -> Generator[Vector]:
         raise InputError(f"these options leave no case of {order.parameters.name}")
 
 
-def _in_key_space(session: Session, vectors: Iterable[Vector]) -> Iterator[Vector]:
-    """Leave out other secrets, and add the cases that `crosscheck` adds."""
-    last = 0
-    for vector in vectors:
-        last = max(last, vector.test["tcId"])
-        if session.rules.in_key_space(trial_of(session, vector)):
-            yield vector
-    encoding, table = session.encoding, session.rules.table
-    own = key_space_vectors(session.scheme, session.rules.key_space_cases())
-    for number, (group, test) in enumerate(own, start=last + 1):
-        if written := transcode(encoding, table.operation(group["op"]), test) if encoding else test:
+def _in_key_space(order: Order, vectors: Iterable[Vector]) -> Iterator[Vector]:
+    """Leave out other secrets, and add the space's own cases."""
+    keys, encoding, last = keys_of(order.scheme, order.key_space), order.key_format, 0
+    for group, test in vectors:
+        last = max(last, test["tcId"])
+        operation = operation_in(order.parameters, encoding, group["op"])
+        if keys.holds(operation.read_input(test["input"]), encoding):
+            yield Vector(group, test)
+    for number, (group, test) in enumerate(key_space_vectors(keys, order.scheme), start=last + 1):
+        if written := transcode(encoding, table_of(order.parameters).operation(group["op"]), test):
             yield Vector(group | {"source": OUR_SOURCE}, {"tcId": number} | written)
 
 

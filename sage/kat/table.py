@@ -13,14 +13,18 @@ from isokat.base.errors import unknown
 from isokat.base.plugins import family_part
 from isokat.base.randomness import Stream
 from isokat.kat.flags import Flag
-from isokat.kat.wire import Codec, Json, object_schema
+from isokat.kat.wire import Codec, Json, object_schema, read_fields, write_fields
 from isokat.parameters import ParameterSet
 
 Values = Mapping[str, Any]
 
 Trace = Iterator[tuple[str, Any]]
+OwnCases = Iterator[tuple[str, str, Values, Sequence[str]]]
+"""The op, comment, inputs and flags of cases that only some programs are sent."""
 
 OUR_SOURCE = "isokat"
+DEFAULT_REPEATS = 20
+_REPEATS_OF_ANY_INVALID_CASE = 3
 
 
 class Scheme(Protocol):
@@ -42,6 +46,7 @@ class Operation:
     stored; the output's codec must then read the short and the full form as equal. `explain` is for
     an operation that answers a bad input rather than refuse it: it raises the refusal instead.
     `trace(scheme, **inputs)` yields named intermediate values as JSON, until any refusal.
+    `other_form(scheme, **inputs, **outputs)` gives the second right answer, if each input has two.
 
     An inner function has a `precondition(inputs)`. Other code may take it for granted, so any
     answer is a policy where it fails, and for an invalid case.
@@ -57,6 +62,23 @@ class Operation:
     explain: Callable[..., object] | None = None
     trace: Callable[..., Trace] | None = None
     precondition: Callable[[Values], bool] | None = None
+    other_form: Callable[..., Values] | None = None
+
+    def read_input(self, given: Any) -> Values:
+        """Return a JSON input as Python values, or raise `InputError`."""
+        return read_fields(given, "input", self.inputs, self.optional)
+
+    def write_input(self, given: Values) -> Json:
+        """Invert `read_input`."""
+        return write_fields(given, {**self.inputs, **self.optional})
+
+    def read_reply(self, reply: Json) -> Values:
+        """Return the outputs of an answer as Python values."""
+        return read_fields(reply["output"], "output", self.outputs, {})
+
+    def write_reply(self, outputs: Values) -> Json:
+        """Invert `read_reply`."""
+        return {"output": write_fields(outputs, self.outputs)}
 
     def is_open(self, inputs: Values, is_valid: bool) -> bool:
         """Tell whether a case is outside an inner function's precondition."""
@@ -133,8 +155,9 @@ class OperationTable:
 
     `scheme(parameters, backend=backend)` makes the object that the rest receive.
     `may_refuse(parameters, op, inputs)` allows a refusal for a reason that no flag states.
-    A family with key spaces has `groups_in(scheme, key_space)`, whose random keys lie in a declared
-    space, and `key_space_of(encoding)`, the space of that encoding's program, or None.
+    `key_spaces(scheme, declared)` gives a `DeclaredKeys`, if a program may take only some secrets.
+    A faulty program often passes the cases with a `repeated` flag by chance, and never the invalid
+    ones with a flag of `sent_once`.
     With `needs_sage`, even the native backend cannot make the cases without Sage.
     """
 
@@ -143,9 +166,18 @@ class OperationTable:
     groups: Callable[[Any], Sequence[Group | RandomGroup]]
     flags: Mapping[str, Flag]
     may_refuse: Callable[[Any, str, Values], bool] | None = None
-    groups_in: Callable[[Any, Any], Sequence[Group | RandomGroup]] | None = None
-    key_space_of: Callable[[str], str | None] = lambda encoding: None
+    key_spaces: Callable[[Any, Any], Any] | None = None
+    repeated: Collection[str] = ()
+    sent_once: Collection[str] = ()
     needs_sage: bool = False
+
+    def attempts(self, flags: Collection[str], valid: bool, repeats: int = DEFAULT_REPEATS) -> int:
+        """Return how often to run a case: more than once if it could pass by chance."""
+        if any(flag in self.repeated for flag in flags):
+            return repeats
+        if valid or any(flag in self.sent_once for flag in flags):
+            return 1
+        return min(repeats, _REPEATS_OF_ANY_INVALID_CASE)
 
     def lacks_sage(self) -> bool:
         """Tell whether only the stored cases can be had here."""

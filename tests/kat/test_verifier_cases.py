@@ -17,7 +17,6 @@ from isokat.kat.building import build_vectors
 from isokat.kat.crosscheck import crosscheck
 from isokat.kat.forgeries import near_misses, other_message
 from isokat.kat.table import RandomGroup, scheme_for, table_of
-from isokat.kat.transcoding import read_input
 from isokat.parameters import built_in_sets, lookup
 from isokat.protocols import SQIsign
 from isokat.protocols.sqisign import format
@@ -54,7 +53,7 @@ def accepted(test):
 
 
 def inputs(name, group, test):
-    return read_input(table_of(lookup(name)).operation(group["op"]), test["input"])
+    return table_of(lookup(name)).operation(group["op"]).read_input(test["input"])
 
 
 def differing(a, b):

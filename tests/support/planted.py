@@ -7,9 +7,8 @@ from isokat.base.plugins import plugins
 from isokat.kat import encoding_for, stored_vectors
 from isokat.kat.crosscheck.declarations import read_declarations
 from isokat.kat.crosscheck.in_process import InProcess
-from isokat.kat.crosscheck.session import DEFAULT_REPEATS, Session
-from isokat.kat.selection import trial_of
-from isokat.kat.table import scheme_for
+from isokat.kat.crosscheck.peers import PeerSession
+from isokat.kat.table import DEFAULT_REPEATS, scheme_for
 from isokat.kat.transcoding import in_encoding
 from isokat.parameters import lookup
 from support.paths import ROOT
@@ -42,8 +41,8 @@ def failing(fault, name, vectors):
     """Run a file's cases in order, as a device would, and yield the numbers of those that fail."""
     peer = InProcess(CLASSES[fault](name))
     declared = read_declarations(scheme_for(lookup(name), "native"), peer.hello()["output"], {})
-    session = Session(peer, declared, name, DEFAULT_REPEATS)
+    session = PeerSession(peer, declared, name, DEFAULT_REPEATS)
     for vector in vectors:
-        trial = trial_of(session, vector)
+        trial = session.encoded_trial(str(vector.test["tcId"]), vector)
         if session.offers(trial.op) and session.admits(trial) and session.observe(trial).failed:
             yield vector.test["tcId"]

@@ -8,7 +8,9 @@ from isokat.protocols.csi_fish import CSIFiSh
 from isokat.protocols.signatures import Signer
 
 FAMILY = Family(
-    table=OperationTable(CSIFiSh, operations.OPERATIONS, cases.groups, flags.FLAGS),
+    table=OperationTable(
+        CSIFiSh, operations.OPERATIONS, cases.groups, flags.FLAGS, sent_once=flags.SENT_ONCE
+    ),
     rules=crosscheck.CsiFishRules,
     library=library.CsiFishBinding,
     checks=Checks(checks.checks, checks.notes),

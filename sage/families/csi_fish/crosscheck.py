@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from isokat.kat import forgeries
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
-from isokat.kat.crosscheck.forged import FORGED
 from isokat.kat.crosscheck.mistakes import Mistake, element_mistakes, fit
-from isokat.kat.crosscheck.rules import ACCEPTANCES, Rules
+from isokat.kat.crosscheck.rules import ACCEPTANCES, FORGED, Rules
 from isokat.kat.crosscheck.trials import Observation
 
 _NEGATED = Mistake(
@@ -20,14 +18,6 @@ class CsiFishRules(Rules):
 
     protocol = ("keygen", "sign", "verify")
     take_public_keys = ("class_action",)
-    sent_once = (
-        "FlippedBit",
-        "OtherMessage",
-        "OtherKey",
-        "WrongRound",
-        "RepeatedIndex",
-        *forgeries.SENT_ONCE,
-    )
     acceptances = {
         **ACCEPTANCES,
         "OutOfRange": Cause("malleable-response", "A response outside [h, 2h) is accepted."),

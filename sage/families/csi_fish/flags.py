@@ -2,9 +2,8 @@
 
 from types import MappingProxyType
 
-from isokat.kat import zero_bytes
+from isokat.kat import forgeries, zero_bytes
 from isokat.kat.flags import Bug, Flag
-from isokat.kat.forgeries import flags as forgery_flags
 
 # Other challenges open other nodes, so a forged Merkle signature may also have the wrong length.
 _MISMATCH = "does not match|wrong length: the signature"
@@ -12,7 +11,7 @@ _MISMATCH = "does not match|wrong length: the signature"
 
 FLAGS = MappingProxyType(
     {
-        **forgery_flags("the (digest|root) does not match"),
+        **forgeries.flags("the (digest|root) does not match"),
         zero_bytes.FLAG: zero_bytes.MEANING,
         "Slow": Flag(Bug.BASIC, "It takes an action for each round or curve."),
         "Rejection": Flag(Bug.EDGE_CASE, "The first candidate is h or more, so the counter runs."),
@@ -46,3 +45,6 @@ FLAGS = MappingProxyType(
         ),
     }
 )
+
+
+SENT_ONCE = (*forgeries.SENT_ONCE, "OtherMessage", "OtherKey", "WrongRound", "RepeatedIndex")

@@ -15,6 +15,7 @@ from isokat.families.csidh import (
     readers,
     search,
 )
+from isokat.families.csidh.cases import key_spaces
 from isokat.kat.table import OperationTable
 from isokat.protocols.csidh import CSIDH
 
@@ -24,9 +25,9 @@ FAMILY = Family(
         operations.OPERATIONS,
         cases.groups,
         flags.FLAGS,
-        may_refuse=cases.may_refuse,
-        groups_in=cases.groups_in,
-        key_space_of=cases.key_space_of,
+        may_refuse=key_spaces.may_refuse,
+        key_spaces=key_spaces.CsidhKeys,
+        repeated=("Singular", "MissingTorsion"),
     ),
     rules=crosscheck.CsidhRules,
     library=library.CsidhBinding,

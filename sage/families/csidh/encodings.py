@@ -1,6 +1,6 @@
 """The byte formats of CSIDH's implementations."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from hashlib import shake_256
@@ -10,7 +10,7 @@ from isokat.base.errors import InvalidKeyError
 from isokat.fields.encoding import byte_length
 from isokat.kat.encoding import Encoding
 from isokat.kat.residues import CurveFormat, word_length
-from isokat.kat.table import Values
+from isokat.kat.table import OwnCases, Values
 from isokat.parameters import lookup
 from isokat.parameters.families.csidh import CsidhParameters
 from isokat.parameters.key_spaces import read_key_space
@@ -107,6 +107,10 @@ class CsidhEncoding(Encoding):
     def derived(self) -> Mapping[str, str]:
         return {} if self.shared == "same" else {"shared": "A"}
 
+    @property
+    def key_space(self) -> str | None:
+        return self.name if self.name in ("mcr", "onuki", "dummy-free") else None
+
     def shared_secret(self, A: int) -> bytes:
         """Return what the project's key agreement gives for the shared curve A."""
         data = self.curve.encode(A)
@@ -126,7 +130,7 @@ class CsidhEncoding(Encoding):
         derived = {name: self.shared_secret(outputs["A"]) for name in self.derived}
         return {"A": self.curve.encode(outputs["A"])} | derived
 
-    def byte_cases(self, scheme: Any) -> Iterator[tuple[str, str, Values, Sequence[str]]]:
+    def byte_cases(self, scheme: Any) -> OwnCases:
         start = scheme.parameters.start
         step = [1] + [0] * (len(self.secret.order) - 1)
         A, secret = scheme.action(start, step), self.secret.encode(step)

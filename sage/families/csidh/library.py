@@ -10,7 +10,6 @@ from isokat.kat.crosscheck.trials import Outcome, Trial
 from isokat.kat.encoding import encoding_for, encodings_of
 from isokat.kat.library.calling import Call, Convention, Function, Success
 from isokat.kat.library.interface import Bound, Interface, Role, Sample
-from isokat.kat.table import table_of
 from isokat.kat.wire import Json
 from isokat.parameters.key_spaces import read_key_space
 from isokat.protocols.csidh import CSIDH
@@ -85,16 +84,12 @@ class CsidhInterface(Interface):
     def is_usual(self, words: str, convention: Convention) -> bool:
         return convention.layout == ("highctidh" if "ctidh" in words else "reference")
 
-    def key_space(self, layout: str) -> str | None:
-        """Return the space of the program whose layout this is, if it takes only some keys."""
-        return table_of(self.scheme.parameters).key_space_of(layout)
-
     def samples(self, function: Function, bound: Bound) -> Sequence[Sample]:
         """One step from the start curve, and then another from there."""
         csidh, layout = self.scheme, cast(str, function.convention.layout)
         encoding = cast(CsidhEncoding, encoding_for(csidh.parameters, layout))
         write, primes = encoding.curve.encode, len(csidh.parameters.primes)
-        space = self.key_space(layout)
+        space = encoding.key_space
         least = read_key_space(space, primes).smallest() if space else [0] * primes
         invalid = [_call(write(A)) for A in range(3, 9) if not csidh.validate(A)][:2]
         samples, A = [], csidh.parameters.start
@@ -134,7 +129,8 @@ class CsidhBinding(Binding):
     def hello(self, declare: Mapping[str, Any]) -> Json:
         interface = cast(CsidhInterface, self.bound.interface)
         layout = interface.layout_of(self.bound) or "reference"
-        return {"encoding": layout, "key_space": interface.key_space(layout) or self._batches()}
+        space = encoding_for(self.scheme.parameters, layout).key_space
+        return {"encoding": layout, "key_space": space or self._batches()}
 
     def _batches(self) -> str | None:
         """CTIDH takes only keys within its batches. The set, or what is wrapped, says which."""

@@ -16,7 +16,9 @@ from isokat.kat.table import OperationTable
 from isokat.protocols.dctidh import DCTIDH
 
 FAMILY = Family(
-    table=OperationTable(DCTIDH, operations.OPERATIONS, cases.groups, flags.FLAGS),
+    table=OperationTable(
+        DCTIDH, operations.OPERATIONS, cases.groups, flags.FLAGS, sent_once=flags.SENT_ONCE
+    ),
     rules=crosscheck.DctidhRules,
     library=library.DctidhBinding,
     checks=Checks(checks.checks, checks.notes),

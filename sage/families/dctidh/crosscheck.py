@@ -48,7 +48,6 @@ class DctidhRules(Rules):
     protocol = ("validate", "public_key", "shared_secret")
     take_public_keys = ("shared_secret",)
     dishonest = ("OtherSeed",)
-    sent_once = ("WrongLength", "Unreduced", "Surface", "BadSeed", *SECRET_FAULTS)
     acceptances = MappingProxyType(
         {
             **ACCEPTANCES,

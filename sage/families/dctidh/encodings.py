@@ -1,13 +1,13 @@
 """The authors' reading of a secret key's bytes, which a port of their code may declare."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from dataclasses import dataclass
+from typing import ClassVar
 
 from isokat.base.errors import RefusedError
 from isokat.curves.dctidh_layout import Choice
 from isokat.kat.encoding import Encoding
-from isokat.kat.table import Operation, Scheme, Trace, Values
+from isokat.kat.table import Values
 from isokat.parameters.families.dctidh import DctidhParameters
 from isokat.protocols.dctidh.keys import decode_secret, encode_secret
 
@@ -34,13 +34,6 @@ class AuthorsSigns(Encoding):
         if "signs" in given:
             return given
         return self._converted(given, self.parameters.layout.as_authors_apply)
-
-    def operation(self, plain: Operation) -> Operation:
-        def trace(scheme: Scheme, **given: Any) -> Trace:
-            if plain.trace:
-                yield from plain.trace(scheme, **self.decode_input(given))
-
-        return replace(super().operation(plain), trace=plain.trace and trace)
 
     def _converted(
         self, given: Values, convert: Callable[[Sequence[Choice]], list[Choice]]

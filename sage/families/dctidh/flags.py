@@ -71,3 +71,6 @@ FLAGS = MappingProxyType(
         ),
     }
 )
+
+
+SENT_ONCE = ("WrongLength", "Unreduced", "Surface", "BadSeed", *SECRET_FAULTS)

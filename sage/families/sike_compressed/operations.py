@@ -30,6 +30,7 @@ def _require_valid_c0(sike: SIKE, c0: bytes) -> None:
 OPERATIONS = (
     Operation("compress_key", {"side": TEXT, "public": BYTES}, {"compressed": BYTES}, _compress),
     _KEYGEN,
-    _ENCAPSULATE,
+    # Nothing determines the sign of a ciphertext's coordinates, so either is right.
+    replace(_ENCAPSULATE, other_form=lambda sike, m, ct, **_: sike.other_sign(ct, m)._asdict()),
     replace(_DECAPSULATE, explain=partial(plain.why_rejected, _require_valid_c0)),
 )

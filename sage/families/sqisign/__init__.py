@@ -12,6 +12,7 @@ from isokat.families.sqisign import (
     operations,
     rsp,
 )
+from isokat.kat import forgeries
 from isokat.kat.table import OperationTable
 from isokat.protocols.signatures import Signer
 from isokat.protocols.sqisign import SQIsign
@@ -22,6 +23,7 @@ FAMILY = Family(
         operations.OPERATIONS,
         cases.groups,
         flags.FLAGS,
+        sent_once=forgeries.SENT_ONCE,
         needs_sage=True,
     ),
     rules=crosscheck.SqisignRules,

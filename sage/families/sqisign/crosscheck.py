@@ -11,9 +11,8 @@ from isokat.curves.xline import y_squared
 from isokat.fields.encoding import Pair, coordinates, encode
 from isokat.kat import forgeries
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
-from isokat.kat.crosscheck.forged import FORGED
 from isokat.kat.crosscheck.mistakes import Mistake, Truth, element_mistakes, fit
-from isokat.kat.crosscheck.rules import ACCEPTANCES, Rules
+from isokat.kat.crosscheck.rules import ACCEPTANCES, FORGED, Rules
 from isokat.kat.crosscheck.trials import Observation, Trial, rejects
 from isokat.kat.table import Values
 from isokat.parameters.families.sqisign import SqisignParameters
@@ -50,7 +49,6 @@ class SqisignRules(Rules):
 
     protocol = ("keygen", "sign", "verify")
     signs_in_its_own_way = True
-    sent_once = ("FlippedBit", *forgeries.SENT_ONCE)
     acceptances = {
         **ACCEPTANCES,
         "Message": FORGED["OtherMessage"],

@@ -13,12 +13,15 @@ from isokat.families.yoo import (
     library,
     operations,
 )
+from isokat.kat import forgeries
 from isokat.kat.table import OperationTable
 from isokat.protocols.signatures import Signer
 from isokat.protocols.yoo import Yoo
 
 FAMILY = Family(
-    table=OperationTable(Yoo, operations.OPERATIONS, cases.groups, flags.FLAGS),
+    table=OperationTable(
+        Yoo, operations.OPERATIONS, cases.groups, flags.FLAGS, sent_once=forgeries.SENT_ONCE
+    ),
     rules=crosscheck.YooRules,
     library=library.YooBinding,
     checks=Checks(checks.checks, notes),

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from isokat.kat import forgeries
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
-from isokat.kat.crosscheck.forged import FORGED
 from isokat.kat.crosscheck.mistakes import element_mistakes, fit
-from isokat.kat.crosscheck.rules import ACCEPTANCES, Rules
+from isokat.kat.crosscheck.rules import ACCEPTANCES, FORGED, Rules
 from isokat.kat.crosscheck.trials import Observation, Trial
 
 _ELEMENTS = ("elements", "inverses", "A", "x", "basis", "public", "A1", "j2", "psi_S")
@@ -18,7 +16,6 @@ class YooRules(Rules):
 
     protocol = ("keygen", "sign", "verify")
     take_public_keys = ("compress_key", "decompress_key")
-    sent_once = ("FlippedBit", *forgeries.SENT_ONCE)
     acceptances = {
         "WrongLength": ACCEPTANCES["WrongLength"],
         **FORGED,

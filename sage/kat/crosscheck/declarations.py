@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from isokat.base.errors import InputError, IsokatError, brief, unknown
-from isokat.kat.crosscheck.rules import Rules, rules_class, rules_for
+from isokat.base.plugins import family_part
+from isokat.kat.crosscheck.rules import Rules
 from isokat.kat.encoding import encoding_for, encodings_of
 from isokat.kat.table import Scheme, table_of
 from isokat.kat.wire import Json
@@ -48,12 +49,15 @@ def read_declarations(scheme: Scheme, hello: Json, overrides: Mapping[str, Any])
         ops, sets = _names(members, "ops"), _names(members, "sets")
         names = {canonical_name(name) for name in sets or ()}
         listed = [s for s in built_in_sets() if canonical_name(s.name) in names]
-        for member, has in ("encoding", encodings_of), ("key_space", _has_key_spaces):
+        for member, has in (
+            ("encoding", encodings_of),
+            ("key_space", lambda s: table_of(s).key_spaces),
+        ):
             if member not in overrides and not has(parameters) and any(map(has, listed)):
                 members.pop(member, None)
         name = members.get("encoding")
         encoding = None if name is None else encoding_for(parameters, name)
-        rules = rules_for(scheme, encoding, members.get("key_space"))
+        rules = family_part(parameters.family, "rules")(scheme, encoding, members.get("key_space"))
     except IsokatError as error:
         raise InputError(f"in the implementation's declarations: {error}") from None
     homes = [parameters, *(built_in_sets() if sets is None else listed)]
@@ -61,7 +65,3 @@ def read_declarations(scheme: Scheme, hello: Json, overrides: Mapping[str, Any])
     strays = [str(unknown("op", op, known)) for op in ops or () if op not in (*known, "hello")]
     validates = members.get("validates") is not False
     return Declarations(members.get("name"), ops, sets, validates, rules, strays)
-
-
-def _has_key_spaces(parameters: ParameterSet) -> bool:
-    return rules_class(parameters).read_key_space is not Rules.read_key_space

@@ -1,28 +1,22 @@
 """`isokat grade` as a function: `crosscheck`, with the replies taken from a file."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from isokat.base.files import PathLike
 from isokat.base.progress import Progress, silent
 from isokat.kat.crosscheck.declarations import Declarations, read_declarations
-from isokat.kat.crosscheck.in_process import InProcess
 from isokat.kat.crosscheck.options import read_plan, read_repeats
 from isokat.kat.crosscheck.plan import Plan
+from isokat.kat.crosscheck.questions import PROBE
 from isokat.kat.crosscheck.recognition import RequestedCases
 from isokat.kat.crosscheck.report import Report
 from isokat.kat.crosscheck.running import report_of
-from isokat.kat.crosscheck.saved import (
-    Replies,
-    Requests,
-    question,
-    read_replies,
-    read_requests,
-)
+from isokat.kat.crosscheck.saved import Replies, Requests, question, read_replies, read_requests
 from isokat.kat.crosscheck.sending import Run
-from isokat.kat.crosscheck.session import PROBE, Session
+from isokat.kat.crosscheck.session import Replay, Session
 from isokat.kat.crosscheck.trials import FAULTS, Observation, Outcome, Trial
 from isokat.kat.table import scheme_for
 from isokat.kat.wire import Json
@@ -84,14 +78,14 @@ def _ops_with_outputs(requests: Requests, replies: Replies) -> set[str]:
 
 
 class _Recorded(Session):
-    """Looks each request up, where a `Session` sends it."""
+    """Looks each request up, in place of sending it."""
 
-    can_shrink = False
+    name, can_shrink = "the replies", False
 
     def __init__(
         self, declared: Declarations, repeats: int, requests: Requests, replies: Replies
     ) -> None:
-        super().__init__(InProcess(None), declared, requests.set, repeats)
+        super().__init__(declared, requests.set, repeats)
         self._requests, self._replies = requests, replies
         self._hidden: Counter[str] = Counter()
         self._missing: dict[int, str] = {}
@@ -136,10 +130,10 @@ class _Recorded(Session):
             if observation.outcome in FAULTS:
                 yield observation
 
-    def replay(self, observation: Observation, rerun: Sequence[str]) -> str:
-        ids = self._answered(observation.trial)
-        first = next((n for n in ids if self._replies.by_id[n] == observation.reply), ids[0])
-        return f"the request with the id {first}"
+    def replay(self, failure: Observation, rerun: list[str], cases: list[str]) -> Replay:
+        ids = self._answered(failure.trial)
+        first = next((n for n in ids if self._replies.by_id[n] == failure.reply), ids[0])
+        return f"the request with the id {first}", None
 
     def notes(self) -> Iterator[str]:
         if not self._replies.by_id:

@@ -8,7 +8,6 @@ from typing import Any
 from isokat.base.errors import brief
 from isokat.kat.crosscheck.trials import Ending, Outcome
 from isokat.kat.table import Operation
-from isokat.kat.transcoding import read_input
 from isokat.kat.wire import BOOLEAN, Json
 
 
@@ -33,7 +32,7 @@ class InProcess:
     def ask(self, set_name: str, operation: Operation, given: Json, **members: Any) -> Json:
         """Return the object's answer as a program would write it."""
         method = getattr(self._implementation, operation.name, None)
-        options = dict(read_input(operation, given))
+        options = dict(operation.read_input(given))
         arguments = [options.pop(name) for name in operation.inputs]
         if not callable(method) or (options and not _takes(method, options)):
             return {"unsupported": True}
@@ -55,7 +54,7 @@ class InProcess:
         """Return what a method `trace(op, **inputs)` gives, if there is one that works."""
         with suppress(Exception):
             trace = getattr(self._implementation, "trace", None)
-            return trace and dict(trace(operation.name, **read_input(operation, given)))
+            return trace and dict(trace(operation.name, **operation.read_input(given)))
         return None
 
     def finish(self) -> Ending:

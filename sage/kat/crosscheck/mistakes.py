@@ -13,7 +13,6 @@ from isokat.kat.crosscheck.forms import Form, digests, hashed, other_forms
 from isokat.kat.crosscheck.rules import Rules
 from isokat.kat.crosscheck.trials import Observation, rejects
 from isokat.kat.table import Values
-from isokat.kat.wire import read_fields, write_fields
 
 Truth = Callable[[str, Values], Values]
 """Our outputs for an op and its inputs. It raises `RefusedError` as the operation does."""
@@ -40,8 +39,8 @@ def fit(
     def truth(op: str, given: Values) -> Values:
         if (key := repr((op, given))) not in known:
             operation = rules.table.operation(op)
-            written = write_fields(operation.function(rules.scheme, **given), operation.outputs)
-            known[key] = read_fields(written, "output", operation.outputs, {})
+            outputs = operation.function(rules.scheme, **given)
+            known[key] = operation.read_reply(operation.write_reply(outputs))
         return known[key]
 
     def agrees(mistake: Mistake, observation: Observation) -> bool | None:
@@ -50,8 +49,7 @@ def fit(
             outputs = mistake.outputs(truth, trial.op, trial.plain or {})
         except IsokatError:
             return True if rejects(observation.reply) else unexplained(observation)
-        predicted = {"output": write_fields(outputs, trial.operation.outputs)}
-        if not trial.differences(observation.reply, predicted):
+        if not trial.differences(observation.reply, trial.operation.write_reply(outputs)):
             return True
         return None if rejects(observation.reply) or not trial.valid else False
 

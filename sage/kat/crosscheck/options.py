@@ -10,7 +10,8 @@ from typing import Any
 from isokat.base.errors import InputError, brief, unknown
 from isokat.base.integers import as_integer
 from isokat.kat.crosscheck.plan import Plan
-from isokat.kat.generation import MAX_COUNT, typed_key_space
+from isokat.kat.generation import MAX_COUNT
+from isokat.kat.key_spaces import typed_key_space
 from isokat.kat.library.loading import Library
 from isokat.kat.table import table_of
 from isokat.kat.wire import Json

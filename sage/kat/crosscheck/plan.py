@@ -8,7 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from isokat.kat.building import build_vectors, unstored_vectors
-from isokat.kat.crosscheck.session import Session
+from isokat.kat.crosscheck.questions import Questions
 from isokat.kat.format import Vector, open_stored
 from isokat.kat.table import RandomGroup
 from isokat.kat.transcoding import byte_vectors, key_space_vectors
@@ -61,49 +61,50 @@ class Plan:
         return any(flag in self.waived for flag in flags)
 
     @contextmanager
-    def open(self, session: Session) -> Iterator[tuple[int, Iterator[Planned]]]:
+    def open(self, questions: Questions) -> Iterator[tuple[int, Iterator[Planned]]]:
         """Give the number of cases, and the cases. A user's set has its "stored" ones computed."""
-        parameters, own = session.scheme.parameters, [*_own(session), *self._unstored(session)]
-        own += [Planned(*named) for named in session.own_vectors(self.seed, self.count)]
+        parameters, own = (
+            questions.scheme.parameters,
+            [*_own(questions), *self._unstored(questions)],
+        )
+        own += [Planned(*named) for named in questions.own_vectors(self.seed, self.count)]
         with ExitStack() as stack:
             vectors: Iterable[Vector]
             if parameters in built_in_sets():
                 vectors = file = stack.enter_context(open_stored(parameters))
                 total = file.total
             else:
-                vectors = list(
-                    build_vectors(parameters, backend=self.backend, workers=self.workers)
-                )
+                vectors = [*build_vectors(parameters, backend=self.backend, workers=self.workers)]
                 total = len(vectors)
             stored = (Planned(str(vector.test["tcId"]), vector) for vector in vectors)
-            total += len(own) + self.fresh_total(session)
-            fresh = stack.enter_context(closing(self._fresh(session)))
+            total += len(own) + self.fresh_total(questions)
+            fresh = stack.enter_context(closing(self._fresh(questions)))
             yield total, chain(stored, own, fresh)
 
-    def _unstored(self, session: Session) -> Iterator[Planned]:
+    def _unstored(self, questions: Questions) -> Iterator[Planned]:
         def wanted(op: str) -> bool:
-            return session.offers(op) and (self.ops is None or op in self.ops)
+            return questions.offers(op) and (self.ops is None or op in self.ops)
 
         numbers: Counter[str] = Counter()
-        for vector in unstored_vectors(session.scheme.parameters, self.backend, wanted):
+        for vector in unstored_vectors(questions.scheme.parameters, self.backend, wanted):
             numbers[op := vector.group["op"]] += 1
             yield Planned(f"{op}-{numbers[op]}", vector)
 
-    def fresh_total(self, session: Session, ops: Collection[str] | None = None) -> int:
+    def fresh_total(self, questions: Questions, ops: Collection[str] | None = None) -> int:
         """Return the number of fresh cases, or of those of some operations."""
-        groups = () if self.seed is None else session.rules.table.groups(session.scheme)
+        groups = () if self.seed is None else questions.rules.table.groups(questions.scheme)
         chosen = (group for group in groups if ops is None or group.op in ops)
         sizes = (group.count for group in chosen if isinstance(group, RandomGroup))
         return sum(size if self.count is None else self.count for size in sizes)
 
-    def _fresh(self, session: Session) -> Generator[Planned]:
+    def _fresh(self, questions: Questions) -> Generator[Planned]:
         if self.seed is None:
             return
-        key_space = session.rules.key_space
-        if key_space is None and session.encoding:
-            key_space = session.rules.table.key_space_of(session.encoding.name)
+        key_space = questions.rules.key_space
+        if key_space is None and questions.encoding:
+            key_space = questions.encoding.key_space
         for group, test in build_vectors(
-            session.scheme.parameters,
+            questions.scheme.parameters,
             seed=self.seed,
             count=self.count,
             random_only=True,
@@ -115,11 +116,13 @@ class Plan:
             yield Planned(f"{FRESH}{test['tcId']}", Vector(heading, test))
 
 
-def _own(session: Session) -> Iterator[Planned]:
+def _own(questions: Questions) -> Iterator[Planned]:
     """Yield the cases that follow from the program's encoding and key space."""
-    vectors = byte_vectors(session.encoding, session.scheme) if session.encoding else ()
+    vectors = byte_vectors(questions.encoding, questions.scheme) if questions.encoding else ()
     for number, vector in enumerate(vectors, start=1):
         yield Planned(f"bytes-{number}", vector, is_encoded=True)
-    vectors = key_space_vectors(session.scheme, session.rules.key_space_cases())
+    vectors = (
+        key_space_vectors(questions.rules.keys, questions.scheme) if questions.rules.keys else ()
+    )
     for number, vector in enumerate(vectors, start=1):
         yield Planned(f"keys-{number}", vector)

@@ -10,13 +10,11 @@ from isokat.base.errors import InputError, LimitError
 from isokat.base.files import MAX_FILE_BYTES, PathLike, require_own_paths, write_atomically
 from isokat.base.progress import Progress, silent
 from isokat.kat.crosscheck.declarations import read_declarations
-from isokat.kat.crosscheck.in_process import InProcess
 from isokat.kat.crosscheck.options import name_in_requests, read_plan, read_repeats
 from isokat.kat.crosscheck.plan import Plan
-from isokat.kat.crosscheck.session import DEFAULT_REPEATS, Session
+from isokat.kat.crosscheck.questions import Questions
 from isokat.kat.crosscheck.trials import Trial, add_new
-from isokat.kat.table import scheme_for
-from isokat.kat.wire import Json
+from isokat.kat.table import DEFAULT_REPEATS, scheme_for
 from isokat.kat.workers import Workers
 from isokat.parameters import lookup
 from isokat.parameters.registry import SetLike
@@ -62,8 +60,8 @@ def write_requests(
     )
     repeats = read_repeats(repeats)
     declared = read_declarations(scheme_for(found, plan.backend), {}, declare)
-    session = Session(InProcess(None), declared, name_in_requests(parameters), repeats)
-    if plan.cases is None and (fresh := plan.fresh_total(session, plan.ops)) > MAX_REQUESTS:
+    questions = Questions(declared, name_in_requests(parameters), repeats)
+    if plan.cases is None and (fresh := plan.fresh_total(questions, plan.ops)) > MAX_REQUESTS:
         raise LimitError(f"{fresh} fresh cases, but a file holds at most {MAX_REQUESTS} requests")
     run = {
         "format": FORMAT,
@@ -77,10 +75,11 @@ def write_requests(
         "repeats": repeats,
         "declare": declare,
     }
-    number = size = 0
+    number, size, encoding = 0, 0, questions.encoding
     with TemporaryFile("w+") as later_lines:
-        for number, trial in enumerate(_trials(session, plan, progress), start=1):
-            request = _request(session, number, trial)
+        for number, trial in enumerate(_trials(questions, plan, progress), start=1):
+            named = {"encoding": encoding.name} if encoding and trial.op in encoding.ops else {}
+            request = questions.request(trial, number, **named) | {"case": trial.name}
             if number == 1:
                 first = request
             else:
@@ -99,25 +98,18 @@ def write_requests(
     return number
 
 
-def _request(session: Session, number: int, trial: Trial) -> Json:
-    request = {"id": number, "set": session.set_name, "op": trial.op, "input": trial.input}
-    if session.encoding and trial.op in session.encoding.ops:
-        request["encoding"] = session.encoding.name
-    return request | session.rules.request_members(trial) | {"case": trial.name}
-
-
-def _trials(session: Session, plan: Plan, progress: Progress) -> Iterator[Trial]:
+def _trials(questions: Questions, plan: Plan, progress: Progress) -> Iterator[Trial]:
     """Yield each case as often as it is sent, in every form that a policy may call for."""
     ops = set()
-    with plan.open(session) as (total, cases):
+    with plan.open(questions) as (total, cases):
         for done, planned in enumerate(cases, start=1):
             is_wanted = plan.wants(planned) and not plan.waives(planned.vector.test["flags"])
-            forms = [first] if is_wanted and (first := session.trial(*planned)) else []
-            for trial in filter(session.admits, forms):
+            forms = [first] if is_wanted and (first := questions.trial(*planned)) else []
+            for trial in filter(questions.admits, forms):
                 ops.add(trial.op)
-                yield from [trial] * session.attempts(trial)
-                add_new(forms, session.restatements(trial))
+                yield from [trial] * questions.attempts(trial)
+                add_new(forms, questions.restatements(trial))
             progress(done, total)
-    for op, given in session.rules.probes():
-        if op in ops and (probe := session.probe_trial(op, given)):
+    for op, given in questions.rules.probes():
+        if op in ops and (probe := questions.probe_trial(op, given)):
             yield probe

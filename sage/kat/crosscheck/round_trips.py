@@ -11,7 +11,7 @@ from isokat.kat.crosscheck.session import Session
 from isokat.kat.crosscheck.trials import Observation, Outcome, Trial, incident_of
 from isokat.kat.messages import LONGEST, long_message
 from isokat.kat.table import Values
-from isokat.kat.wire import BYTES, read_fields, write_fields
+from isokat.kat.wire import BYTES, read_fields
 from isokat.protocols.drbg import SEED_BYTES
 
 OPS = ("keygen", "sign")
@@ -67,7 +67,7 @@ def round_trips(session: Session, plan: Plan) -> Iterator[Observation]:
 
 def _trial(session: Session, op: str, number: int, given: Values, comment: str) -> Trial:
     operation = session.rules.table.operation(op)
-    written = write_fields(given, operation.inputs)
+    written = operation.write_input(given)
     return Trial(f"{op}-{number}", GROUP, comment, (), operation, written, {"output": {}}, None)
 
 

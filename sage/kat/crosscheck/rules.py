@@ -4,15 +4,14 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, ClassVar
 
-from isokat.base.errors import InputError
-from isokat.base.plugins import family_part
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
 from isokat.kat.crosscheck.trials import Observation, Trial
 from isokat.kat.encoding import Encoding
 from isokat.kat.flags import Flag
+from isokat.kat.forgeries import LONG_MESSAGE, NEAR_MISS
+from isokat.kat.key_spaces import keys_of
 from isokat.kat.table import Scheme, Values, table_of
 from isokat.kat.wire import Json
-from isokat.parameters import ParameterSet
 
 Probe = Callable[[str, Values], bool]
 """Sends an op and its inputs to the program, and tells whether it gave an output."""
@@ -28,23 +27,32 @@ ACCEPTANCES = MappingProxyType(
 )
 
 
+# What a verifier of signatures may let through.
+FORGED = MappingProxyType(
+    {
+        "FlippedBit": Cause("accepts-flipped-bit", "Signatures with a flipped bit are accepted."),
+        "OtherMessage": Cause("accepts-other-message", "Another message's signature is accepted."),
+        "OtherKey": Cause("accepts-other-key", "Another key's signature is accepted."),
+        "WrongRound": Cause("accepts-wrong-round", "A round that fails its test is accepted."),
+        NEAR_MISS: Cause("partial-comparison", "A comparison takes nearly equal values for equal."),
+        LONG_MESSAGE: Cause(
+            "ignores-message-end", "A long message is accepted whose end is not the signed one."
+        ),
+    }
+)
+
+
 class Rules:
-    """A family's key spaces, policies, diagnoses and shrinking, for one run."""
+    """A family's policies, diagnoses and shrinking, for one run."""
 
     protocol: ClassVar[Collection[str] | None] = None
     """The operations that every program knows by name, unlike our lower layers. None is all."""
-
-    repeated: ClassVar[Collection[str]] = ()
-    """The flags of cases that a faulty program gets right by chance."""
 
     dishonest: ClassVar[Collection[str]] = ()
     """The flags of valid cases whose key no honest party sends."""
 
     take_public_keys: ClassVar[Collection[str]] = ()
     """The operations, other than tests of validity, that must refuse an invalid public key."""
-
-    sent_once: ClassVar[Collection[str]] = ()
-    """The flags of invalid cases that no program gets right by chance."""
 
     signs_in_its_own_way: ClassVar[bool] = False
     """Whether the bytes of `keygen` and `sign` are each program's own, and can only be verified."""
@@ -54,27 +62,11 @@ class Rules:
     sweeping: ClassVar[Collection[str]] = ()
     """The policies that take so many cases that a run is incomplete without `restatements`."""
 
-    two_forms: ClassVar[Collection[str]] = ()
-    """The operations for which each valid case has one of `alternatives`."""
-
     def __init__(self, scheme: Scheme, encoding: Encoding | None, key_space: Any) -> None:
         self.scheme, self.encoding, self.key_space = scheme, encoding, key_space
         self.parameters = scheme.parameters
         self.table = table_of(self.parameters)
-        if key_space is not None:
-            self.read_key_space(key_space)
-
-    def read_key_space(self, declared: Any) -> None:
-        """Take in the `key_space` of `hello`, or raise `InputError`. Most families have none."""
-        raise InputError(f"{self.parameters.name} has no key spaces")
-
-    def in_key_space(self, trial: Trial) -> bool:
-        """Tell whether the implementation claims to handle a case's secret."""
-        return True
-
-    def key_space_cases(self) -> Iterator[tuple[str, str, Values, Sequence[str]]]:
-        """Yield op, comment, inputs and flags of cases in a space that may hold few stored ones."""
-        return iter(())
+        self.keys = None if key_space is None else keys_of(scheme, key_space)
 
     def has_invalid_public_key(self, trial: Trial) -> bool:
         """Tell whether that is why a case is invalid."""
@@ -129,17 +121,6 @@ class Rules:
     def describe(self, op: str, given: Values) -> str:
         """Return a few words for a shrunk input."""
         return "shrunk"
-
-
-def rules_class(parameters: ParameterSet) -> type[Rules]:
-    """Return the rules of a set's family."""
-    kind: type[Rules] = family_part(parameters.family, "rules")
-    return kind
-
-
-def rules_for(scheme: Scheme, encoding: Encoding | None, key_space: Any) -> Rules:
-    """Return them for one run."""
-    return rules_class(scheme.parameters)(scheme, encoding, key_space)
 
 
 def smaller_integers(n: int) -> Iterator[int]:

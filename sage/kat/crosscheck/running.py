@@ -1,6 +1,5 @@
 """`isokat crosscheck` as a function."""
 
-import json
 import os
 import shlex
 from collections import Counter
@@ -23,23 +22,22 @@ from isokat.kat.crosscheck.options import (
     read_plan,
     read_repeats,
 )
+from isokat.kat.crosscheck.peers import Peer, PeerSession
 from isokat.kat.crosscheck.program import Program
 from isokat.kat.crosscheck.report import Report, Smallest
 from isokat.kat.crosscheck.sending import Run
-from isokat.kat.crosscheck.session import DEFAULT_REPEATS, Peer, Session
+from isokat.kat.crosscheck.session import Session
 from isokat.kat.crosscheck.shrinking import shrink
 from isokat.kat.crosscheck.traces import trace_of_failure
-from isokat.kat.crosscheck.trials import FAULTS, Observation, incident_of
+from isokat.kat.crosscheck.trials import FAULTS, incident_of
 from isokat.kat.encoding import encoding_for
 from isokat.kat.library.loading import Library, load
-from isokat.kat.table import scheme_for
+from isokat.kat.table import DEFAULT_REPEATS, scheme_for
 from isokat.kat.workers import Workers
 from isokat.parameters import ParameterSet, lookup
 from isokat.parameters.registry import SetLike
 
 __all__ = ["Library", "Report", "crosscheck"]
-
-_MAX_REPLAY_LENGTH = 4000
 
 
 def crosscheck(
@@ -100,7 +98,7 @@ def crosscheck(
             peer = stack.enter_context(closing(_peer(implementation, float(timeout))))
             greeting = peer.hello()
             declared = read_declarations(scheme, greeting.get("output", {}), declare)
-            session = Session(peer, declared, set_name, repeats)
+            session = PeerSession(peer, declared, set_name, repeats)
         run = Run(session, plan)
         run.send_all(greeting, progress)
         if isinstance(session, Binding) and plan.cases is None:
@@ -153,12 +151,13 @@ def report_of(run: Run, rerun: list[str]) -> Report:
         )
         shrunk = shrink(session, first) if first.failed and session.can_shrink else first
         cases = [first.trial.name, *tally.control(first.trial)]
-        smallest = _replays(session, shrunk, rerun, cases)
-        smallest = smallest._replace(trace=trace_of_failure(session, shrunk))
-    ending = session.peer.finish()
+        replay = session.replay(shrunk, [*rerun, *(f"--case={case}" for case in cases)], cases)
+        request = session.request(shrunk.trial, 1)
+        smallest = Smallest(shrunk, request, *replay, trace_of_failure(session, shrunk))
+    ending = session.finish()
     return Report(
         set=session.scheme.parameters.name,
-        implementation=str(session.declared.name or session.peer.name),
+        implementation=str(session.declared.name or session.name),
         encoding=session.encoding.name if session.encoding else None,
         seed=run.plan.seed,
         layers=layers,
@@ -172,26 +171,3 @@ def report_of(run: Run, rerun: list[str]) -> Report:
         unshown=[*session.unshown(), *unshown(session, run.plan, tally, run.sent)],
         exit_incident=ending.incident,
     )
-
-
-def _replays(
-    session: Session, observation: Observation, rerun: list[str], cases: list[str]
-) -> Smallest:
-    trial, command = observation.trial, session.peer.command
-    rerun = [*rerun, *(f"--case={case}" for case in cases)]
-    request = {"id": 1, "set": session.set_name, "op": trial.op, "input": trial.input}
-    request |= session.rules.request_members(trial)
-    if own := session.replay(observation, rerun):
-        return Smallest(observation, request, own, None)
-    if command is None:
-        arguments = trial.operation.inputs.items()
-        listed = ", ".join(repr(codec.read(trial.input[name], name)) for name, codec in arguments)
-        options = "".join(f", {name}={trial.input[name]!r}" for name in trial.options)
-        call = f"implementation.{trial.op}({listed}{options})"
-        again = f"crosscheck({session.set_name!r}, implementation, cases={cases}, ...)"
-        return Smallest(
-            observation, request, call if len(call) < _MAX_REPLAY_LENGTH else again, again
-        )
-    again = shlex.join([*rerun, "--", *command])
-    line = f"printf '%s\\n' {shlex.quote(json.dumps(request))} | {shlex.join(command)}"
-    return Smallest(observation, request, line if len(line) < _MAX_REPLAY_LENGTH else again, again)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from isokat.base.errors import InputError, LimitError, brief
 from isokat.base.files import PathLike, open_text, read_lines
+from isokat.base.versions import require_version
 from isokat.kat.crosscheck.program import REPLY_KINDS, parse_reply
 from isokat.kat.crosscheck.requests import FORMAT, MAX_REQUESTS, VERSION
 from isokat.kat.wire import Json
@@ -99,11 +100,7 @@ def _parse_request(line: str, where: str) -> Json:
 def _options(run: Any, where: str) -> Json:
     if not isinstance(run, dict) or run.get("format") != FORMAT:
         raise InputError(f'{where}: the member run lacks "format": "{FORMAT}"')
-    if run.get("version") != VERSION:
-        raise InputError(
-            f"{where}: requests format version {brief(run.get('version'))} is not known to this "
-            f"release, which reads version {VERSION}"
-        )
+    require_version(f"{where}: requests", run.get("version"), VERSION)
     for name, kind in _OPTIONS.items():
         if not isinstance(run.get(name), kind):
             raise InputError(f"{where}: the run's {name} cannot be {brief(run.get(name))}")

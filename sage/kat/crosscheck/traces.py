@@ -73,9 +73,9 @@ def trace_of_failure(session: Session, failure: Observation) -> Trace | None:
             values[name] = value
     if not values:
         return None
-    theirs, ask = failure.reply.get("trace"), getattr(session.peer, "ask_for_trace", None)
-    if theirs is None and ask and not incident_of(failure.reply):
-        theirs = ask(session.set_name, trial.operation, trial.input)
+    theirs = failure.reply.get("trace")
+    if theirs is None and not incident_of(failure.reply):
+        theirs = session.ask_for_trace(trial)
     shared = [Divergence(k, x, theirs[k]) for k, x in values.items() if k in (theirs or {})]  # type: ignore[index]
     first = next((each for each in shared if not _agree(each.expected, each.found)), None)
     return Trace(values, len(shared), first)

@@ -87,6 +87,11 @@ class Trial:
         return result_of(self.expected) == "valid"
 
     @property
+    def tests_validity(self) -> bool:
+        """Whether the operation gives a verdict on its input."""
+        return "valid" in self.operation.outputs
+
+    @property
     def options(self) -> list[str]:
         """The optional inputs that the case uses."""
         return [name for name in self.input if name in self.operation.optional]

@@ -1,21 +1,22 @@
 """Verify a file in our own format."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import groupby
-from typing import IO, Any
+from typing import IO
 
 from isokat.base.errors import InputError
 from isokat.kat.answers import answer, answer_all, result_of
 from isokat.kat.census import Identity
 from isokat.kat.compare import Difference, differences
+from isokat.kat.encoding import Encoding, operation_in
 from isokat.kat.format import FORMAT, Vector, VectorFile, stored_total
 from isokat.kat.readers import Finding, Reading
 from isokat.kat.reasons import misstated_reasons
-from isokat.kat.table import Operation, Scheme, table_of
-from isokat.kat.wire import Json, read_fields, write_fields
+from isokat.kat.table import Operation, Scheme
+from isokat.kat.wire import Json
 from isokat.parameters import ParameterSet
 
 DESCRIPTION = "isokat vectors"
@@ -30,9 +31,19 @@ def read(text: IO[str], parameters: ParameterSet | None) -> Reading:
     """Take the set from the file itself."""
     file = VectorFile(text)
     require_same_set(file.parameters, parameters)
-    usual = stored_total(file.parameters)
-    identify = partial(identity, table_of(file.parameters).operation)
-    return Reading(file.parameters, file.total, file, _judge_in_family, identify, "tcId", 1, usual)
+    return reading(file.parameters, None, file.total, file, stored_total(file.parameters))
+
+
+def reading(
+    parameters: ParameterSet,
+    encoding: Encoding | None,
+    total: int,
+    vectors: Iterable[Vector],
+    usual_total: int | None = None,
+) -> Reading:
+    """Return how to judge vectors, whose keys are in any encoding."""
+    judge, identity = partial(_judge, encoding), partial(_identity, parameters, encoding)
+    return Reading(parameters, total, vectors, judge, identity, "tcId", 1, usual_total)
 
 
 def require_same_set(found: ParameterSet, named: ParameterSet | None) -> None:
@@ -42,28 +53,20 @@ def require_same_set(found: ParameterSet, named: ParameterSet | None) -> None:
         raise InputError(f"the file is for the set {found.name}, not {other}")
 
 
-def identity(operation_named: Callable[[Any], Operation], vector: Vector) -> Identity:
+def _identity(parameters: ParameterSet, encoding: Encoding | None, vector: Vector) -> Identity:
     """A case has its own number. Its input may recur, as that of a control does."""
     op, given = vector.group["op"], vector.test["input"]
-    with suppress(ValueError):  # `judge` says what is wrong with it
-        operation = operation_named(op)
-        values = read_fields(given, "input", operation.inputs, operation.optional)
-        codecs = {**operation.inputs, **operation.optional}
-        given = json.dumps(write_fields(values, codecs), sort_keys=True)
+    with suppress(ValueError):  # `_judge` says what is wrong with it
+        operation = operation_in(parameters, encoding, op)
+        given = json.dumps(operation.write_input(operation.read_input(given)), sort_keys=True)
     return Identity(vector.test["tcId"], content=[op, given])
 
 
-def _judge_in_family(scheme: Scheme, vectors: Sequence[Vector]) -> list[Finding]:
-    return judge(table_of(scheme.parameters).operation, scheme, vectors)
-
-
-def judge(
-    operation_named: Callable[[Any], Operation], scheme: Scheme, vectors: Sequence[Vector]
-) -> list[Finding]:
+def _judge(encoding: Encoding | None, scheme: Scheme, vectors: Sequence[Vector]) -> list[Finding]:
     """Recompute each vector with the operation that its group names."""
     findings: list[Finding] = []
     for op, members in groupby(vectors, key=lambda vector: vector.group["op"]):
-        operation = operation_named(op)
+        operation = operation_in(scheme.parameters, encoding, op)
         tests = [vector.test for vector in members]
         replies = _recompute(scheme, operation, tests)
         findings += map(partial(_finding, scheme, operation), tests, replies)

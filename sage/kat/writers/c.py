@@ -3,19 +3,18 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
+from functools import partial
 from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import IO, Any
 
 from isokat.fields.encoding import byte_length
-from isokat.kat.crosscheck.session import Session
-from isokat.kat.encoding import encoding_for
-from isokat.kat.format import Vector
-from isokat.kat.selection import selected_vectors, session_for, trial_of
-from isokat.kat.table import Operation, table_of
-from isokat.kat.transcoding import seed_of
-from isokat.kat.wire import Codec, Json, write_fields
-from isokat.kat.writers import Order, stem
+from isokat.kat.answers import other_answer
+from isokat.kat.encoding import operation_in
+from isokat.kat.selection import Order, selected_vectors
+from isokat.kat.table import Operation, Scheme, table_of
+from isokat.kat.wire import Codec, Json
+from isokat.kat.writers import stem
 from isokat.parameters import ParameterSet
 
 _TERMS = """Copy them freely.
@@ -68,29 +67,21 @@ def file_name(parameters: ParameterSet, encoding: str | None) -> str:
 
 def write(order: Order) -> None:
     """Write the arrays of all the values, and then a table for each operation."""
-    parameters = order.parameters
-    encoding = None if order.encoding is None else encoding_for(parameters, order.encoding)
-    session = session_for(order)
-    name = order.path.stem
+    parameters, name = order.parameters, order.path.stem
     prefix = "isokat_" + re.sub(r"\W", "_", name).lower()
-    operations = {
-        plain.name: plain if encoding is None else encoding.operation(plain)
-        for plain in table_of(parameters).operations
-    }
+    operation = partial(operation_in, parameters, order.key_format)
     with order.open() as file, ExitStack() as stack:
         file.write(f"/* Known answers for {name}, written by isokat. {_TERMS}")
         file.write(f"#ifndef {prefix.upper()}_H\n#define {prefix.upper()}_H\n\n{_TYPES}\n")
-        file.write(f"#define {prefix.upper()}_SEED {_literal(seed_of(order))}\n\n")
+        file.write(f"#define {prefix.upper()}_SEED {_literal(order.case_seed)}\n\n")
         arrays = _Arrays(file, prefix, byte_length(parameters.p))
         rows: dict[str, IO[str]] = {}  # the tables follow all the arrays that they point to
-        for vector in selected_vectors(order):
-            if (op := vector.group["op"]) not in rows:
+        for group, test in selected_vectors(order):
+            if (op := group["op"]) not in rows:
                 rows[op] = stack.enter_context(TemporaryFile("w+"))  # noqa: SIM115
-            rows[op].write(_row(arrays, session, vector))
+            rows[op].write(_row(arrays, order.scheme, operation(op), test))
         for op, table in rows.items():
-            _write_table(
-                file, f"{prefix}_{op}", operations[op], table, op in session.rules.two_forms
-            )
+            _write_table(file, f"{prefix}_{op}", operation(op), table)
         file.write("\n#endif\n")
 
 
@@ -149,9 +140,8 @@ class _Arrays:
         return name
 
 
-def _row(arrays: _Arrays, session: Session, vector: Vector) -> str:
-    test, trial = vector.test, trial_of(session, vector)
-    operation = trial.operation
+def _row(arrays: _Arrays, scheme: Scheme, operation: Operation, test: Json) -> str:
+    is_valid = test["result"] == "valid"
     members = [
         str(test["tcId"]),
         _literal(test["comment"]),
@@ -159,22 +149,20 @@ def _row(arrays: _Arrays, session: Session, vector: Vector) -> str:
         str(int("refused" in test)),
         *arrays.fields({**operation.inputs, **operation.optional}, test["input"]),
         *arrays.fields(operation.outputs, test.get("output", {})),
-        str(session.attempts(trial)),
+        str(table_of(scheme.parameters).attempts(test["flags"], is_valid)),
         str(int(test.get("mayRefuse", False) or test.get("mayAccept", False))),
     ]
-    if trial.op in session.rules.two_forms:
-        other = next(session.rules.alternatives(trial), {}) if trial.valid else {}
-        members += arrays.fields(operation.outputs, write_fields(other, operation.outputs))
+    if operation.other_form:
+        other = other_answer(scheme, operation, test["input"], test)
+        members += arrays.fields(operation.outputs, other["output"] if other else {})
     return f"    {{{', '.join(members)}}},\n"
 
 
-def _write_table(
-    file: IO[str], name: str, operation: Operation, rows: IO[str], has_two_forms: bool
-) -> None:
+def _write_table(file: IO[str], name: str, operation: Operation, rows: IO[str]) -> None:
     fields = [f"in_{field}" for field in (*operation.inputs, *operation.optional)]
     fields += [f"out_{field}" for field in operation.outputs]
     others = ", ".join(f"alt_{field}" for field in operation.outputs)
-    last = f"    isokat_value {others};\n" if has_two_forms else ""
+    last = f"    isokat_value {others};\n" if operation.other_form else ""
     file.write(
         "\ntypedef struct {\n    long id;\n    const char *comment, *flags;\n    int refused;\n"
         f"    isokat_value {', '.join(fields)};\n    int repeats, policy;\n"

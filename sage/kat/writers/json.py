@@ -3,14 +3,13 @@
 import json
 from collections.abc import Iterable
 from contextlib import closing
+from itertools import groupby
 from typing import IO
 
-from isokat.kat import transcoding
-from isokat.kat.encoding import Encoding, encoding_for
-from isokat.kat.format import Vector, write_head, write_vectors
-from isokat.kat.selection import selected_vectors
+from isokat.kat.format import ENCODED_FORMAT, FORMAT, VERSION, Vector
+from isokat.kat.selection import Order, selected_vectors
 from isokat.kat.table import table_of
-from isokat.kat.writers import Order, stem
+from isokat.kat.writers import stem
 from isokat.parameters import ParameterSet
 
 
@@ -25,29 +24,50 @@ def file_name(parameters: ParameterSet, encoding: str | None) -> str:
 
 
 def write(order: Order) -> None:
-    """Write the vectors as they are computed."""
-    parameters, vectors = order.parameters, selected_vectors(order)
-    with order.open() as file, closing(vectors):
-        if order.encoding is None:
-            write_vectors(file, parameters, transcoding.seed_of(order), vectors)
-        else:
-            _write_encoded(file, order, encoding_for(parameters, order.encoding), vectors)
+    """Write the vectors, a case on each line, as they are computed."""
+    with order.open() as file, closing(selected_vectors(order)) as vectors:
+        _write_head(file, order)
+        total = (_write_groups if order.encoding is None else _write_list)(file, vectors)
+        file.write(f'\n ],\n "numberOfTests": {total}\n}}\n')
 
 
-def _write_encoded(
-    file: IO[str], order: Order, encoding: Encoding, vectors: Iterable[Vector]
-) -> None:
-    head = {
-        "format": transcoding.FORMAT,
-        "version": transcoding.VERSION,
-        "set": order.parameters.name,
-        "encoding": encoding.name,
-        "seed": transcoding.seed_of(order),
-    }
-    plain = (op for op in table_of(order.parameters).operations if op.name in encoding.ops)
-    write_head(file, head, order.parameters, map(encoding.operation, plain))
+def _write_head(file: IO[str], order: Order) -> None:
+    parameters, table = order.parameters, table_of(order.parameters)
+    head, operations = (
+        {"format": FORMAT, "version": VERSION, "set": parameters.name},
+        table.operations,
+    )
+    if encoding := order.key_format:
+        head |= {"format": ENCODED_FORMAT, "encoding": encoding.name}
+        operations = [encoding.operation(op) for op in operations if op.name in encoding.ops]
+    head |= {"seed": order.case_seed, "parameters": parameters.definition()}
+    file.write("{\n")
+    for key, value in head.items():
+        file.write(f' "{key}": {json.dumps(value)},\n')
+    for key, entries in (
+        ("notes", {name: flag.meaning for name, flag in table.flags.items()}),
+        ("flags", {name: flag.to_json() for name, flag in table.flags.items()}),
+        ("schemas", {operation.name: operation.schemas() for operation in operations}),
+    ):
+        lines = ",\n".join(f'  "{name}": {json.dumps(entry)}' for name, entry in entries.items())
+        file.write(f' "{key}": {{\n{lines}\n }},\n')
+
+
+def _write_groups(file: IO[str], vectors: Iterable[Vector]) -> int:
+    file.write(' "testGroups": [')
+    total = 0
+    for group, members in groupby(vectors, key=lambda vector: vector.group):
+        file.write(f'{"," if total else ""}\n  {json.dumps(group)[:-1]}, "tests": [')
+        for index, vector in enumerate(members):
+            file.write(f"{',' if index else ''}\n   {json.dumps(vector.test)}")
+            total += 1
+        file.write("\n  ]}")
+    return total
+
+
+def _write_list(file: IO[str], vectors: Iterable[Vector]) -> int:
     file.write(' "tests": [')
     total = 0
     for total, (group, test) in enumerate(vectors, start=1):
         file.write(f"{',' if total > 1 else ''}\n  {json.dumps({'op': group['op']} | test)}")
-    file.write(f'\n ],\n "numberOfTests": {total}\n}}\n')
+    return total

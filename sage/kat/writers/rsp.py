@@ -9,9 +9,9 @@ from typing import cast
 from isokat.base.errors import InputError
 from isokat.base.randomness import Stream
 from isokat.kat.nist import NIST_COUNT, Fields, RspFormat, RspWriter, rsp_format_of
+from isokat.kat.selection import Order
 from isokat.kat.table import scheme_for
 from isokat.kat.workers import chunks
-from isokat.kat.writers import Order
 from isokat.parameters import ParameterSet
 from isokat.protocols.drbg import NIST_SEED, SEED_BYTES, NistGenerator
 

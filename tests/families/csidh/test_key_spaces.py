@@ -8,7 +8,8 @@ import pytest
 from isokat.base.errors import InputError
 from isokat.base.randomness import Stream
 from isokat.families.csidh import FAMILY
-from isokat.families.csidh.cases import groups_in, key_space_of
+from isokat.families.csidh.cases.key_spaces import CsidhKeys
+from isokat.kat import encoding_for
 from isokat.kat.answers import trace_of
 from isokat.kat.crosscheck import crosscheck
 from isokat.kat.table import RandomGroup
@@ -54,7 +55,7 @@ def test_keys_are_counted_and_drawn_uniformly(declared):
 
 
 def random_keys(csidh, declared):
-    groups = groups_in(csidh, declared)
+    groups = CsidhKeys(csidh, declared).groups()
     assert [g.comment for g in groups] == [g.comment for g in FAMILY.table.groups(csidh)]
     random = [g for g in groups if isinstance(g, RandomGroup) and g.op == "action"]
     return [case.inputs["exponents"] for g in random for case in g.cases([Stream(1), Stream(2)])]
@@ -62,10 +63,10 @@ def random_keys(csidh, declared):
 
 @pytest.mark.parametrize("name", ["mcr", "onuki", "dummy-free"])
 def test_random_groups_draw_from_an_encodings_space(name):
-    keys = random_keys(CSIDH("csidh-512"), key_space_of(name))
+    keys = random_keys(CSIDH("csidh-512"), encoding_for("csidh-512", name).key_space)
     assert len(keys) == 4
     assert all(key in read_key_space(name, 74) and max(map(abs, key)) > 5 for key in keys)
-    assert key_space_of("circl") is None
+    assert encoding_for("csidh-512", "circl").key_space is None
 
 
 @pytest.mark.parametrize(

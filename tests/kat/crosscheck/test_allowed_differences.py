@@ -10,7 +10,6 @@ from isokat.kat.crosscheck.in_process import InProcess
 from isokat.kat.crosscheck.tally import Tally
 from isokat.kat.encoding import encoding_for
 from isokat.kat.table import table_of
-from isokat.kat.transcoding import read_input
 from isokat.parameters import built_in_sets, lookup
 from isokat.protocols import CSIDH
 from support.faulty import Ours, program
@@ -79,7 +78,7 @@ def check(monkeypatch):
     def run(name, implementation, differences, encoding=None, **options):
         class Peer(InProcess):
             def ask(self, set_name, operation, written, **members):
-                given = read_input(operation, written)
+                given = operation.read_input(written)
                 if encoding and operation.name in encoding.ops:
                     try:
                         given = encoding.decode_input(given)

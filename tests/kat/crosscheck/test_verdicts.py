@@ -1,6 +1,7 @@
 """PASS needs every claim shown."""
 
 import json
+from dataclasses import replace
 from functools import cache
 from unittest.mock import patch
 
@@ -9,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from isokat.base.errors import InputError
-from isokat.families.csidh.crosscheck import CsidhRules
+from isokat.families import csidh
 from isokat.kat import stored_vectors
 from isokat.kat.answers import answer
 from isokat.kat.crosscheck import crosscheck, running
@@ -166,7 +167,8 @@ def test_an_allowed_difference_on_a_repeat_stays_allowed_and_hides_no_later_faul
             return image
 
         case = [t["tcId"] for _, t in stored_vectors("csidh-toy") if t["comment"] == "+127 at 7"]
-        with patch.object(CsidhRules, "repeated", ["LargeExponent"]):
+        table = replace(csidh.FAMILY.table, repeated=["LargeExponent"])
+        with patch.object(csidh, "FAMILY", replace(csidh.FAMILY, table=table)):
             return crosscheck("csidh-toy", program(action=action), cases=case).counts
 
     right = TOY.action(0, [0, 0, 127])

@@ -9,7 +9,13 @@ from functools import partial
 from itertools import product
 
 from isokat.base.randomness import Stream
-from isokat.families.csidh.cases.samples import is_toy, random_key, single, some_curve
+from isokat.families.csidh.cases.samples import (
+    is_toy,
+    random_key,
+    single,
+    some_curve,
+    spoilt_curves,
+)
 from isokat.kat.table import Case, Group
 from isokat.parameters.key_spaces import CTIDH_BATCHES, KeySet, read_key_space
 from isokat.protocols.csidh import CSIDH
@@ -50,15 +56,8 @@ def _refused(algorithm: str, comment: str, A: int, key: Sequence[int], flag: str
 
 
 def _invalid_curves(plain: CSIDH, algorithm: str, A: int, key: Sequence[int]) -> Iterator[Case]:
-    p = plain.parameters.p
-    for comment, curve, flag in (
-        ("A = 1", 1, "Ordinary"),
-        ("A = 2", 2, "Singular"),
-        ("A = p - 2", p - 2, "Singular"),
-        ("p + a valid key", p + A, "Unreduced"),
-    ):
-        if not plain.validate(curve):
-            yield _refused(algorithm, comment, curve, key, flag)
+    for comment, curve, flags in spoilt_curves(plain, A):
+        yield from (_refused(algorithm, comment, curve, key, flag) for flag in flags)
 
 
 def _every_key(plain: CSIDH, algorithm: str, space: KeySet, stream: Stream) -> Iterator[Case]:

@@ -1,5 +1,7 @@
 """Keys and curves that CSIDH's case builders share."""
 
+from collections.abc import Iterator
+
 from isokat.base.randomness import Stream
 from isokat.parameters.key_spaces import KeySet, read_key_space
 from isokat.protocols.csidh.scheme import CSIDH, secret_stream
@@ -48,3 +50,20 @@ def some_curve(csidh: CSIDH, stream: Stream) -> int:
 def valid_curves(csidh: CSIDH) -> list[int]:
     """Return every valid curve of a toy set."""
     return [A for A in range(csidh.parameters.p) if csidh.validate(A)]
+
+
+def neighbour(csidh: CSIDH) -> int:
+    """Return the curve one step from the start, at the smallest prime."""
+    return int(csidh.action(csidh.parameters.start, single(csidh, 0, 1)))
+
+
+def spoilt_curves(csidh: CSIDH, A: int) -> Iterator[tuple[str, int, list[str]]]:
+    """Yield a comment, a coefficient and its flags. It has none if it happens to be valid."""
+    p = csidh.parameters.p
+    for comment, curve, flag in (
+        ("A = 1", 1, "Ordinary"),
+        ("A = 2", 2, "Singular"),
+        ("A = p - 2", p - 2, "Singular"),
+        ("p + a valid key", p + A, "Unreduced"),
+    ):
+        yield comment, curve, [] if csidh.validate(curve) else [flag]

@@ -1,10 +1,10 @@
-"""CSIDH's key spaces, policies and shrinking."""
+"""CSIDH's policies and shrinking."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from isokat.base.randomness import Stream
-from isokat.families.csidh.cases import key_policy, zeros
+from isokat.families.csidh.cases.key_spaces import CsidhKeys, key_policy
+from isokat.families.csidh.cases.samples import neighbour, single
 from isokat.families.csidh.crosscheck.bounds import beyond_bounds
 from isokat.families.csidh.crosscheck.models import diagnose
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
@@ -13,11 +13,9 @@ from isokat.kat.crosscheck.rules import ACCEPTANCES, Probe, Rules
 from isokat.kat.crosscheck.trials import Observation, Trial
 from isokat.kat.table import Values
 from isokat.parameters.families.csidh import CsidhParameters
-from isokat.parameters.key_spaces import KeySet, read_key_space
+from isokat.parameters.key_spaces import KeySet
 from isokat.protocols.csidh import CSIDH
 
-# Keys drawn from a declared space stay below this, so that none takes long.
-_REACH = 24
 _BASE_CURVE = "refusing the valid curve A = 0"
 _ELEMENTS = ("a", "b", "c", "A", "x", "kernel", "points", "alpha")
 
@@ -27,9 +25,9 @@ class CsidhRules(Rules):
 
     scheme: CSIDH
     parameters: CsidhParameters
+    keys: CsidhKeys | None
 
     protocol = ("validate", "action")
-    repeated = ("Singular", "MissingTorsion")
     sweeping = (_BASE_CURVE,)
     take_public_keys = ("two_torsion", "action", "two_torsion_action")
     acceptances = {
@@ -41,27 +39,16 @@ class CsidhRules(Rules):
         ),
     }
 
-    _space: KeySet | None = None
     _refuses_base_curve: bool | None = None
-
-    def read_key_space(self, declared: Any) -> None:
-        self._space = read_key_space(declared, len(self.parameters.primes))
-
-    def in_key_space(self, trial: Trial) -> bool:
-        if self._space is None or "exponents" not in trial.input:
-            return True
-        if trial.plain is not None:
-            return trial.plain["exponents"] in self._space
-        encoding: Any = self.encoding
-        secret = bytes.fromhex(trial.input["exponents"])
-        return (
-            len(secret) == encoding.secret.length and encoding.secret.decode(secret) in self._space
-        )
 
     def has_invalid_public_key(self, trial: Trial) -> bool:
         exponents = trial.input.get("exponents")
         encoding: Any = self.encoding
-        length = 2 * encoding.secret.length if isinstance(exponents, str) else len(self._step())
+        length = (
+            2 * encoding.secret.length
+            if isinstance(exponents, str)
+            else len(self.parameters.primes)
+        )
         has_sound_secret = exponents is None or len(exponents) == length
         return has_sound_secret and super().has_invalid_public_key(trial)
 
@@ -71,45 +58,12 @@ class CsidhRules(Rules):
         right = {"A": self.scheme.action(trial.plain["A"], trial.plain["exponents"])}
         return self.encoding.encode_output(right) if self.encoding else right
 
-    def key_space_cases(self) -> Iterator[tuple[str, str, Values, Sequence[str]]]:
-        if self._space is None:
-            return
-        stream, start, p = Stream("key space"), self.parameters.start, self.parameters.p
-        other, least = self._other_curve(), self._space.smallest()
-        keys = [("its shortest key", least)]
-        keys += [("a key at its bounds", self._space.draw(stream, _REACH, extreme=True))]
-        keys += [("a random key", self._space.draw(stream, _REACH)) for _ in range(3)]
-        if len(set(self._space.ranges)) > 1 and not self._space.batches:
-            # This one is right even if the bounds are declared in the wrong order.
-            keys.append(
-                ("a short step at every prime", [r[-1] for r in self._space.within(1).ranges])
-            )
-        for comment, key in keys:
-            for A in start, other:
-                yield "action", comment, {"A": A, "exponents": key}, ()
-        for comment, A, flag in (
-            ("A = 1", 1, "Ordinary"),
-            ("A = 2", 2, "Singular"),
-            ("A = p - 2", p - 2, "Singular"),
-            ("p + a valid key", p + other, "Unreduced"),
-        ):
-            flags = () if self.scheme.validate(A) else (flag,)
-            yield "action", f"its shortest key on {comment}", {"A": A, "exponents": least}, flags
-        for case in () if self._step() in self._space else zeros.walks(self.scheme, least):
-            yield "action", case.comment, case.inputs, case.flags
-
-    def _step(self) -> list[int]:
-        return [1] + [0] * (len(self.parameters.primes) - 1)
-
-    def _other_curve(self) -> int:
-        return int(self.scheme.action(self.parameters.start, self._step()))
-
     def policy(self, trial: Trial, probe: Probe) -> str | None:
         given = trial.plain or {}
         on_zero = trial.op in self.protocol and given.get("A") == 0
         if on_zero and (trial.op == "validate" or self._has_base_curve_policy(probe)):
             return _BASE_CURVE
-        if self._space is not None or "exponents" not in given:
+        if self.keys or "exponents" not in given:
             return None
         return key_policy(self.parameters, given["exponents"]) or super().policy(trial, probe)
 
@@ -117,17 +71,17 @@ class CsidhRules(Rules):
         if op != "action":
             return
         if given["A"] == 0:
-            yield "from another curve", {**given, "A": self._other_curve()}
+            yield "from another curve", {**given, "A": neighbour(self.scheme)}
         key, bounds = list(given["exponents"]), self.parameters.bounds
-        if self._space is None and len(key) == len(bounds) and sum(map(bool, key)) > 1:
+        if not self.keys and len(key) == len(bounds) and sum(map(bool, key)) > 1:
             if (inside := list(map(_within, key, bounds))) != key:
                 yield "within the usual bounds", {**given, "exponents": inside}
             if (inside := _within_batches(key, self.parameters.keys)) != key:
                 yield "within the batches' bounds", {**given, "exponents": inside}
 
     def probes(self) -> Iterator[tuple[str, Values]]:
-        key = self._space.smallest() if self._space else self._step()
-        return (("action", {"A": A, "exponents": key}) for A in (0, self._other_curve()))
+        key = self.keys.space.smallest() if self.keys else single(self.scheme, 0, 1)
+        return (("action", {"A": A, "exponents": key}) for A in (0, neighbour(self.scheme)))
 
     def _has_base_curve_policy(self, probe: Probe) -> bool:
         """Tell whether it is the curve that is refused: the same key must work on another."""
@@ -139,7 +93,8 @@ class CsidhRules(Rules):
     def diagnoses(self, evidence: Sequence[Observation]) -> Iterator[Diagnosis]:
         known = diagnose(self.scheme, self.encoding, evidence)
         yield from known
-        yield from beyond_bounds(self.parameters, self._space, evidence, known)
+        declared = self.keys.space if self.keys else None
+        yield from beyond_bounds(self.parameters, declared, evidence, known)
         layers = [o for o in evidence if o.trial.op not in self.protocol]
         yield from fit(self, layers, element_mistakes(self.parameters.p, 1, _ELEMENTS))
 

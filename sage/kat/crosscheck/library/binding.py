@@ -2,20 +2,19 @@
 
 import json
 import shlex
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from hashlib import sha256
 from typing import Any, ClassVar
 
 from isokat.kat.crosscheck.declarations import read_declarations
-from isokat.kat.crosscheck.session import Session
+from isokat.kat.crosscheck.session import Replay, Session
 from isokat.kat.crosscheck.trials import FAULTS, Ending, Observation, Outcome, Trial
 from isokat.kat.library.calling import Call, Function, Returned
 from isokat.kat.library.habits import differences
 from isokat.kat.library.interface import Bound, Interface
 from isokat.kat.library.loading import Library
 from isokat.kat.process import IncidentError
-from isokat.kat.table import Operation
 from isokat.kat.wire import Json
 
 _WEAKEST_FIRST = (Outcome.UNSUPPORTED, Outcome.POLICY, Outcome.PASSED, Outcome.INEXPRESSIBLE)
@@ -30,29 +29,6 @@ class CallError(Exception):
 
 class InexpressibleError(Exception):
     """The function under test has no way to be given the case."""
-
-
-class _Hosts:
-    """The library as a session's peer. Only a `Binding` knows how to ask it."""
-
-    command: Sequence[str] | None = None
-
-    def __init__(self, library: Library, bound: Bound) -> None:
-        self.name, self._hosts, self._ending = str(library), bound.hosts, Ending()
-
-    def hello(self) -> Json:
-        return {}
-
-    def ask(self, set_name: str, operation: Operation, given: Json, **members: Any) -> Json:
-        return {"unsupported": True}
-
-    def finish(self) -> Ending:
-        for incident, note in (host.finish() for host in self._hosts):
-            self._ending = Ending(self._ending.incident or incident, self._ending.note or note)
-        return self._ending
-
-    def close(self) -> None:
-        """Do nothing: the hosts are the loader's."""
 
 
 class Binding(Session):
@@ -73,6 +49,7 @@ class Binding(Session):
         ops: Collection[str] | None,
     ) -> None:
         self.library, self.bound, self.scheme = library, bound, bound.interface.scheme
+        self.name, self._ending = str(library), Ending()
         self.function: Function
         self._ops, self._remarks = ops, dict.fromkeys(bound.notes)
         self._trial_seed, self._calls = "", 0
@@ -81,7 +58,7 @@ class Binding(Session):
         self._is_confirmed: dict[Function, bool] = {}
         hello = {"ops": [*map(self.op_of, bound.functions)], **self.hello(declare)}
         declared = read_declarations(self.scheme, hello, declare)
-        super().__init__(_Hosts(library, bound), declared, set_name, repeats)
+        super().__init__(declared, set_name, repeats)
 
     def hello(self, declare: Mapping[str, Any]) -> Json:
         """Return what the interface declares, unless the user has."""
@@ -161,21 +138,26 @@ class Binding(Session):
                 return seen
         return min(observations, key=lambda seen: _WEAKEST_FIRST.index(seen.outcome))
 
+    def finish(self) -> Ending:
+        for incident, note in (host.finish() for host in self.bound.hosts):
+            self._ending = Ending(self._ending.incident or incident, self._ending.note or note)
+        return self._ending
+
     def try_habits(self) -> None:
         """End the run's processes, and then call in place and from two threads in new ones."""
-        self.peer.finish()
+        self.finish()
         for sentence in differences(self.bound, self._chosen()):
             self.remark(sentence)
 
     def _chosen(self) -> list[Function]:
         return [x for x in self.bound.functions if self._ops is None or self.op_of(x) in self._ops]
 
-    def replay(self, observation: Observation, rerun: Sequence[str]) -> str:
+    def replay(self, failure: Observation, rerun: list[str], cases: list[str]) -> Replay:
         library = self.library
         options = [f"--library={path}" for path in library.paths]
         options += [f"--link={flag}" for flag in library.flags]
         options += [f"--symbols={library.symbols}"] if library.symbols else []
-        return shlex.join([*rerun, *options])
+        return shlex.join([*rerun, *options]), None
 
     def notes(self) -> Iterator[str]:
         yield "Functions:" if self.bound.functions else "Functions: none."
