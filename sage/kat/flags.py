@@ -1,8 +1,8 @@
 """What a flag says of a test case, and the flags that several families share."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from types import MappingProxyType
 
 from isokat.kat.wire import Json
 
@@ -41,19 +41,32 @@ class Flag:
         return {"bugType": str(self.finds), **policies}
 
 
-FIELD_FLAGS = MappingProxyType(
-    {
-        "Carry": Flag(
-            Bug.ARITHMETIC,
-            "Operands at which a carry, a final subtraction or a comparison can go wrong.",
-        ),
-        "ZeroInverse": Flag(
-            Bug.ARITHMETIC, "The inverse of 0 is defined as 0, which is what Fermat's power gives."
-        ),
-        "NonSquare": Flag(
-            Bug.VALIDATION,
-            "The element has no square root, and must be refused.",
-            cause="not a square",
-        ),
-    }
+Flags = Mapping[str, Flag]
+
+
+def invalid(meaning: str, cause: str, **policy: str) -> Flag:
+    """Return the flag of an input that validation must refuse."""
+    return Flag(Bug.VALIDATION, meaning, cause, **policy)
+
+
+def forged(meaning: str, cause: str) -> Flag:
+    """Return the flag of a forgery."""
+    return Flag(Bug.FORGERY, meaning, cause)
+
+
+FIELD_FLAGS: Flags = {
+    "Carry": Flag(
+        Bug.ARITHMETIC,
+        "Operands at which a carry, a final subtraction or a comparison can go wrong.",
+    ),
+    "ZeroInverse": Flag(
+        Bug.ARITHMETIC, "The inverse of 0 is defined as 0, which is what Fermat's power gives."
+    ),
+    "NonSquare": invalid("The element has no square root, and must be refused.", "not a square"),
+}
+WRONG_KERNEL = invalid("The kernel point does not have the stated order.", "not have order")
+EXCHANGE = Flag(Bug.BASIC, "One of the four actions of a key exchange.")
+LONG_SEARCH = Flag(Bug.EDGE_CASE, "The basis is found only after unusually many candidates.")
+MESSAGE_LENGTH = Flag(
+    Bug.EDGE_CASE, "The message is empty or long, or ends at the edge of a block of SHAKE."
 )

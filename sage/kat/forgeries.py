@@ -12,7 +12,7 @@ from itertools import islice
 from isokat.base.byte_strings import flipped
 from isokat.base.randomness import Stream
 from isokat.kat import messages
-from isokat.kat.flags import Bug, Flag
+from isokat.kat.flags import Bug, Flag, forged
 from isokat.kat.format import stored_vectors
 from isokat.kat.table import Case, Group, RandomGroup
 from isokat.parameters import ParameterSet, built_in_sets
@@ -34,15 +34,12 @@ Forge = Callable[[Case], Iterable[Case]]
 def flags(last_check: str) -> dict[str, Flag]:
     """Return the flags for a family whose last check refuses in the words of this pattern."""
     return {
-        NEAR_MISS: Flag(
-            Bug.FORGERY,
-            "All is right but one comparison, whose two sides are nearly equal.",
-            cause=last_check,
+        NEAR_MISS: forged(
+            "All is right but one comparison, whose two sides are nearly equal.", last_check
         ),
-        TWIN: Flag(
-            Bug.FORGERY,
+        TWIN: forged(
             "One input of a valid case is changed, so that only the last check refuses it.",
-            cause=last_check,
+            last_check,
         ),
         AFTER_VALID: Flag(
             Bug.STATE,

@@ -1,24 +1,27 @@
-"""The layers that families share, over F_p or F_p^2: field, ladder and one odd isogeny.
+"""The layers that families share: field, ladder and one odd isogeny.
 
-Each function takes `line_of`, which returns a scheme's `isokat.backends.line.Line`.
+Each takes the codec of an element, which is `INTEGER` over F_p and `PAIR` over F_p^2.
 """
 
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from isokat.backends.line import Line
+from isokat.backends.line import Line, prime_line, quadratic_line
 from isokat.base.errors import InvalidCurveError, LimitError, RefusedError
 from isokat.base.integers import small_factors
 from isokat.base.randomness import Stream
 from isokat.fields.encoding import Value, coordinates, require_reduced
 from isokat.kat.table import Case, Group, Operation, Scheme, Values, always
-from isokat.kat.wire import INTEGER, SMALL_INTEGER, Codec, list_of, nullable
+from isokat.kat.wire import INTEGER, PAIR, SMALL_INTEGER, Codec, list_of, nullable
 
 MAX_DEGREE = 2**16
 MAX_POINTS = 256
 
-LineOf = Callable[[Any], Line[Any]]
+
+def line_of(scheme: Scheme, element: Codec) -> Line[Any]:
+    """Return the field and the x-line on the scheme's backend."""
+    return (quadratic_line if element is PAIR else prime_line)(scheme.parameters.p, scheme.backend)
 
 
 def _require_all_reduced(scheme: Scheme, **values: Value | None) -> None:
@@ -27,12 +30,13 @@ def _require_all_reduced(scheme: Scheme, **values: Value | None) -> None:
             require_reduced(value, scheme.parameters.p, name)
 
 
-def field_operations(element: Codec, line_of: LineOf) -> list[Operation]:
-    """Return `field_add` to `field_sqrt`. The scheme must have `parameters`."""
+def field_operations(element: Codec) -> list[Operation]:
+    """Return `field_add` to `field_sqrt`."""
 
     def compute(method: str, scheme: Scheme, **operands: Value) -> Values:
         _require_all_reduced(scheme, **operands)
-        result = getattr(line_of(scheme), method)(*(operands[name] for name in sorted(operands)))
+        function = getattr(line_of(scheme, element), method)
+        result = function(*(operands[name] for name in sorted(operands)))
         if result is None:
             raise RefusedError("a is not a square")
         return {"c": result}
@@ -51,7 +55,8 @@ def field_operations(element: Codec, line_of: LineOf) -> list[Operation]:
     ]
 
 
-def _require_curve(scheme: Scheme, A: Value) -> None:
+def require_curve(scheme: Scheme, A: Value) -> None:
+    """Refuse a coefficient that is unreduced or singular."""
     p = scheme.parameters.p
     require_reduced(A, p, "A")
     real, *imaginary = coordinates(A)
@@ -64,13 +69,13 @@ def is_regular_ladder(inputs: Values) -> bool:
     return inputs["m"] != 0 and inputs["x"] not in (None, 0, (0, 0))
 
 
-def ladder_operation(element: Codec, line_of: LineOf) -> Operation:
+def ladder_operation(element: Codec) -> Operation:
     """Return `ladder`: x([m]P) on any non-singular curve or its twist."""
 
     def ladder(scheme: Scheme, A: Value, m: int, x: Value | None) -> Values:
-        _require_curve(scheme, A)
+        require_curve(scheme, A)
         _require_all_reduced(scheme, x=x)
-        return {"x": line_of(scheme).ladder(A, m, x)}
+        return {"x": line_of(scheme, element).ladder(A, m, x)}
 
     x = nullable(element)
     return Operation(
@@ -83,20 +88,15 @@ def ladder_operation(element: Codec, line_of: LineOf) -> Operation:
 
 
 def odd_isogeny(
-    line_of: LineOf,
-    scheme: Scheme,
-    A: Value,
-    degree: int,
-    kernel: Value,
-    points: list[Value | None],
+    element: Codec, scheme: Scheme, A: Value, degree: int, kernel: Value, points: list[Value | None]
 ) -> Values:
     """Validate and compute one isogeny of odd degree, from the x of a kernel generator."""
-    line = line_of(scheme)
+    line = line_of(scheme, element)
     if degree >= MAX_DEGREE or len(points) > MAX_POINTS:
         raise LimitError(f"the limits are a degree below {MAX_DEGREE} and {MAX_POINTS} points")
     if degree < 3 or degree % 2 == 0:
         raise RefusedError("the degree must be odd and at least 3")
-    _require_curve(scheme, A)
+    require_curve(scheme, A)
     _require_all_reduced(scheme, kernel=kernel)
     for x in points:
         _require_all_reduced(scheme, point=x)
@@ -108,9 +108,9 @@ def odd_isogeny(
     return {"A": image, "points": images}
 
 
-def isogeny_operation(element: Codec, function: Callable[..., Values]) -> Operation:
+def isogeny_operation(element: Codec, function: Callable[..., Values] | None = None) -> Operation:
     """Return `isogeny`, computed by `odd_isogeny` or by a family's extension of it."""
-    points = list_of(nullable(element))
+    points, function = list_of(nullable(element)), function or partial(odd_isogeny, element)
     inputs = {"A": element, "degree": SMALL_INTEGER, "kernel": element, "points": points}
     return Operation(
         "isogeny", inputs, {"A": element, "points": points}, function, precondition=always
@@ -134,8 +134,9 @@ def _edge_residues(p: int) -> dict[str, int]:
     }
 
 
-def field_groups(p: int, degree: int, line: Line[Any]) -> list[Group]:
+def field_groups(scheme: Scheme, element: Codec) -> list[Group]:
     """Return the groups for `field_operations`."""
+    p, line, degree = scheme.parameters.p, line_of(scheme, element), 2 if element is PAIR else 1
 
     def operands(stream: Stream) -> list[tuple[str, Value, list[str]]]:
         edges = list(_edge_residues(p).items())

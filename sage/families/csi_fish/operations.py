@@ -1,14 +1,16 @@
 """CSI-FiSh's operations, from the lowest layer up."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
 from isokat.base.errors import RefusedError
 from isokat.families.csi_fish import trace
 from isokat.fields.encoding import require_reduced
+from isokat.kat.operations import KEYGEN, SIGN, VERIFY, by_batch, verifications
 from isokat.kat.table import Operation, Values
-from isokat.kat.wire import BOOLEAN, BYTES, INTEGER, SMALL_INTEGER, list_of
+from isokat.kat.wire import BYTES, INTEGER, SMALL_INTEGER, list_of
 from isokat.parameters.registry import SetLike
 from isokat.protocols.csi_fish import CSIFiSh
 from isokat.protocols.csi_fish.format import DIGEST_BYTES, SEED_BYTES, CsiFishFormat, Tree
@@ -73,9 +75,7 @@ def _actions(fish: CSIFiSh, inputs: Sequence[Values]) -> list[Values]:
 
 
 def _verifications(fish: CSIFiSh, inputs: Sequence[Values]) -> list[Values]:
-    triples = ((given["public"], given["message"], given["signature"]) for given in inputs)
-    verdicts = Remembering(fish.parameters, backend=fish.backend).verify_many(triples)
-    return [{"valid": verdict} for verdict in verdicts]
+    return verifications(Remembering(fish.parameters, backend=fish.backend), inputs)
 
 
 _INDICES = list_of(SMALL_INTEGER)
@@ -92,34 +92,8 @@ OPERATIONS = (
         "node", {"position": SMALL_INTEGER, "key": BYTES, "content": BYTES}, {"value": BYTES}, _node
     ),
     Operation("opening", {"indices": _INDICES}, {"positions": _INDICES}, _opening),
-    Operation(
-        "class_action",
-        {"A": INTEGER, "n": INTEGER},
-        {"A": INTEGER},
-        lambda fish, **given: _actions(fish, [given])[0],
-        batch=_actions,
-    ),
-    Operation(
-        "keygen",
-        {"seed": BYTES},
-        {"secret": BYTES, "public": BYTES},
-        lambda fish, seed: dict(zip(("secret", "public"), fish.keygen(seed), strict=True)),
-        trace=partial(trace.noted, CSIFiSh.keygen),
-    ),
-    Operation(
-        "sign",
-        {"secret": BYTES, "message": BYTES, "seed": BYTES},
-        {"signature": BYTES},
-        lambda fish, **given: {"signature": fish.sign(**given)},
-        trace=partial(trace.noted, CSIFiSh.sign),
-    ),
-    Operation(
-        "verify",
-        {"public": BYTES, "message": BYTES, "signature": BYTES},
-        {"valid": BOOLEAN},
-        lambda fish, **given: {"valid": fish.verify(**given)},
-        batch=_verifications,
-        explain=CSIFiSh.require_valid,
-        trace=partial(trace.noted, CSIFiSh.require_valid),
-    ),
+    by_batch("class_action", {"A": INTEGER, "n": INTEGER}, {"A": INTEGER}, _actions),
+    replace(KEYGEN, trace=partial(trace.noted, CSIFiSh.keygen)),
+    replace(SIGN, trace=partial(trace.noted, CSIFiSh.sign)),
+    replace(VERIFY, batch=_verifications, trace=partial(trace.noted, CSIFiSh.require_valid)),
 )

@@ -7,11 +7,13 @@ from itertools import count
 
 from isokat.base.randomness import Stream
 from isokat.curves import minus_model, radical
-from isokat.families.csurf.operations import line_of, radical_degrees
+from isokat.families.csurf.operations import radical_degrees
 from isokat.fields.encoding import byte_length, coordinates, encode
 from isokat.fields.plain import PlainField
 from isokat.kat import layers, zero_bytes
+from isokat.kat.layers import line_of
 from isokat.kat.table import Case, Group, RandomGroup
+from isokat.kat.wire import INTEGER
 from isokat.protocols.csidh.csurf import ALGORITHMS, CSURF
 
 _TOY_LIMIT = 2**10
@@ -68,7 +70,7 @@ def _faults(csurf: CSURF, a: int) -> list[str]:
 
     Small fields are counted. Elsewhere p + 1 must kill some points of the curve below.
     """
-    p, line = csurf.parameters.p, line_of(csurf)
+    p, line = csurf.parameters.p, line_of(csurf, INTEGER)
     if not 0 <= a < p:
         return ["Unreduced"]
     if pow(a * a + 4, p // 2, p) != 1:
@@ -190,7 +192,7 @@ def _random_actions(csurf: CSURF, streams: Sequence[Stream]) -> Iterator[Case]:
 def groups(csurf: CSURF) -> list[Group | RandomGroup]:
     """Return the groups."""
     p, curves = csurf.parameters.p, partial(_curves, csurf)
-    field = layers.field_groups(p, 1, line_of(csurf))
+    field = layers.field_groups(csurf, INTEGER)
     has_own_field = csurf.parameters.name != "crad-512"  # whose prime is that of csurf-512
     found: list[Group | RandomGroup] = [
         *(replace(g, stored=has_own_field) for g in field if g.op != "field_sqrt"),

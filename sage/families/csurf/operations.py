@@ -1,21 +1,16 @@
 """CSURF's operations, from the lowest layer up."""
 
 from isokat.backends.elements import element_field
-from isokat.backends.line import Line, prime_line
 from isokat.base.errors import InvalidCurveError, RefusedError
 from isokat.curves import radical
 from isokat.families.csurf import trace
 from isokat.fields.encoding import coordinates, require_reduced
 from isokat.fields.ring import Element
 from isokat.kat import layers
+from isokat.kat.operations import by_method, verdict, with_algorithm
 from isokat.kat.table import Operation, Values
-from isokat.kat.wire import BOOLEAN, INTEGER, SMALL_INTEGER, TEXT, list_of
+from isokat.kat.wire import INTEGER, SMALL_INTEGER, TEXT, list_of
 from isokat.protocols.csidh.csurf import CSURF
-
-
-def line_of(csurf: CSURF) -> Line[int]:
-    """Return the field's operations on the scheme's backend."""
-    return prime_line(csurf.parameters.p, csurf.backend)
 
 
 def radical_degrees(csurf: CSURF) -> list[int]:
@@ -50,21 +45,15 @@ def _radical_step(csurf: CSURF, degree: int, state: int) -> Values:
     return {"state": coordinates(radical.step(degree, given))[0]}
 
 
-def _with(csurf: CSURF, algorithm: str | None) -> CSURF:
-    if algorithm is None:
-        return csurf
-    return CSURF(csurf.parameters, backend=csurf.backend, algorithm=algorithm)
-
-
 def _action(csurf: CSURF, A: int, exponents: list[int], algorithm: str | None = None) -> Values:
-    return {"A": _with(csurf, algorithm).action(A, exponents)}
+    return {"A": with_algorithm(csurf, algorithm).action(A, exponents)}
 
 
 _CURVE = {"A": INTEGER}
 
 OPERATIONS = (
     # `root` stands in for `field_sqrt`, whose root is the wrong one here half of the time.
-    *(op for op in layers.field_operations(INTEGER, line_of) if op.name != "field_sqrt"),
+    *(op for op in layers.field_operations(INTEGER) if op.name != "field_sqrt"),
     Operation("root", {"degree": SMALL_INTEGER, "a": INTEGER}, {"c": INTEGER}, _root),
     Operation(
         "radical_step",
@@ -72,15 +61,9 @@ OPERATIONS = (
         {"state": INTEGER},
         _radical_step,
     ),
-    Operation("to_floor", _CURVE, _CURVE, lambda csurf, A: {"A": csurf.floor_coefficient(A)}),
-    Operation("to_surface", _CURVE, _CURVE, lambda csurf, A: {"A": csurf.surface_coefficient(A)}),
-    Operation(
-        "validate",
-        _CURVE,
-        {"valid": BOOLEAN},
-        lambda csurf, A: {"valid": csurf.validate(A)},
-        explain=lambda csurf, A: csurf.require_valid(A),
-    ),
+    by_method("to_floor", _CURVE, _CURVE, "floor_coefficient"),
+    by_method("to_surface", _CURVE, _CURVE, "surface_coefficient"),
+    verdict("validate", _CURVE),
     Operation(
         "action",
         _CURVE | {"exponents": list_of(SMALL_INTEGER)},

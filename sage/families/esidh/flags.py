@@ -1,11 +1,11 @@
 """What the flags of extended SIDH's cases mean."""
 
 from isokat.families.sidh import flags as sidh
-from isokat.kat.flags import Bug, Flag
+from isokat.kat.flags import Flags, invalid
 
-FLAGS = {
+FLAGS: Flags = {
     **sidh.FLAGS,
-    "NotInvertible": Flag(
-        Bug.VALIDATION, "The recipe needs an inverse that does not exist.", cause="the recipe needs"
+    "NotInvertible": invalid(
+        "The recipe needs an inverse that does not exist.", "the recipe needs"
     ),
 }

@@ -1,11 +1,9 @@
 """SIDH's operations, from the lowest layer up."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 from itertools import groupby
 
 from isokat.backends.elements import element_field
-from isokat.backends.line import Line, quadratic_line
 from isokat.backends.sidh import Walk, load_columns
 from isokat.backends.sidh_loops import Curves, Fractions
 from isokat.base.errors import InvalidCurveError, LimitError, RefusedError
@@ -15,16 +13,10 @@ from isokat.families.sidh import trace
 from isokat.fields.encoding import Pair, require_reduced
 from isokat.fields.finite import from_value
 from isokat.kat import layers
+from isokat.kat.operations import by_batch, verdict, with_algorithm
 from isokat.kat.table import Operation, Values, always
-from isokat.kat.wire import BOOLEAN, BYTES, INTEGER, PAIR, TEXT, list_of, nullable
+from isokat.kat.wire import BYTES, INTEGER, PAIR, TEXT, list_of, nullable
 from isokat.protocols.sidh import SIDH
-
-_SECRET = list_of(INTEGER)
-
-
-def line_of(sidh: SIDH) -> Line[Pair]:
-    """Return the lower layers on the scheme's backend."""
-    return quadratic_line(sidh.parameters.p, sidh.backend)
 
 
 def j_invariant(sidh: SIDH, A: Pair) -> Values:
@@ -71,7 +63,7 @@ def _isogeny(sidh: SIDH, A: Pair, degree: int, kernel: Pair, points: list[Pair |
     if degree not in (2, 4):
         if degree % 2 == 0:
             raise RefusedError("the degree must be 2, 4 or odd")
-        return layers.odd_isogeny(line_of, sidh, A, degree, kernel, points)  # type: ignore[arg-type]
+        return layers.odd_isogeny(PAIR, sidh, A, degree, kernel, points)  # type: ignore[arg-type]
     if len(points) > layers.MAX_POINTS:
         raise LimitError(f"the limit is {layers.MAX_POINTS} points")
     j_invariant(sidh, A)
@@ -89,13 +81,6 @@ def _isogeny(sidh: SIDH, A: Pair, degree: int, kernel: Pair, points: list[Pair |
     return {"A": image.A, "points": image.points}
 
 
-@lru_cache(maxsize=32)
-def _with_algorithm(sidh: SIDH, algorithm: str | None) -> SIDH:
-    if algorithm is None:
-        return sidh
-    return SIDH(sidh.parameters, backend=sidh.backend, algorithm=algorithm)
-
-
 def _public_keys(sidh: SIDH, inputs: Sequence[Values]) -> list[Values]:
     return [
         {"public": public}
@@ -109,57 +94,31 @@ def _shared_secrets(sidh: SIDH, inputs: Sequence[Values]) -> list[Values]:
     return [
         {"shared": shared}
         for (side, algorithm), run in runs
-        for shared in _with_algorithm(sidh, algorithm).shared_secrets(
+        for shared in with_algorithm(sidh, algorithm).shared_secrets(
             side, [(given["secret"], given["public"]) for given in run]
         )
     ]
 
 
-def singly(batch: Callable[..., Sequence[Values]]) -> Callable[..., Values]:
-    """Return an operation's function, given its batch path."""
-    return lambda scheme, **given: batch(scheme, [given])[0]
-
-
+_SIDE, _SECRET, _PUBLIC = {"side": TEXT}, {"secret": list_of(INTEGER)}, {"public": BYTES}
+_BASIS = {"basis": list_of(PAIR)}
 OPERATIONS = (
-    *layers.field_operations(PAIR, line_of),
-    layers.ladder_operation(PAIR, line_of),
+    *layers.field_operations(PAIR),
+    layers.ladder_operation(PAIR),
     Operation("j_invariant", {"A": PAIR}, {"j": PAIR}, j_invariant, precondition=always),
+    Operation("curve_from_basis", _BASIS, {"A": PAIR}, curve_from_basis, precondition=always),
     Operation(
-        "curve_from_basis",
-        {"basis": list_of(PAIR)},
-        {"A": PAIR},
-        curve_from_basis,
-        precondition=always,
-    ),
-    Operation(
-        "three_point_ladder",
-        {"basis": list_of(PAIR), "n": INTEGER},
-        {"x": nullable(PAIR)},
-        three_point_ladder,
+        "three_point_ladder", _BASIS | {"n": INTEGER}, {"x": nullable(PAIR)}, three_point_ladder
     ),
     layers.isogeny_operation(PAIR, _isogeny),
-    Operation(
-        "public_key",
-        {"side": TEXT, "secret": _SECRET},
-        {"public": BYTES},
-        singly(_public_keys),
-        batch=_public_keys,
-        trace=trace.public_key_trace,
-    ),
-    Operation(
-        "validate",
-        {"side": TEXT, "public": BYTES},
-        {"valid": BOOLEAN},
-        lambda sidh, side, public: {"valid": sidh.validate(side, public)},
-        explain=SIDH.require_valid,
-    ),
-    Operation(
+    by_batch("public_key", _SIDE | _SECRET, _PUBLIC, _public_keys, trace=trace.public_key_trace),
+    verdict("validate", _SIDE | _PUBLIC),
+    by_batch(
         "shared_secret",
-        {"side": TEXT, "secret": _SECRET, "public": BYTES},
+        _SIDE | _SECRET | _PUBLIC,
         {"shared": BYTES},
-        singly(_shared_secrets),
+        _shared_secrets,
         optional={"algorithm": TEXT},
-        batch=_shared_secrets,
         trace=trace.shared_secret_trace,
     ),
 )

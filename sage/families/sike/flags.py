@@ -1,47 +1,36 @@
 """What the flags of SIKE's cases mean."""
 
-from types import MappingProxyType
+from dataclasses import replace
 
 from isokat.families.sidh import flags
 from isokat.kat import forgeries
-from isokat.kat.flags import Bug, Flag
+from isokat.kat.flags import Bug, Flag, Flags, forged
 
-FLAGS = MappingProxyType(
-    {
-        **flags.FLAGS,
-        **{
-            name: flag
-            for name, flag in forgeries.flags("^rejected").items()
-            if name != forgeries.LONG_MESSAGE
-        },
-        "Unreduced": Flag(
-            Bug.VALIDATION,
-            "A coordinate has p added, or is p.",
-            cause="unreduced|not (semi-)?reduced",
-            may_refuse="refusing an unreduced ciphertext outright",
-        ),
-        "NistRecord": Flag(
-            Bug.BASIC, "From one of the first records of the file that NIST's seed gives."
-        ),
-        "Randomness": Flag(
-            Bug.STATE, "Differs from its neighbour in one bit of randomness, so its output differs."
-        ),
-        "Rejection": Flag(
-            Bug.FORGERY,
-            "The ciphertext fails, and the answer is exactly H(s || ct).",
-            cause="^rejected",
-        ),
-        "SameMessage": Flag(
-            Bug.FORGERY,
-            "The ciphertext decrypts to m and its key is valid, and a part of that key is not "
-            "the one that m gives. Re-encryption must compare all of it.",
-            cause="re-encryption",
-        ),
-        "OneByte": Flag(
-            Bug.FORGERY,
-            "One byte of c0 is changed, and the rest is masked so that it still decrypts to m. "
-            "Re-encryption must compare every byte.",
-            cause="^rejected",
-        ),
-    }
-)
+FLAGS: Flags = {
+    **flags.FLAGS,
+    **{
+        name: flag
+        for name, flag in forgeries.flags("^rejected").items()
+        if name != forgeries.LONG_MESSAGE
+    },
+    "Unreduced": replace(
+        flags.FLAGS["Unreduced"], may_refuse="refusing an unreduced ciphertext outright"
+    ),
+    "NistRecord": Flag(
+        Bug.BASIC, "From one of the first records of the file that NIST's seed gives."
+    ),
+    "Randomness": Flag(
+        Bug.STATE, "Differs from its neighbour in one bit of randomness, so its output differs."
+    ),
+    "Rejection": forged("The ciphertext fails, and the answer is exactly H(s || ct).", "^rejected"),
+    "SameMessage": forged(
+        "The ciphertext decrypts to m and its key is valid, and a part of that key is not "
+        "the one that m gives. Re-encryption must compare all of it.",
+        "re-encryption",
+    ),
+    "OneByte": forged(
+        "One byte of c0 is changed, and the rest is masked so that it still decrypts to m. "
+        "Re-encryption must compare every byte.",
+        "^rejected",
+    ),
+}

@@ -7,10 +7,10 @@ from typing import Any
 
 from isokat.base.errors import LimitError, RefusedError
 from isokat.families.sidh.operations import OPERATIONS as SIDH_OPERATIONS
-from isokat.families.sidh.operations import singly
 from isokat.families.sike import trace
+from isokat.kat.operations import by_batch, byte_fields
 from isokat.kat.table import Operation, Values
-from isokat.kat.wire import BYTES, SMALL_INTEGER, Codec, list_of
+from isokat.kat.wire import BYTES, SMALL_INTEGER, list_of
 from isokat.protocols.drbg import NistGenerator
 from isokat.protocols.sike.scheme import SIKE
 
@@ -60,10 +60,16 @@ def why_rejected(
         raise RefusedError("rejected: re-encryption gives another ciphertext")
 
 
-def _bytes(names: str) -> dict[str, Codec]:
-    return dict.fromkeys(names.split(), BYTES)
+def _kem(name: str, inputs: str, outputs: str, batch: Any, **more: Any) -> Operation:
+    return by_batch(name, byte_fields(inputs), byte_fields(outputs), batch, **more)
 
 
+_WHY = partial(why_rejected, lambda sike, c0: sike.sidh.require_valid("a", c0))
+KEYGEN = _kem("keygen", "seed", "pk sk", _keygens, trace=trace.keygen_trace)
+ENCAPSULATE = _kem("encapsulate", "pk m", "ct ss", _encapsulations, trace=trace.encapsulate_trace)
+DECAPSULATE = _kem(
+    "decapsulate", "sk ct", "ss", _decapsulations, explain=_WHY, trace=trace.decapsulate_trace
+)
 OPERATIONS = (
     *map(_on_sidh, SIDH_OPERATIONS),
     Operation(
@@ -72,20 +78,7 @@ OPERATIONS = (
         {"bytes": list_of(BYTES)},
         _random_bytes,
     ),
-    *(
-        Operation(name, _bytes(inputs), _bytes(outputs), singly(batch), batch=batch, trace=steps)
-        for name, inputs, outputs, batch, steps in (
-            ("keygen", "seed", "pk sk", _keygens, trace.keygen_trace),
-            ("encapsulate", "pk m", "ct ss", _encapsulations, trace.encapsulate_trace),
-        )
-    ),
-    Operation(
-        "decapsulate",
-        _bytes("sk ct"),
-        _bytes("ss"),
-        singly(_decapsulations),
-        batch=_decapsulations,
-        trace=trace.decapsulate_trace,
-        explain=partial(why_rejected, lambda sike, c0: sike.sidh.require_valid("a", c0)),
-    ),
+    KEYGEN,
+    ENCAPSULATE,
+    DECAPSULATE,
 )

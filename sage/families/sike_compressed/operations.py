@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from isokat.base.errors import InvalidKeyError
-from isokat.families.sike import operations as plain
+from isokat.families.sike.operations import DECAPSULATE, ENCAPSULATE, KEYGEN, why_rejected
 from isokat.kat.table import Operation, Values
 from isokat.kat.wire import BYTES, TEXT
 from isokat.protocols.sike.scheme import SIKE
@@ -12,11 +12,8 @@ from isokat.protocols.sike.scheme import SIKE
 
 def _compress(sike: SIKE, side: str, public: bytes) -> Values:
     key = sike.sidh.require_valid(side, public)
-    return {
-        "compressed": (
-            sike.compression.pk_format if side == "a" else sike.compression.c0_format
-        ).compress([key])[0]
-    }
+    form = sike.compression.pk_format if side == "a" else sike.compression.c0_format
+    return {"compressed": form.compress([key])[0]}
 
 
 def _require_valid_c0(sike: SIKE, c0: bytes) -> None:
@@ -26,11 +23,10 @@ def _require_valid_c0(sike: SIKE, c0: bytes) -> None:
         raise InvalidKeyError("wrong basis: the last two bytes are not those that A gives")
 
 
-*_, _KEYGEN, _ENCAPSULATE, _DECAPSULATE = plain.OPERATIONS
 OPERATIONS = (
     Operation("compress_key", {"side": TEXT, "public": BYTES}, {"compressed": BYTES}, _compress),
-    _KEYGEN,
+    KEYGEN,
     # Nothing determines the sign of a ciphertext's coordinates, so either is right.
-    replace(_ENCAPSULATE, other_form=lambda sike, m, ct, **_: sike.other_sign(ct, m)._asdict()),
-    replace(_DECAPSULATE, explain=partial(plain.why_rejected, _require_valid_c0)),
+    replace(ENCAPSULATE, other_form=lambda sike, m, ct, **_: sike.other_sign(ct, m)._asdict()),
+    replace(DECAPSULATE, explain=partial(why_rejected, _require_valid_c0)),
 )

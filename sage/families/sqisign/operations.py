@@ -1,7 +1,7 @@
 """SQIsign's operations, from the lowest layer up."""
 
 from collections.abc import Sequence
-from operator import attrgetter
+from dataclasses import replace
 
 from isokat.backends.elements import element_field
 from isokat.backends.theta import Product, chains_for
@@ -13,8 +13,9 @@ from isokat.curves.xline import y_squared
 from isokat.families.sqisign import trace
 from isokat.fields.encoding import Pair, require_reduced
 from isokat.kat.layers import MAX_POINTS, field_operations
+from isokat.kat.operations import KEYGEN, SIGN, VERIFY, verifications
 from isokat.kat.table import Operation, Values
-from isokat.kat.wire import BOOLEAN, BYTES, INTEGER, PAIR, SMALL_INTEGER, list_of
+from isokat.kat.wire import BYTES, INTEGER, PAIR, SMALL_INTEGER, list_of
 from isokat.protocols.sqisign import SQIsign, format
 from isokat.protocols.sqisign.rules import numbered_rules
 
@@ -101,14 +102,9 @@ def _challenge_hash(sqisign: SQIsign, public: bytes, A: Pair, message: bytes) ->
     return {"c": format.challenge(sqisign.parameters, public, A, message)}
 
 
-def _verifications(sqisign: SQIsign, inputs: Sequence[Values]) -> list[Values]:
-    triples = ((given["public"], given["message"], given["signature"]) for given in inputs)
-    return [{"valid": valid} for valid in sqisign.verify_many(triples)]
-
-
 _PAIRS = list_of(PAIR)
 OPERATIONS = (
-    *(op for op in field_operations(PAIR, attrgetter("line")) if op.name != "field_sqrt"),
+    *(op for op in field_operations(PAIR) if op.name != "field_sqrt"),
     Operation("square_root", {"a": PAIR}, {"root": PAIR}, _square_root),
     Operation("difference", {"A": PAIR, "x1": PAIR, "x2": PAIR}, {"x": PAIR}, _difference),
     Operation(
@@ -139,25 +135,7 @@ OPERATIONS = (
         {"c": INTEGER},
         _challenge_hash,
     ),
-    Operation(
-        "keygen",
-        {"seed": BYTES},
-        {"secret": BYTES, "public": BYTES},
-        lambda sqisign, seed: dict(zip(("secret", "public"), sqisign.keygen(seed), strict=True)),
-    ),
-    Operation(
-        "sign",
-        {"secret": BYTES, "message": BYTES, "seed": BYTES},
-        {"signature": BYTES},
-        lambda sqisign, **given: {"signature": sqisign.sign(**given)},
-    ),
-    Operation(
-        "verify",
-        {"public": BYTES, "message": BYTES, "signature": BYTES},
-        {"valid": BOOLEAN},
-        lambda sqisign, **given: {"valid": sqisign.verify(**given)},
-        batch=_verifications,
-        explain=SQIsign.require_valid,
-        trace=trace.verification,
-    ),
+    KEYGEN,
+    SIGN,
+    replace(VERIFY, batch=verifications, trace=trace.verification),
 )

@@ -3,12 +3,11 @@
 from functools import partial
 from typing import Any
 
-from isokat.backends.line import Line, quadratic_line
 from isokat.base.errors import RefusedError
 from isokat.curves.glv import glv_decomposition
 from isokat.families.xline import trace
-from isokat.fields.encoding import Pair
 from isokat.kat import layers
+from isokat.kat.operations import by_method, with_algorithm
 from isokat.kat.table import Operation, Values
 from isokat.kat.wire import BOOLEAN, BYTES, INTEGER, PAIR, TEXT, Codec, nullable
 from isokat.protocols.xline import XLineDH
@@ -20,14 +19,11 @@ SEMI_REDUCED = ("semi_add", "semi_sub", "semi_mul")
 
 _X = nullable(PAIR)
 _SUBSCALARS = {"a": INTEGER, "b": INTEGER}
+_SCALAR, _LINE = {"m": INTEGER}, {"x": _X}
+_SECRET, _PUBLIC = {"secret": BYTES}, {"public": BYTES}
 _POINT = {"x": PAIR, "y": PAIR}
 _ALGORITHM = {"algorithm": TEXT}
 _TWIST = {"twist": BOOLEAN}
-
-
-def line_of(dh: XLineDH) -> Line[Pair]:
-    """Return the field on the scheme's backend."""
-    return quadratic_line(dh.parameters.p, dh.backend)
 
 
 def _named(names: str, values: tuple[Any, ...] | None) -> Values:
@@ -59,16 +55,14 @@ def _forerunner_operations(name: str, element: Codec) -> list[Operation]:
     point, result = dict.fromkeys("xy", element), dict.fromkeys("xy", nullable(element))
     return [
         Operation(f"{name}_map", point, point, image),
-        Operation(f"{name}_multiply", {"m": INTEGER, **point}, _SUBSCALARS | result, multiply),
+        Operation(f"{name}_multiply", _SCALAR | point, _SUBSCALARS | result, multiply),
     ]
 
 
 def _shared_secret(
     dh: XLineDH, secret: bytes, public: bytes, algorithm: str | None = None
 ) -> Values:
-    if algorithm is not None:
-        dh = XLineDH(dh.parameters, backend=dh.backend, algorithm=algorithm)
-    return {"shared": dh.shared_secret(secret, public)}
+    return {"shared": with_algorithm(dh, algorithm).shared_secret(secret, public)}
 
 
 OPERATIONS = (
@@ -76,88 +70,39 @@ OPERATIONS = (
         Operation(name, _SUBSCALARS, {"c": INTEGER}, partial(_semi_reduced, name))
         for name in SEMI_REDUCED
     ),
-    *layers.field_operations(PAIR, line_of),
-    Operation(
-        "ladder",
-        {"m": INTEGER, "x": _X},
-        {"x": _X},
-        lambda dh, m, x: {"x": dh.ladder(m, x)},
-        precondition=layers.is_regular_ladder,
-    ),
-    Operation("psi", {"x": _X}, {"x": _X}, lambda dh, x: {"x": dh.psi_x(x)[0]}),
-    Operation(
-        "psi_point",
-        _POINT,
-        {"x": _X, "y": _X},
-        lambda dh, **given: _named("x y", dh.psi(**given)),
-        optional=_TWIST,
-    ),
+    *layers.field_operations(PAIR),
+    by_method("ladder", _SCALAR | _LINE, _LINE, precondition=layers.is_regular_ladder),
+    Operation("psi", _LINE, _LINE, lambda dh, x: {"x": dh.psi_x(x)[0]}),
+    by_method("psi_point", _POINT, {"x": _X, "y": _X}, "psi", optional=_TWIST),
     Operation(
         "psi_difference",
-        {"x": _X},
+        _LINE,
         {"minus": _X, "plus": _X},
         lambda dh, x: _named("minus plus", dh.psi_x(x)[1:]),
     ),
-    Operation(
-        "decompose", {"m": INTEGER}, _SUBSCALARS, lambda dh, m: _named("a b", dh.decompose(m))
-    ),
+    by_method("decompose", _SCALAR, _SUBSCALARS),
     Operation(
         "decompose_twist",
-        {"m": INTEGER},
+        _SCALAR,
         _SUBSCALARS,
         lambda dh, m: _named("a b", dh.decompose(m, twist=True)),
     ),
-    Operation(
-        "chain",
-        {**_SUBSCALARS, "x": _X},
-        {"x": _X},
-        lambda dh, **given: {"x": dh.chain(**given)},
-        optional=_ALGORITHM,
-    ),
-    Operation(
-        "endo",
-        {"m": INTEGER, "x": _X},
-        {"x": _X},
-        lambda dh, **given: {"x": dh.endo(**given)},
-        trace=trace.endo_trace,
-        optional=_ALGORITHM,
-    ),
-    Operation(
-        "public_key",
-        {"secret": BYTES},
-        {"public": BYTES},
-        lambda dh, **given: {"public": dh.public_key(**given)},
-        optional={"method": TEXT},
-        trace=trace.exchange_trace,
+    by_method("chain", _SUBSCALARS | _LINE, _LINE, optional=_ALGORITHM),
+    by_method("endo", _SCALAR | _LINE, _LINE, optional=_ALGORITHM, trace=trace.endo_trace),
+    by_method(
+        "public_key", _SECRET, _PUBLIC, optional={"method": TEXT}, trace=trace.exchange_trace
     ),
     Operation(
         "shared_secret",
-        {"secret": BYTES, "public": BYTES},
+        _SECRET | _PUBLIC,
         {"shared": BYTES},
         _shared_secret,
         trace=trace.exchange_trace,
         optional=_ALGORITHM,
     ),
-    Operation(
-        "elligator",
-        {"r": PAIR},
-        _POINT,
-        lambda dh, **given: _named("x y", dh.elligator(**given)),
-        optional=_TWIST,
-    ),
-    Operation(
-        "elligator_inverse",
-        _POINT,
-        {"r": PAIR},
-        lambda dh, **given: {"r": dh.elligator_inverse(**given)},
-        optional=_TWIST,
-    ),
-    Operation(
-        "babai",
-        {"N": INTEGER, "eigenvalue": INTEGER, "m": INTEGER},
-        _SUBSCALARS,
-        _babai,
-    ),
+    by_method("elligator", {"r": PAIR}, _POINT, optional=_TWIST),
+    by_method("elligator_inverse", _POINT, {"r": PAIR}, optional=_TWIST),
+    Operation("babai", {"N": INTEGER, "eigenvalue": INTEGER, "m": INTEGER}, _SUBSCALARS, _babai),
     *_forerunner_operations("glv", INTEGER),
     *_forerunner_operations("gls", PAIR),
 )

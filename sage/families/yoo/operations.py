@@ -1,6 +1,7 @@
 """The signature's operations, from the lowest layer up."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from hashlib import sha256
 from itertools import groupby
@@ -9,9 +10,9 @@ from typing import Any
 from isokat.backends.batching import Batch
 from isokat.backends.torsion_loops import TorsionBasis
 from isokat.base.errors import InputError, LimitError, RefusedError, brief
-from isokat.families.sidh.operations import singly
 from isokat.families.yoo import trace
 from isokat.fields.encoding import Pair, encode, require_reduced
+from isokat.kat.operations import KEYGEN, SIGN, VERIFY, by_batch, by_method, byte_fields
 from isokat.kat.table import Operation, Values
 from isokat.kat.wire import (
     BOOLEAN,
@@ -138,10 +139,6 @@ def _positions(yoo: Yoo, digest: bytes) -> Values:
     return {"positions": positions(digest, rounds)}
 
 
-def _sign(yoo: Yoo, secret: bytes, message: bytes, seed: bytes, compressed: bool = False) -> Values:
-    return {"signature": yoo.sign(secret, message, seed, compressed=compressed)}
-
-
 class _Sparing(Yoo):
     """Tests equal rounds once, since many cases have one run in every round."""
 
@@ -155,6 +152,10 @@ def _verifier(yoo: Yoo) -> Yoo:
     return _Sparing(yoo.parameters, backend=yoo.backend)
 
 
+def _verify(yoo: Yoo, **given: bytes) -> Values:
+    return VERIFY.function(_verifier(yoo), **given)
+
+
 def _key_operation(name: str, given: str, result: str) -> Operation:
     """Return `compress_key` or `decompress_key`."""
 
@@ -163,27 +164,9 @@ def _key_operation(name: str, given: str, result: str) -> Operation:
         runs = groupby(inputs, key=lambda each: each["side"])
         return [{result: k} for side, run in runs for k in method(side, [x[given] for x in run])]
 
-    return Operation(
-        f"{name}_key",
-        {"side": TEXT, given: BYTES},
-        {result: BYTES},
-        singly(convert),
-        batch=convert,
-    )
+    return by_batch(f"{name}_key", {"side": TEXT, given: BYTES}, {result: BYTES}, convert)
 
 
-def _form_operation(name: str) -> Operation:
-    """Return `compress` or `decompress`."""
-    return Operation(
-        name,
-        {"signature": BYTES},
-        _SIGNATURE,
-        lambda yoo, signature: {"signature": getattr(yoo, name)(signature)},
-        abridge=_abridge,
-    )
-
-
-_SIGNER = {"secret": BYTES, "message": BYTES, "seed": BYTES}
 _COMMITMENT = {"A1": PAIR, "j2": PAIR}
 
 OPERATIONS = (
@@ -198,13 +181,7 @@ OPERATIONS = (
     Operation("coordinates", {"A": PAIR, "x": PAIR}, {"a": INTEGER, "b": INTEGER}, _coordinates),
     _key_operation("compress", "public", "compressed"),
     _key_operation("decompress", "compressed", "public"),
-    Operation(
-        "keygen",
-        {"seed": BYTES},
-        {"secret": BYTES, "public": BYTES},
-        lambda yoo, seed: dict(zip(("secret", "public"), yoo.keygen(seed), strict=True)),
-        trace=trace.keygen_trace,
-    ),
+    replace(KEYGEN, trace=trace.keygen_trace),
     Operation(
         "commit",
         {"secret": BYTES, "r": INTEGER},
@@ -221,7 +198,7 @@ OPERATIONS = (
     ),
     Operation(
         "transcript",
-        _SIGNER | {"round": SMALL_INTEGER},
+        byte_fields("secret message seed") | {"round": SMALL_INTEGER},
         {
             "r": INTEGER,
             "order": SMALL_INTEGER,
@@ -231,15 +208,8 @@ OPERATIONS = (
         },
         _transcript,
     ),
-    Operation("sign", _SIGNER, _SIGNATURE, _sign, {"compressed": BOOLEAN}, abridge=_abridge),
-    _form_operation("compress"),
-    _form_operation("decompress"),
-    Operation(
-        "verify",
-        {"public": BYTES, "message": BYTES, "signature": BYTES},
-        {"valid": BOOLEAN},
-        lambda yoo, **inputs: {"valid": _verifier(yoo).verify(**inputs)},
-        explain=Yoo.require_valid,
-        trace=trace.verify_trace,
-    ),
+    replace(SIGN, outputs=_SIGNATURE, optional={"compressed": BOOLEAN}, abridge=_abridge),
+    by_method("compress", {"signature": BYTES}, _SIGNATURE, abridge=_abridge),
+    by_method("decompress", {"signature": BYTES}, _SIGNATURE, abridge=_abridge),
+    replace(VERIFY, function=_verify, trace=trace.verify_trace),
 )

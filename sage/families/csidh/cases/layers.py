@@ -6,16 +6,16 @@ from functools import partial
 from isokat.base.randomness import Stream
 from isokat.curves.xline import y_squared
 from isokat.families.csidh.cases.samples import is_toy, single, some_curve, valid_curves
-from isokat.families.csidh.operations import line_of
-from isokat.kat.layers import field_groups
+from isokat.kat.layers import field_groups, line_of
 from isokat.kat.table import Case, Group, RandomGroup
+from isokat.kat.wire import INTEGER
 from isokat.protocols.csidh import CSIDH
 
 
 def groups(csidh: CSIDH) -> list[Group | RandomGroup]:
     """Return the groups, lowest layer first."""
     found: list[Group | RandomGroup] = [
-        *field_groups(csidh.parameters.p, 1, line_of(csidh)),
+        *field_groups(csidh, INTEGER),
         Group("ladder", "x([m]P) at the edges", partial(_ladder_edges, csidh)),
         RandomGroup("ladder", "x([m]P) at random", partial(_random_ladders, csidh), count=8),
         Group("isogeny", "each degree, from the curve and the twist", partial(_isogenies, csidh)),
@@ -29,7 +29,7 @@ def groups(csidh: CSIDH) -> list[Group | RandomGroup]:
 
 def _x_on(csidh: CSIDH, A: int, sign: int, stream: Stream) -> int:
     """Return a random x on the curve for sign 1, or on its twist for -1."""
-    p, line = csidh.parameters.p, line_of(csidh)
+    p, line = csidh.parameters.p, line_of(csidh, INTEGER)
     while True:
         x = stream.below(p)
         if not line.is_square(-sign * y_squared(x, A) % p):  # -1 is a non-square
@@ -37,10 +37,10 @@ def _x_on(csidh: CSIDH, A: int, sign: int, stream: Stream) -> int:
 
 
 def _kernel(csidh: CSIDH, A: int, ell: int, sign: int, stream: Stream) -> int:
-    cofactor, line = (csidh.parameters.p + 1) // ell, line_of(csidh)
+    cofactor, line = (csidh.parameters.p + 1) // ell, line_of(csidh, INTEGER)
     while (x := line.ladder(A, cofactor, _x_on(csidh, A, sign, stream))) is None:
         pass
-    return x
+    return int(x)
 
 
 def _ladder_edges(csidh: CSIDH, stream: Stream) -> Iterator[Case]:

@@ -8,8 +8,9 @@ from isokat.base.randomness import Stream
 from isokat.curves.xline import y_squared
 from isokat.families.csidh.cases.samples import is_toy, single, some_curve
 from isokat.families.csidh.encodings import other_coefficient
-from isokat.families.csidh.operations import line_of
+from isokat.kat.layers import line_of
 from isokat.kat.table import Case, Group, RandomGroup
+from isokat.kat.wire import INTEGER
 from isokat.protocols.csidh import CSIDH
 
 # Below this, the expected verdict comes from counting points instead of from `validate`.
@@ -36,7 +37,7 @@ def _is_supersingular(csidh: CSIDH, A: int) -> bool:
     Small fields are counted. Elsewhere p + 1 must kill some points, which an ordinary curve passes
     with negligible probability; generation would then stop, since `validate` disagrees.
     """
-    p, line = csidh.parameters.p, line_of(csidh)
+    p, line = csidh.parameters.p, line_of(csidh, INTEGER)
     if p < _COUNTING_LIMIT:
         symbols = (pow(y_squared(x, A), (p - 1) // 2, p) for x in range(p))
         return sum(-1 if symbol == p - 1 else symbol for symbol in symbols) == 0
@@ -46,7 +47,7 @@ def _is_supersingular(csidh: CSIDH, A: int) -> bool:
 
 def _faults(csidh: CSIDH, A: int) -> list[str]:
     """Return the flags that say why A is invalid: none if it is valid."""
-    p, line = csidh.parameters.p, line_of(csidh)
+    p, line = csidh.parameters.p, line_of(csidh, INTEGER)
     if not 0 <= A < p:
         return ["Unreduced"]
     if A in (2, p - 2):

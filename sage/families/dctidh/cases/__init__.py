@@ -11,6 +11,7 @@ from isokat.families.dctidh.cases.invalid import invalid_publics, invalid_secret
 from isokat.families.dctidh.cases.samples import Samples
 from isokat.kat import layers, zero_bytes
 from isokat.kat.table import Case, Group, RandomGroup
+from isokat.kat.wire import INTEGER
 from isokat.protocols.dctidh import DCTIDH
 from isokat.protocols.dctidh.keys import encode_curve
 
@@ -21,7 +22,7 @@ _SEARCHED_SLOTS = 16
 def groups(dctidh: DCTIDH) -> list[Group | RandomGroup]:
     """Return the groups, in the order of the operations."""
     cases = _Cases(dctidh)
-    field = layers.field_groups(cases.p, 1, cases.line)
+    field = layers.field_groups(dctidh, INTEGER)
     if not cases.is_toy:
         field = [replace(group, cases=partial(_thinned, group.cases)) for group in field]
     count = 16 if cases.is_toy else 1

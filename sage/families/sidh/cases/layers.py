@@ -5,9 +5,9 @@ from functools import partial
 
 from isokat.base.randomness import Stream
 from isokat.families.sidh.cases.samples import combination, random_element, some_key
-from isokat.families.sidh.operations import line_of
-from isokat.kat.layers import field_groups
+from isokat.kat.layers import field_groups, line_of
 from isokat.kat.table import Case, Group, RandomGroup
+from isokat.kat.wire import PAIR
 from isokat.parameters.families.sidh import SIDES, other_side
 from isokat.protocols.sidh import SIDH
 
@@ -15,7 +15,7 @@ from isokat.protocols.sidh import SIDH
 def groups(sidh: SIDH) -> list[Group | RandomGroup]:
     """Return the groups, lowest layer first."""
     return [
-        *field_groups(sidh.parameters.p, 2, line_of(sidh)),
+        *field_groups(sidh, PAIR),
         Group("ladder", "x([m]P) at the edges", partial(_ladder_edges, sidh)),
         RandomGroup("ladder", "x([m]P) at random", partial(_random_ladders, sidh), count=2),
         Group("j_invariant", "j = 256 (A^2 - 3)^3 / (A^2 - 4)", partial(_j_invariants, sidh)),
@@ -78,7 +78,7 @@ def _combinations(sidh: SIDH, stream: Stream) -> Iterator[Case]:
 
 
 def _isogenies(sidh: SIDH, stream: Stream) -> Iterator[Case]:
-    line = line_of(sidh)
+    line = line_of(sidh, PAIR)
     for side in SIDES:
         own = sidh.parameters.side(side)
         A, basis = some_key(sidh, other_side(side), stream)

@@ -7,9 +7,10 @@ from typing import Any
 
 from isokat.base.randomness import Stream
 from isokat.families.sidh.cases.samples import combination, masked_secret, random_element, some_key
-from isokat.families.sidh.operations import line_of
 from isokat.fields.encoding import Pair
+from isokat.kat.layers import line_of
 from isokat.kat.table import Case, Group, RandomGroup
+from isokat.kat.wire import PAIR
 from isokat.parameters.families.sidh import SIDES, other_side
 from isokat.protocols.sidh import SIDH
 from isokat.protocols.sidh.keys import encode_elements
@@ -77,7 +78,7 @@ def _non_bases(
 ) -> Iterator[tuple[str, list[Any], str]]:
     """Yield triples on the key's own curve."""
     for ell, _ in sidh.parameters.side(other_side(side)).powers:
-        P, multiples = basis[0], [line_of(sidh).ladder(A, ell, x) for x in basis]
+        P, multiples = basis[0], [line_of(sidh, PAIR).ladder(A, ell, x) for x in basis]
         ell_Q, P_plus_ell_Q = multiples[1], combination(sidh, basis, ell)
         yield f"Q replaced by P + [{ell}]Q", [P, P_plus_ell_Q, ell_Q], "Dependent"
         yield f"Q replaced by [-{ell}]Q", [P, ell_Q, P_plus_ell_Q], "WrongOrder"
@@ -88,7 +89,7 @@ def _other_curves(
     sidh: SIDH, own: Pair, basis: tuple[Pair, ...], stream: Stream
 ) -> Iterator[tuple[str, list[Any], str]]:
     yield "halves swapped", [x[::-1] for x in basis], "SwappedHalves"
-    p, line = sidh.parameters.p, line_of(sidh)
+    p, line = sidh.parameters.p, line_of(sidh, PAIR)
     for comment, A in ("A = 2", (2, 0)), ("A = -2", (p - 2, 0)):
         x = random_element(sidh, stream)
         yield comment, [line.ladder(A, m, x) for m in (3, 1, 2)], "Singular"

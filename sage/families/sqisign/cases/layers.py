@@ -8,6 +8,7 @@ from isokat.families.sqisign.cases.samples import MESSAGE, sample_of
 from isokat.fields.encoding import Pair
 from isokat.kat.layers import field_groups
 from isokat.kat.table import Case, Group, RandomGroup
+from isokat.kat.wire import PAIR
 from isokat.protocols.sqisign import SQIsign
 
 SHAKE_RATE = 136
@@ -99,7 +100,7 @@ def _hashes(sqisign: SQIsign, stream: Stream) -> Iterator[Case]:
 
 def groups(sqisign: SQIsign) -> list[Group | RandomGroup]:
     """An inner function's unchecked precondition has no case; `verify` has those."""
-    fields = field_groups(sqisign.parameters.p, 2, sqisign.line)
+    fields = field_groups(sqisign, PAIR)
     return [
         *(group for group in fields if group.op != "field_sqrt"),
         Group("square_root", "small squares", partial(_roots, sqisign)),

@@ -8,9 +8,10 @@ from isokat.base.errors import RefusedError
 from isokat.base.randomness import Stream
 from isokat.curves.differential_chains import CHAINS
 from isokat.families.xline.cases.samples import exceptional_points, ordinary_points, random_x
-from isokat.families.xline.operations import line_of
 from isokat.fields.encoding import Pair, encode
+from isokat.kat.layers import line_of
 from isokat.kat.table import Case, Group, RandomGroup
+from isokat.kat.wire import PAIR
 from isokat.kat.zero_bytes import FLAG, has_zero_byte_cases, with_zero_bytes
 from isokat.protocols.xline.scheme import ALGORITHMS, KEY_METHODS, XLineDH
 
@@ -137,7 +138,12 @@ def _random_shared_secrets(dh: XLineDH, streams: Sequence[Stream]) -> Iterator[C
 def _elligator(dh: XLineDH, stream: Stream) -> Iterator[Case]:
     for twist in False, True:
         r = random_x(dh, stream)
-        named = [("0", (0, 0)), ("1", (1, 0)), ("r", r), ("-r", line_of(dh).subtract((0, 0), r))]
+        named = [
+            ("0", (0, 0)),
+            ("1", (1, 0)),
+            ("r", r),
+            ("-r", line_of(dh, PAIR).subtract((0, 0), r)),
+        ]
         for name, r in named + [("random", random_x(dh, stream)) for _ in range(6)]:
             yield Case(name, {"r": r, "twist": twist}, ["Twist"] if twist else [])
 
@@ -147,7 +153,7 @@ def _elligator_inverse(dh: XLineDH, stream: Stream) -> Iterator[Case]:
         flags = ["Twist"] if twist else []
         for r in [(0, 0), *(random_x(dh, stream) for _ in range(6))]:
             x, y = dh.elligator(r, twist=twist)
-            pinned = {"r": line_of(dh).square_root(line_of(dh).square(r))}
+            pinned = {"r": line_of(dh, PAIR).square_root(line_of(dh, PAIR).square(r))}
             yield Case("an image", {"x": x, "y": y, "twist": twist}, flags, pinned=pinned)
         inputs = _without_representative(dh, stream, twist)
         yield Case("no image", inputs, [*flags, "NoRepresentative"], valid=False)

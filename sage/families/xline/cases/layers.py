@@ -14,10 +14,11 @@ from isokat.families.xline.cases.samples import (
     small_scalars,
     x_of_order,
 )
-from isokat.families.xline.operations import MERSENNE_127, SEMI_REDUCED, line_of
+from isokat.families.xline.operations import MERSENNE_127, SEMI_REDUCED
 from isokat.fields import semi_reduced
-from isokat.kat.layers import field_groups
+from isokat.kat.layers import field_groups, line_of
 from isokat.kat.table import Case, Group, RandomGroup
+from isokat.kat.wire import PAIR
 from isokat.protocols.xline import XLineDH
 
 
@@ -27,7 +28,7 @@ def groups(dh: XLineDH) -> list[Group | RandomGroup]:
     random_scalars, random_xs = partial(_random_scalars, dh), partial(_random_xs, dh)
     return [
         *(Group(name, "operands in [0, p]", partial(_semi_reduced, name)) for name in names),
-        *field_groups(dh.parameters.p, 2, line_of(dh)),
+        *field_groups(dh, PAIR),
         Group("psi", "each kind of point", partial(_psi, dh, {"x": 0})),
         RandomGroup("psi", "random x", random_xs, 8),
         Group("psi_point", "full points", partial(_full_points, dh)),
@@ -65,7 +66,7 @@ def _psi(dh: XLineDH, shifts: dict[str, int], stream: Stream) -> Iterator[Case]:
 
 
 def _full_points(dh: XLineDH, stream: Stream) -> Iterator[Case]:
-    line = line_of(dh)
+    line = line_of(dh, PAIR)
     for twist, flags in (False, []), (True, ["Twist"]):
         for _ in range(3):
             x, y = dh.elligator(random_x(dh, stream), twist=twist)
