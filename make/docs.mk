@@ -7,7 +7,6 @@ $(VENV)/docs: $(VENV)/installed
 docs: setup $(VENV)/docs
 	$(BIN)/python -m sphinx --quiet --fresh-env --fail-on-warning --keep-going docs build/docs
 
-# Adds what is new to the pinned public surface, and never takes a line away.
+# Pins what is new, and drops a line only if the changelog names what went.
 surface: setup
-	$(BIN)/python scripts/surface.py >build/surface.txt
-	LC_ALL=C sort -u -o tests/surface/surface.txt tests/surface/surface.txt build/surface.txt
+	$(BIN)/python scripts/surface.py

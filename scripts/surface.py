@@ -1,48 +1,44 @@
-"""Print the public surface, a line for each promise. `make surface` records new lines.
+"""Record the public surface in tests/surface/surface.txt, a line for each promise.
 
-A function has a line for each argument, so that adding an optional one only adds a line. A method
-with `:meta private:` in its docstring is internal.
+docs/api.md says what is public in Python. Of an `automodule` it is the names in `__all__`, with
+their arguments and members. Of an `autoclass`, which is the result of some call, it is the listed
+members alone. A function has a line for each optional argument, so a new one only adds a line.
+
+A line is dropped only if the newest part of CHANGELOG.md names what went.
 """
 
 import argparse
 import dataclasses
 import inspect
+import pkgutil
+import re
+import runpy
+import sys
 from collections.abc import Iterator
 from enum import Enum
 from functools import cached_property
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from isokat.__main__ import build_parser
+from isokat.kat.crosscheck import pytest_plugin
 from isokat.kat.encoding import encodings_of
 from isokat.kat.table import table_of
 from isokat.parameters import built_in_sets
 
-PACKAGES = (
-    "isokat.protocols",
-    "isokat.isogenies",
-    "isokat.parameters",
-    "isokat.fields",
-    "isokat.fields.inversion",
-    "isokat.fields.semi_reduced",
-    *(f"isokat.curves.{name}" for name in import_module("isokat.curves").__all__),
-    "isokat.kat",
-    "isokat.kat.crosscheck",
-    "isokat.checks",
-    "isokat.reproduce",
-    "isokat.benchmarks",
-    "isokat.pictures",
-    "isokat.base",
-)
+ROOT = Path(__file__).resolve().parents[1]
+PINS = ROOT / "tests" / "surface" / "surface.txt"
+PAGE = (ROOT / "docs" / "api.md").read_text()
+is_hook = runpy.run_path(str(ROOT / "docs" / "conf.py"))["is_hook"]
 
-
-def exports(name: str) -> list[str]:
-    """Return a package's `__all__`, or the public functions and classes that a module defines."""
-    module = import_module(name)
-    if hasattr(module, "__all__"):
-        return list(module.__all__)
-    members = vars(module).items()
-    return [k for k, v in members if k[0] != "_" and getattr(v, "__module__", None) == name]
+MODULES = re.findall(r"automodule:: (\S+)", PAGE)
+RESULTS = {
+    pkgutil.resolve_name(name): re.findall(r"\w+", members)
+    for name, members in re.findall(
+        r"autoclass:: ([\w.]+)\(\)\n.*\n +:members:((?: +\w.*\n)+)", PAGE
+    )
+}
 
 
 def _arguments(name: str, function: Any) -> Iterator[str]:
@@ -53,42 +49,67 @@ def _arguments(name: str, function: Any) -> Iterator[str]:
     for position, p in enumerate(parameters):
         place = "keyword" if p.kind is p.KEYWORD_ONLY else f"position {position}"
         is_plain = isinstance(p.default, str | int | float | None)
-        if p.default is not p.empty:
+        if p.default is not p.empty and not is_hook(p):
             yield f"{name} takes {p.name}{f' = {p.default!r}' if is_plain else ''}, {place}"
 
 
+def _own_bases(kind: type) -> list[type]:
+    """Leave out Sage's classes, whose methods change with its version."""
+    return [base for base in kind.__mro__ if base.__module__.startswith("isokat.")]
+
+
+def _fields(kind: type) -> set[str]:
+    if dataclasses.is_dataclass(kind):
+        return {field.name for field in dataclasses.fields(kind)}
+    return set(getattr(kind, "_fields", ()))
+
+
+def _assigned(kind: type) -> set[str]:
+    """Return the attributes that the methods of a class set."""
+    source = "".join(map(inspect.getsource, _own_bases(kind)))
+    targets = re.findall(r"^ +((?:self\.\w+(?:, )?)+)(?::.*)? = ", source, flags=re.MULTILINE)
+    return set(re.findall(r"self\.([a-zA-Z]\w*)", " ".join(targets)))
+
+
+def _member(name: str, kind: type, key: str) -> Iterator[str]:
+    member = None if key in _fields(kind) | _assigned(kind) else getattr(kind, key)
+    if inspect.isroutine(member) and not isinstance(member, cached_property):
+        yield from _arguments(f"{name}.{key}", member)
+    else:
+        yield f"{name}.{key} = {member.value!r}" if isinstance(member, Enum) else f"{name}.{key}"
+
+
 def _class(name: str, kind: type) -> Iterator[str]:
-    if issubclass(kind, Enum):
-        yield from (f"{name}.{member.name} = {member.value!r}" for member in kind)
-        return
+    """An attribute that a method sets is public if it is an argument, or the docstring names it."""
     if issubclass(kind, Exception):
         yield from (f"{name} is a {base.__name__}" for base in kind.__mro__[1:-3])
         return
-    if not getattr(kind, "_is_protocol", False):
-        yield from _arguments(name, kind)
-    fields = [f.name for f in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
-    yield from (f"{name}.{field}" for field in fields or getattr(kind, "_fields", ()))
-    for key, member in inspect.getmembers(kind):
-        if key[0] == "_" or ":meta private:" in (inspect.getdoc(member) or ""):
-            continue
-        if next(b for b in kind.__mro__ if key in vars(b)).__module__.startswith("sage."):
-            continue  # Sage's methods change with its version
-        if isinstance(member, property | cached_property):
-            yield f"{name}.{key}"
-        elif inspect.isroutine(member) and getattr(member, "__module__", None):
-            yield from _arguments(f"{name}.{key}", member)
+    yield from _arguments(name, kind)
+    bases, parameters = _own_bases(kind), inspect.signature(kind).parameters
+    named = re.findall(r"`(\w+)`", "".join(base.__doc__ or "" for base in bases))
+    keys = _fields(kind) | _assigned(kind) & {*parameters, *named}
+    keys |= {
+        key
+        for base in bases
+        for key in vars(base)
+        if key[0] != "_" and ":meta private:" not in (inspect.getdoc(getattr(kind, key)) or "")
+    }
+    for key in keys - {name for name, p in parameters.items() if is_hook(p)}:
+        yield from _member(name, kind, key)
 
 
 def _python() -> Iterator[str]:
-    for package in PACKAGES:
-        for key in exports(package):
-            name, value = f"{package}.{key}", getattr(import_module(package), key)
-            if inspect.ismodule(value):
-                continue
-            if inspect.isclass(value):
-                yield from _class(name, value)
+    for module in map(import_module, MODULES):
+        for key in module.__all__:
+            name, value = f"{module.__name__}.{key}", getattr(module, key)
+            if value in RESULTS:
+                yield name
             else:
-                yield from _arguments(name, value) if callable(value) else [name]
+                yield from (_class if inspect.isclass(value) else _arguments)(name, value)
+    for kind, members in RESULTS.items():
+        for key in members:
+            yield from _member(f"result {kind.__name__}", kind, key)
+    yield from _arguments("fixture isokat_crosscheck", pytest_plugin._crosscheck)
 
 
 def _commands(name: str, parser: argparse.ArgumentParser) -> Iterator[str]:
@@ -120,5 +141,26 @@ def surface() -> set[str]:
     return {*_python(), *_commands("$ isokat", build_parser()), *_lines()}
 
 
+def unannounced(pinned: set[str], current: set[str], changelog: str) -> list[str]:
+    """Return each lost line whose first lost word is not in code type in the newest release."""
+    newest = changelog.split("\n## ")[1]
+    announced = set(_words(" ".join(re.findall(r"`([^`]+)`", newest))))
+    kept = {words[:k] for words in map(_words, current) for k in range(len(words) + 1)}
+
+    def lost_word(words: tuple[str, ...]) -> str:
+        lost = next((k for k in range(len(words)) if words[: k + 1] not in kept), len(words) - 1)
+        return words[lost]
+
+    lost = {line: lost_word(_words(line)) for line in sorted(pinned - current)}
+    return [f"{word}, in: {line}" for line, word in lost.items() if word not in announced]
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(word for word in re.findall(r"[\w-]+", text) if word != "takes")
+
+
 if __name__ == "__main__":
-    print(*sorted(surface()), sep="\n")
+    current, changelog = surface(), (ROOT / "CHANGELOG.md").read_text()
+    if breaks := unannounced(set(PINS.read_text().splitlines()), current, changelog):
+        sys.exit("\n".join(["Mend these breaks, or give each its upgrade step:", *breaks]))
+    PINS.write_text("".join(f"{line}\n" for line in sorted(current)))

@@ -6,7 +6,6 @@ import re
 import subprocess
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import pytest
 
@@ -31,14 +30,10 @@ def test_the_manual_lists_every_notebook():
 
 @each_notebook
 def test_only_public_names_are_used(path):
+    """tests/surface compares the others with the pins."""
     for node in ast.walk(ast.parse(text(path, "code"))):
         assert not (isinstance(node, ast.Attribute) and node.attr.startswith("_"))
         assert not (isinstance(node, ast.Import) and "isokat" in ast.unparse(node))
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("isokat"):
-            for name in (alias.name for alias in node.names):
-                is_open = node.module in ("isokat.curves", "isokat.fields") or name == "pictures"
-                is_open_module = is_open and find_spec(f"{node.module}.{name}")
-                assert is_open_module or name in import_module(node.module).__all__
 
 
 @each_notebook

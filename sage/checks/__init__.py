@@ -1,6 +1,5 @@
 """Checks of parameter sets, curves and formulas, each with its method, evidence and standing."""
 
-from isokat.base.standing import Standing
 from isokat.checks.levels import locate
 from isokat.checks.own_formulas import FormulaTrial, prove_formula, try_formula
 from isokat.checks.proofs import GenericCurve, indeterminates, prove
@@ -27,7 +26,6 @@ __all__ = [
     "FormulaTrial",
     "GenericCurve",
     "KeySpace",
-    "Standing",
     "by_counting",
     "by_division_polynomial",
     "by_isogeny_walk",

@@ -1,8 +1,10 @@
 """How a key space covers the class group: Onuki et al. (2019), section 5.4."""
 
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
+from itertools import product
 from math import log2, prod
 from typing import Any
 
@@ -13,19 +15,26 @@ from isokat.class_groups import forms
 from isokat.class_groups.lattice import element_order
 from isokat.class_groups.structure import Structure, is_known, structure
 from isokat.parameters.families.csidh import CsidhParameters
+from isokat.parameters.key_spaces import KeySet
 
 MAX_ENUMERATED_CLASSES = 2**16
 
 
 class KeySpace(Tabular):
-    """The keys with each exponent in its range, against h. See `ClassGroup.key_space`."""
+    """A set of keys against the class number h. See `ClassGroup.key_space`."""
 
-    def __init__(self, parameters: CsidhParameters, ranges: Sequence[range]) -> None:
-        self.ranges = tuple(ranges)
-        self.size = prod(map(len, ranges))
-        self._parameters = parameters
-        self._D = forms.discriminant(parameters)
-        self.is_estimate = not is_known(self._D)
+    def __init__(self, parameters: CsidhParameters, keys: KeySet) -> None:
+        self._parameters, self._keys, self._D = parameters, keys, forms.discriminant(parameters)
+
+    @property
+    def size(self) -> int:
+        """The number of keys."""
+        return self._keys.size()
+
+    @property
+    def is_estimate(self) -> bool:
+        """Whether the group is not known."""
+        return not is_known(self._D)
 
     @property
     def _structure(self) -> Structure:
@@ -73,8 +82,11 @@ class KeySpace(Tabular):
     @cached_property
     def _counts(self) -> dict[forms.Form, int]:
         """Convolve one prime at a time, sliding a window along each cycle of its ideal."""
+        if self._keys.batches:  # only CTIDH's toy set has so few classes, and its keys are listed
+            keys = filter(self._keys.__contains__, product(*self._keys.ranges))
+            return Counter(forms.key_form(self._D, self._parameters.primes, key) for key in keys)
         counts = {forms.principal_form(self._D): 1}
-        for ell, allowed in zip(self._parameters.primes, self.ranges, strict=True):
+        for ell, allowed in zip(self._parameters.primes, self._keys.ranges, strict=True):
             ideal, before, counts = forms.ideal_form(self._D, ell), counts, {}
             while before:
                 cycle = [next(iter(before))]
@@ -114,7 +126,7 @@ class KeySpace(Tabular):
             ("class number", f"{h} ({standing})"),
         ]
         if not self.is_estimate:
-            generating = f"{len(self.generating_primes)} of {len(self.ranges)}"
+            generating = f"{len(self.generating_primes)} of {len(self._parameters.primes)}"
             rows += [
                 ("phi(N) / N", f"{float(self.generator_share):.4f}"),
                 ("ideals that generate", generating),

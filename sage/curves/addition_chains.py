@@ -13,6 +13,8 @@ from isokat.base.errors import InputError
 from isokat.curves.xline import DoublingConstants, XPoint, x_add, x_double
 from isokat.fields.ring import R
 
+__all__ = ["multiply_by_chain", "shortest_chain"]
+
 
 class AdditionChain(NamedTuple):
     """The lowest `length` bits of `bits`."""

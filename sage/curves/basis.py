@@ -15,6 +15,8 @@ from isokat.curves.xline import DoublingConstants, XPoint, x_add, x_double
 from isokat.fields.finite import Field, square_root
 from isokat.fields.ring import Element, R
 
+__all__ = ["j_invariant", "three_point_ladder", "torsion_basis"]
+
 MAX_OFFSET = 500
 
 

@@ -20,6 +20,8 @@ from isokat.fields.counting import unwrap
 from isokat.fields.finite import is_in_finite_field
 from isokat.fields.ring import Element, R
 
+__all__ = ["chain", "isogeny"]
+
 
 def isogeny(
     curve: DoublingConstants[R], K: XPoint[R], degree: int

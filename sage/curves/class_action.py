@@ -33,6 +33,8 @@ from isokat.curves.xline import (
 from isokat.fields.counting import unwrap
 from isokat.fields.ring import Element
 
+__all__ = ["Position", "act", "castryck_step", "meyer_reith_step", "two_torsion_step"]
+
 
 class Position(NamedTuple):
     """Where a walk stands: a curve and, for Heo's methods, its two-torsion point T."""

@@ -23,6 +23,8 @@ from isokat.curves.simba import Batching
 from isokat.curves.xline import Curve, XPoint, ladder
 from isokat.fields.ring import Element
 
+__all__ = ["meyer_campos_reith", "onuki"]
+
 TwoPoints = Callable[[Curve], tuple[XPoint[Element], XPoint[Element]]]
 """Returns a random point of the curve and one of its twist, as `elligator` does."""
 

@@ -15,6 +15,14 @@ from isokat.curves.edwards import YPoint, to_edwards_point
 from isokat.curves.xline import DoublingConstants, XPoint, x_add, x_double
 from isokat.fields.ring import Element, R, product
 
+__all__ = [
+    "evaluate",
+    "evaluate_with_edwards_kernel",
+    "kernel_points",
+    "theorem_1",
+    "theorem_1_map",
+]
+
 
 def half_degree(ell: int) -> int:
     """Return d = (l - 1) / 2."""

@@ -26,6 +26,8 @@ from isokat.curves.matryoshka import matryoshka
 from isokat.curves.xline import Curve, XPoint, ladder, x_double
 from isokat.fields.ring import Element
 
+__all__ = ["PrimeBatch", "coin_chance", "ctidh"]
+
 PointOfSign = Callable[[Curve, int], XPoint[Element]]
 """Returns a random point of the curve for the sign 1, or of its twist for -1."""
 
@@ -36,7 +38,7 @@ _chain = cache(shortest_chain)
 
 
 class PrimeBatch(NamedTuple):
-    """Ascending primes, and the bound on the sum of their |e|."""
+    """Ascending primes, and the bound on the sum of their `|e|`."""
 
     primes: tuple[int, ...]
     bound: int
@@ -77,7 +79,7 @@ def ctidh(
     note: Note = unnoted,
     formula: Formula = BUILT_IN,
 ) -> Curve:
-    """Apply exponents, each given by its prime, with sum |e| <= bound in each batch.
+    """Apply exponents, each given by its prime, with `sum |e| <= bound` in each batch.
 
     `note` is told of a failure by the batch's number, of a chain by its padded length, and of
     an isogeny by the batch's largest prime.

@@ -15,6 +15,8 @@ from isokat.base.errors import InputError
 from isokat.curves.xline import Curve, XPoint, x_add, x_double
 from isokat.fields.ring import Element
 
+__all__ = ["TotalLine", "ak", "ak_step", "djb", "prac", "prac_step"]
+
 UpToSign = Any
 """A point up to its sign."""
 

@@ -1,8 +1,8 @@
 """Dummy-free CSIDH: the two-point action of Onuki et al., with every isogeny real.
 
-A prime with bound m takes m isogenies whatever its exponent e. Those beyond |e| go out and back in
-pairs, so a key needs e = m mod 2. The schedule is that of the authors' program, JJChiDguez/csidh at
-3726cff. It multiplies by addition chains on Edwards curves, where this module uses the ladder.
+A prime with bound m takes m isogenies whatever its exponent e. Those beyond `|e|` go out and back
+in pairs, so a key needs e = m mod 2. The schedule is that of the authors' program, JJChiDguez/csidh
+at 3726cff. It multiplies by addition chains on Edwards curves, where this module uses the ladder.
 
 See Cervantes-Vazquez et al., "Stronger and Faster Side-Channel Protections for CSIDH" (DOI
 10.1007/978-3-030-30530-7_9).
@@ -19,6 +19,8 @@ from isokat.curves.formula import BUILT_IN, Formula, isogeny
 from isokat.curves.simba import Batching
 from isokat.curves.xline import Curve, ladder
 
+__all__ = ["dummy_free"]
+
 FIRST_BATCH = 1
 """The batches take their turns in the order 1, 2, ..., 0."""
 
@@ -34,7 +36,7 @@ def dummy_free(
     note: Note = unnoted,
     formula: Formula = BUILT_IN,
 ) -> Curve:
-    """Apply exponents with |e| <= m and e = m mod 2, each given by its prime."""
+    """Apply exponents with -m <= e <= m and e = m mod 2, each given by its prime."""
     e, left = read_bounded_key(exponents, bounds, signed=True)
     for ell, m in left.items():
         require_within(ell, e[ell], range(-m, m + 1, 2))

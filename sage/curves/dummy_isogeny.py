@@ -14,6 +14,8 @@ from isokat.curves.formula import BUILT_IN, Formula, isogeny
 from isokat.curves.xline import DoublingConstants, XPoint, x_add, x_double
 from isokat.fields.ring import R
 
+__all__ = ["isogeny_or_dummy"]
+
 
 def multiple_by_degree(multiples: Sequence[XPoint[R]], curve: DoublingConstants[R]) -> XPoint[R]:
     """Return [2d + 1]P = [d + 1]P + [d]P from P, ..., [d]P, if P has odd order above d.

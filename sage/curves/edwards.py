@@ -11,6 +11,20 @@ from isokat.base.errors import InputError
 from isokat.curves.xline import DoublingConstants, XPoint
 from isokat.fields.ring import R, product
 
+__all__ = [
+    "EdwardsCurve",
+    "YPoint",
+    "moody_shumow",
+    "to_edwards_curve",
+    "to_edwards_point",
+    "to_montgomery_curve",
+    "to_montgomery_point",
+    "y_add",
+    "y_double",
+    "y_evaluate",
+    "y_kernel_points",
+]
+
 
 class YPoint(NamedTuple, Generic[R]):
     """The pair of points with y = Y / Z."""

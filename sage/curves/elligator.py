@@ -9,6 +9,8 @@ See Onuki et al., "A Faster Constant-time Algorithm of CSIDH keeping Two Points"
 from isokat.curves.xline import Curve, XPoint, to_coefficient
 from isokat.fields.ring import Element
 
+__all__ = ["candidates", "elligator"]
+
 
 def candidates(curve: Curve, u: Element) -> tuple[XPoint[Element], XPoint[Element], Element]:
     """Return v = a / (u^2 - 1), -v - a, and a value that is a square if v lies on the curve.

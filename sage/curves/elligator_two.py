@@ -9,6 +9,8 @@ from typing import NamedTuple
 from isokat.curves.xline import y_squared
 from isokat.fields.ring import Element
 
+__all__ = ["ElligatorTwo"]
+
 
 def candidates(a: Element, U: Element, r: Element) -> tuple[Element, Element]:
     """Return x = -a / (1 + U r^2) and -x - a, the two candidates of Elligator 2.

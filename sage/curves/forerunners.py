@@ -13,6 +13,8 @@ from typing import NamedTuple
 from isokat.curves.weierstrass import Point, WeierstrassCurve
 from isokat.fields.ring import Element
 
+__all__ = ["GlsCurve", "GlvCurve", "two_dimensional_multiple"]
+
 
 class GlvCurve(NamedTuple):
     """y^2 = x^3 + a x over F_p, p = 1 mod 4, with kappa^2 = -1: Gallant, Lambert and Vanstone.

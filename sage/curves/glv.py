@@ -17,6 +17,14 @@ from isokat.base.integers import as_scalar
 from isokat.curves.eigenvalues import count_points, eigenvalue_on, prime_subgroup
 from isokat.fields.encoding import Pair
 
+__all__ = [
+    "Decomposition",
+    "curve_decomposition",
+    "glv_curve",
+    "glv_decomposition",
+    "twist_decomposition",
+]
+
 Interval = tuple[Fraction, Fraction]
 
 

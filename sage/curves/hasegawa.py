@@ -22,6 +22,16 @@ from isokat.fields.finite import prime_field, quadratic_field, square_root
 from isokat.fields.ring import Element
 from isokat.fields.shared import shared_field
 
+__all__ = [
+    "HasegawaCurve",
+    "from_hasegawa",
+    "hasegawa_curve",
+    "montgomery_form",
+    "reduce_modulo",
+    "smith_curve",
+    "to_hasegawa",
+]
+
 
 class HasegawaCurve(NamedTuple):
     """y^2 = x^3 - 6(5 - 3t) x + 8(7 - 9t) for t = s sqrt(Delta): slide 15.

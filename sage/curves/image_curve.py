@@ -19,6 +19,15 @@ from isokat.curves.two_torsion import coefficient_from_two_torsion
 from isokat.curves.xline import Coefficient, DoublingConstants, XPoint
 from isokat.fields.ring import R
 
+__all__ = [
+    "by_castryck",
+    "by_differential",
+    "by_meyer_reith",
+    "by_theorem_1",
+    "by_two_torsion",
+    "coefficient_from_differential",
+]
+
 
 def by_theorem_1(curve: Coefficient[R], kernel: Sequence[XPoint[R]]) -> Coefficient[R]:
     """Return a' = (6 (sigma~ - sigma) + a) pi^2, equation (1), with denominators cleared.

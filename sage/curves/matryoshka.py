@@ -15,6 +15,8 @@ from isokat.curves.formula import BUILT_IN, Formula, own_image, own_point
 from isokat.curves.xline import Curve, DoublingConstants, Points, XPoint
 from isokat.fields.ring import Element, R
 
+__all__ = ["matryoshka"]
+
 LARGEST_VELU_LO = 89
 """Up to this lo, the authors' programs use Velu's formulas, and cost `matryoshka_cost`."""
 

@@ -66,8 +66,8 @@ def quotient(
     ell: int,
     e: int,
     points: Points = (),
-    plan: Planner = balanced,
     *,
+    plan: Planner = balanced,
     note: Note = unnoted,
 ) -> tuple[Curve, Points]:
     """Return E/<K> and the images of the points, for K of order l^e.
@@ -94,7 +94,7 @@ def quotient(
 
 
 def public_key(
-    own: Points, n: int, ell: int, e: int, other: Points, plan: Planner = balanced
+    own: Points, n: int, ell: int, e: int, other: Points, *, plan: Planner = balanced
 ) -> Points:
     """Return phi(other), where phi has the kernel K = P + [n]Q of order l^e in one's own basis.
 
@@ -108,46 +108,56 @@ def public_key(
     True
     """
     E_0, K = curve_of(own), kernel(own, n)
-    _, images = quotient(E_0, K, ell, e, other, plan)
+    _, images = quotient(E_0, K, ell, e, other, plan=plan)
     return images
 
 
-def shared_secret(received: Points, n: int, ell: int, e: int, plan: Planner = balanced) -> Element:
+def shared_secret(
+    received: Points, n: int, ell: int, e: int, *, plan: Planner = balanced
+) -> Element:
     """Return the j-invariant of E_B/<phi_B(P) + [n]phi_B(Q)>."""
     E_B, K = curve_of(received), kernel(received, n)
-    E_AB, _ = quotient(E_B, K, ell, e, (), plan)
+    E_AB, _ = quotient(E_B, K, ell, e, plan=plan)
     return j_invariant(E_AB).affine()
 
 
 def extended_public_key(
-    B3: Points, B5: Points, n3: int, n5: int, e3: int, e5: int, B2: Points, plan: Planner = balanced
+    B3: Points,
+    B5: Points,
+    n3: int,
+    n5: int,
+    e3: int,
+    e5: int,
+    B2: Points,
+    *,
+    plan: Planner = balanced,
 ) -> Points:
     """Return eSIDH's key of side b: the image of the basis B2, given those of order 3^e3, 5^e5."""
     E_0 = curve_of(B3)
     K3, K5 = kernel(B3, n3), kernel(B5, n5)
-    E_3, (phi3_K5, *images) = quotient(E_0, K3, 3, e3, [K5, *B2], plan)
-    return quotient(E_3, phi3_K5, 5, e5, images, plan)[1]
+    E_3, (phi3_K5, *images) = quotient(E_0, K3, 3, e3, [K5, *B2], plan=plan)
+    return quotient(E_3, phi3_K5, 5, e5, images, plan=plan)[1]
 
 
 def plain_agreement(
-    ST: Points, n3: int, n5: int, e3: int, e5: int, plan: Planner = balanced
+    ST: Points, n3: int, n5: int, e3: int, e5: int, *, plan: Planner = balanced
 ) -> Element:
     """Return side b's shared j from the images of S = P3 + P5 and T = Q3 + Q5: slide "eSIDH"."""
     E_A = curve_of(ST)
     K3 = multiply_repeatedly(5, e5, kernel(ST, n3), E_A)  # [5^e5](S + [n3]T)
     K5 = multiply_repeatedly(3, e3, kernel(ST, n5), E_A)  # [3^e3](S + [n5]T)
-    E_3, [phi3_K5] = quotient(E_A, K3, 3, e3, [K5], plan)
-    E_AB, _ = quotient(E_3, phi3_K5, 5, e5, (), plan)
+    E_3, [phi3_K5] = quotient(E_A, K3, 3, e3, [K5], plan=plan)
+    E_AB, _ = quotient(E_3, phi3_K5, 5, e5, plan=plan)
     return j_invariant(E_AB).affine()
 
 
-def crt_agreement(ST: Points, n35: int, e3: int, e5: int, plan: Planner = balanced) -> Element:
+def crt_agreement(ST: Points, n35: int, e3: int, e5: int, *, plan: Planner = balanced) -> Element:
     """Return the same j by one ladder: slide "CRT + eSIDH". n35 is n3 mod 3^e3 and n5 mod 5^e5."""
     E_A = curve_of(ST)
     K = kernel(ST, n35)  # S + [n35]T
     K3 = multiply_repeatedly(5, e5, K, E_A)
-    E_3, [phi3_K] = quotient(E_A, K3, 3, e3, [K], plan)  # phi3(K) has order 5^e5
-    E_AB, _ = quotient(E_3, phi3_K, 5, e5, (), plan)
+    E_3, [phi3_K] = quotient(E_A, K3, 3, e3, [K], plan=plan)  # phi3(K) has order 5^e5
+    E_AB, _ = quotient(E_3, phi3_K, 5, e5, plan=plan)
     return j_invariant(E_AB).affine()
 
 

@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 from isokat.base.errors import InputError
 
+__all__ = ["Batching"]
+
 
 class Batching(NamedTuple):
     """SIMBA-nu-mu: nu `batches` take turns, and merge after each has had mu = `merge_after` turns.

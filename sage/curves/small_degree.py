@@ -16,6 +16,16 @@ from isokat.curves.edwards import EdwardsCurve, YPoint, to_edwards_point
 from isokat.curves.xline import DoublingConstants, XPoint, x_add, x_double
 from isokat.fields.ring import R
 
+__all__ = [
+    "evaluate_degree_2",
+    "evaluate_degree_4",
+    "image_of_degree_2",
+    "image_of_degree_3",
+    "image_of_degree_4",
+    "x_quintuple",
+    "x_triple",
+]
+
 
 class FourKernel(NamedTuple, Generic[R]):
     """What a 4-isogeny needs of its kernel's generator (X : Z): X - Z, X + Z and 4 Z^2."""

@@ -22,6 +22,8 @@ from isokat.fields.finite import from_value, quadratic_field
 from isokat.fields.plain import PlainElement
 from isokat.fields.ring import Element, R
 
+__all__ = ["SmithCurve", "cross_term", "psi_neighbours", "psi_x", "psi_y"]
+
 
 def psi_x(P_bar: XPoint[R], A_bar: R, c: R) -> XPoint[R]:
     """Return x(psi(P)) for every P, from its conjugate and c = -A / (2 A_bar).

@@ -20,6 +20,8 @@ from isokat.curves.x_isogenies import multiply_repeatedly
 from isokat.curves.xline import Curve, Points, XPoint, montgomery_curve, multiply, x_double
 from isokat.fields.ring import Element
 
+__all__ = ["challenge_curve", "commitment_curve"]
+
 WRONG_CHALLENGE_KERNEL = "R6: the challenge's kernel lacks its order, or lies over (0, 0)"
 EVEN_COLUMN = "R7: a column of the matrix is even"
 
@@ -32,7 +34,7 @@ def four_isogeny_image(P: XPoint[Element], w: Element) -> XPoint[Element]:
 
 
 def challenge_curve(
-    A_pk: Element, hint_pk: int, c: int, lam: int, torsion: Torsion, note: Note = unnoted
+    A_pk: Element, hint_pk: int, c: int, lam: int, torsion: Torsion, *, note: Note = unnoted
 ) -> Element:
     """Return the canonical A_chl, which is 2^lambda away from the key's curve."""
     F = A_pk.parent()
@@ -80,6 +82,7 @@ def commitment_curve(
     M: Sequence[int],
     e: int,
     torsion: Torsion,
+    *,
     note: Note = unnoted,
 ) -> Element:
     """Return the canonical A_com, the first factor at the end of the response's chain."""

@@ -19,6 +19,8 @@ from isokat.curves.point_order import require_order
 from isokat.curves.xline import biquadratics, montgomery_curve, multiply, x_point
 from isokat.fields.ring import Element
 
+__all__ = ["image_coefficient", "image_x", "kernel_polynomial"]
+
 
 class IndexSystem(NamedTuple):
     """Steps for which the sums i +- j and the rest give each of 1, 3, ..., l - 2 once."""

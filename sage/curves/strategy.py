@@ -19,6 +19,8 @@ from typing import Any, NamedTuple
 from isokat.base.errors import InputError, LimitError, brief
 from isokat.base.integers import as_integer
 
+__all__ = ["Strategy", "evaluation_strategy", "multiplication_strategy", "optimal_strategy"]
+
 MAX_STEPS = 4096
 MAX_SEARCH = 2**28
 """The limit on steps^2 * cores in `optimal_strategy`."""

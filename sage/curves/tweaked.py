@@ -13,6 +13,8 @@ from isokat.curves.costello_hisil import half_degree
 from isokat.curves.xline import Coefficient, XPoint
 from isokat.fields.ring import R, product
 
+__all__ = ["by_two_torsion", "evaluate", "kernel_points", "x_add", "x_double"]
+
 
 def x_double(P: XPoint[R], curve: Coefficient[R]) -> XPoint[R]:
     """Return x([2]P) = (x^2 + 1)^2 / (4x (x^2 + a x - 1)). Cost: 5M + 3S + 3a + 1c."""

@@ -8,6 +8,8 @@ from typing import Generic, NamedTuple
 from isokat.curves.xline import XPoint
 from isokat.fields.ring import Element, R
 
+__all__ = ["FixedBase", "from_montgomery"]
+
 WINDOW = 4
 
 

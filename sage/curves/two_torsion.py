@@ -10,6 +10,8 @@ from isokat.curves.xline import Coefficient, DoublingConstants, XPoint
 from isokat.fields.finite import square_root
 from isokat.fields.ring import Element, R
 
+__all__ = ["coefficient_from_two_torsion", "constants_from_two_torsion", "two_torsion_x"]
+
 
 def coefficient_from_two_torsion(T: XPoint[R]) -> Coefficient[R]:
     """Return (A : C) of the curve on which T = (X : Z) has order 2.

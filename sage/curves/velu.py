@@ -9,6 +9,8 @@ from isokat.base.errors import LimitError, RefusedError
 from isokat.curves.weierstrass import Point, WeierstrassCurve
 from isokat.fields.ring import Element
 
+__all__ = ["cyclic_kernel", "image_curve", "image_point"]
+
 MAX_DEGREE = 2**16
 
 Kernel = Sequence[tuple[Element, Element]]

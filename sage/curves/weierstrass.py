@@ -5,6 +5,8 @@ from typing import NamedTuple
 from isokat import _sage
 from isokat.fields.ring import Element
 
+__all__ = ["WeierstrassCurve"]
+
 Point = tuple[Element, Element] | None
 """(x, y), or None for the point at infinity."""
 

@@ -11,6 +11,22 @@ from isokat.base.errors import InputError
 from isokat.fields.finite import Field
 from isokat.fields.ring import Element, R
 
+__all__ = [
+    "Coefficient",
+    "DoublingConstants",
+    "XPoint",
+    "ladder",
+    "montgomery_curve",
+    "multiply",
+    "to_coefficient",
+    "to_doubling_constants",
+    "x_add",
+    "x_double",
+    "x_double_add",
+    "x_point",
+    "y_squared",
+]
+
 
 class XPoint(NamedTuple, Generic[R]):
     """The pair of points with x = X / Z. Z = 0 is the point at infinity."""

@@ -18,6 +18,8 @@ from isokat.curves.sidh import curve_of, kernel, quotient
 from isokat.curves.xline import Curve, Points, XPoint
 from isokat.fields.ring import Element
 
+__all__ = ["commit", "open_bottom", "open_sides"]
+
 
 def commit(
     B2: Points, B3: Points, s: int, r: int, e2: int, e3: int

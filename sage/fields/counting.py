@@ -72,10 +72,6 @@ class Tally:
         """Wrap a ring element, or each one in nested tuples, lists and dicts."""
         return _map_leaves(value, lambda x: x if isinstance(x, Counted) else Counted(x, self))
 
-    def record(self, unit: str, times: int = 1) -> None:
-        """Add operations of one kind."""
-        self._current[unit] += times
-
     @contextmanager
     def part(self, name: str) -> Iterator[None]:
         """Book the operations of a `with` block under `name`."""
@@ -175,7 +171,7 @@ class Counted:
             return self._after("S", self._value * self._value)
         if exponent < 0:
             return (~self) ** -exponent
-        self._tally.record("M", max(exponent.bit_count() - 1, 0))
+        self._tally._current["M"] += max(exponent.bit_count() - 1, 0)
         return self._after("S", self._value**exponent, max(exponent.bit_length() - 1, 0))
 
     def is_square(self) -> bool:

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from isokat.fields.ring import Element
 
+__all__ = ["batch_inverse", "batch_partial_inverse", "invert_all", "partial_inverse"]
+
 Parts = tuple[Element, Element]
 """(a0, a1) for a0 + a1 i."""
 

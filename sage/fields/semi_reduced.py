@@ -8,6 +8,8 @@ ePrint 2013/692).
 
 from isokat.base.errors import RefusedError
 
+__all__ = ["semi_add", "semi_mul", "semi_sub"]
+
 
 def _require_semi_reduced(a: int, b: int, n: int) -> None:
     if not (0 <= a < 2**n and 0 <= b < 2**n):

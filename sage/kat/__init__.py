@@ -11,12 +11,10 @@ if TYPE_CHECKING:
     from isokat.kat.format import stored_vectors
     from isokat.kat.generation import generate
     from isokat.kat.identification import identify
-    from isokat.kat.journal import Journal
     from isokat.kat.verification import Verification, verify
     from isokat.kat.workers import Workers
 
 __all__ = [
-    "Journal",
     "Verification",
     "Workers",
     "encoding_for",
@@ -28,7 +26,6 @@ __all__ = [
 ]
 
 _HOMES = (
-    "journal",
     "workers",
     "encoding",
     "format",

@@ -65,7 +65,7 @@ NAMED: Mapping[str, Mapping[str, Any]] = MappingProxyType(
 
 @dataclass(frozen=True)
 class KeySet:
-    """A range for each exponent, and batches: ranges of indices with a bound on the sum of |e|."""
+    """A range for each exponent, and batches: ranges of indices with a bound on `sum |e|`."""
 
     ranges: Sequence[range]
     batches: Sequence[tuple[range, int]]

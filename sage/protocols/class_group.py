@@ -11,12 +11,12 @@ from isokat.base.files import PathLike
 from isokat.base.integers import as_integer, as_scalar
 from isokat.base.standing import Standing
 from isokat.class_groups import forms
-from isokat.class_groups.batch_coverage import BatchCoverage
 from isokat.class_groups.coverage import KeySpace
 from isokat.class_groups.lattice import LatticeBasis, Vector, combination, element_order, length
 from isokat.class_groups.records import from_record, to_record
 from isokat.class_groups.structure import Structure, structure
 from isokat.parameters.families.csidh import CsidhParameters
+from isokat.parameters.key_spaces import KeySet
 from isokat.parameters.registry import SetLike, lookup
 from isokat.parameters.schedule import MAX_STEPS_PER_PRIME, is_list
 from isokat.protocols.class_group_file import read_group, write_group
@@ -150,12 +150,12 @@ class ClassGroup:
         Give an entry for each prime: m for -m <= e <= m, or a range, as in `CSIDH.key_space`. One
         number stands for all.
         """
-        if bounds is None and self.parameters.keys.batches:
-            return BatchCoverage(self.parameters)
-        if bounds is not None and not hasattr(bounds, "__len__"):
+        if bounds is None:
+            return KeySpace(self.parameters, self.parameters.keys)
+        if not hasattr(bounds, "__len__"):
             bounds = [bounds] * len(self.parameters.primes)
-        entries = self.parameters.bounds if bounds is None else self._per_prime(bounds, "bound")
-        return KeySpace(self.parameters, [_read_range(entry) for entry in entries])
+        ranges = [_read_range(entry) for entry in self._per_prime(bounds, "bound")]
+        return KeySpace(self.parameters, KeySet(ranges, ()))
 
     def _form(self, element: Any) -> forms.Form:
         if forms.is_form(element):

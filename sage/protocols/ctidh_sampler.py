@@ -1,7 +1,7 @@
 """CTIDH's key sampler: the key that the authors' program draws from given random bytes.
 
 A batch of N primes with bound m sorts N + m random words, of which N are marked. The runs of
-unmarked words are the sizes |e|. Rejections then make the signed key uniform.
+unmarked words are the sizes `|e|`. Rejections then make the signed key uniform.
 
 See Banegas et al., "CTIDH: faster constant-time CSIDH" (IACR ePrint 2021/633).
 """
@@ -14,6 +14,8 @@ from struct import unpack
 
 from isokat.base.integers import as_integer
 from isokat.base.randomness import Seed
+
+__all__ = ["ShakeReader", "sample_key"]
 
 Read = Callable[[int], bytes]
 """Returns the next so many random bytes."""

@@ -2,7 +2,8 @@ import pytest
 
 from isokat import _sage
 from isokat.base.errors import InputError, InvalidCurveError, LimitError
-from isokat.checks import Standing, supersingularity
+from isokat.base.standing import Standing
+from isokat.checks import supersingularity
 from isokat.checks.primality import check_prime, lucas_witness
 from isokat.checks.supersingularity import division_polynomial, supersingularity_checks
 from isokat.fields import prime_field, quadratic_field

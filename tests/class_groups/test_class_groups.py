@@ -16,7 +16,8 @@ from isokat.base.errors import (
     RefusedError,
 )
 from isokat.base.randomness import Stream
-from isokat.checks import ClassGroup, Standing, search
+from isokat.base.standing import Standing
+from isokat.checks import ClassGroup, search
 from isokat.class_groups import csi_fish
 from isokat.class_groups.lattice import Lattice, length
 from isokat.parameters.families.csidh import csidh_parameters
@@ -183,7 +184,7 @@ def test_bad_classes_are_refused_by_name():
 def test_the_distribution_is_that_of_the_public_keys(name, bounds):
     group, csidh = ClassGroup(name), CSIDH(name)
     space = group.key_space(bounds)
-    keys, distribution = product(*space.ranges), space.distribution()
+    keys, distribution = product(*space._keys.ranges), space.distribution()
     by_curve = {group.act(csidh.parameters.start, f): n for f, n in distribution.items()}
     assert by_curve == Counter(csidh.public_keys(keys))
 

@@ -1,7 +1,8 @@
-"""What a release promised still holds. A failure here is a break: mend the code, not the pins."""
+"""What a release promised still holds. A failure here is a break, which needs an upgrade step."""
 
-import ast
+import io
 import json
+import pickle
 import pkgutil
 import re
 import runpy
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from isokat import checks
 from isokat.kat import verify
 from isokat.parameters import lookup
 from isokat.protocols import CSIFiSh, SQIsign, Yoo
@@ -28,34 +30,23 @@ def test_the_surface_is_the_pinned_one():
     assert not sorted(current - pinned), "these are new: make them internal, or run `make surface`"
 
 
-def test_the_api_page_covers_the_public_packages():
-    listed = re.findall(r"automodule:: (\S+)", (ROOT / "docs" / "api.md").read_text())
-    assert listed == list(SCRIPT["PACKAGES"])
+def test_a_line_is_dropped_only_if_the_newest_release_names_what_went():
+    current = {"isokat.a.f(x)", "isokat.a.C(y)"}
+    pinned = current | {"isokat.a.g(x)", "isokat.a.f takes z = 1, keyword", "isokat.a.C.m()"}
+    changelog = "# Changelog\n\n## 2\n\nGone are `a.g`, and z and `C`.\n\n## 1\n\n`z`, `m`"
+    assert SCRIPT["unannounced"](pinned, current, changelog) == [
+        "m, in: isokat.a.C.m()",
+        "z, in: isokat.a.f takes z = 1, keyword",
+    ]
 
 
 def test_what_the_manual_places_in_a_package_imports_from_it():
     text = (ROOT / "docs" / "checks.md").read_text()
     names = set(re.findall(r"`(by_\w+|\w+_checks)`", text.partition("## Formula proofs")[0]))
-    assert len(names) == 6 and names <= set(SCRIPT["exports"]("isokat.checks"))
+    assert len(names) == 6 and names <= set(checks.__all__)
     for path in (ROOT / "docs").glob("*.md"):
         for dotted in re.findall(r"`(isokat(?:\.\w+)+)", path.read_text()):
             assert pkgutil.resolve_name(dotted), (path.name, dotted)
-
-
-def example_imports():
-    for path in ROOT / "README.md", *(ROOT / "docs").glob("*.md"):
-        yield from re.findall(r"^>>> (from isokat.*)", path.read_text(), flags=re.MULTILINE)
-    for path in (ROOT / "notebooks").glob("*.ipynb"):
-        for cell in json.loads(path.read_text())["cells"]:
-            yield from re.findall(r"^from isokat.*", "".join(cell["source"]), flags=re.MULTILINE)
-
-
-def test_the_manual_and_the_notebooks_import_only_public_names():
-    public = set(SCRIPT["PACKAGES"])
-    public |= {f"{name}.{key}" for name in SCRIPT["PACKAGES"] for key in SCRIPT["exports"](name)}
-    for line in example_imports():
-        [node] = ast.parse(line).body
-        assert {f"{node.module}.{alias.name}" for alias in node.names} <= public, line
 
 
 @pytest.mark.parametrize("path", sorted(FILES.glob("vectors-*")), ids=lambda path: path.name)
@@ -84,6 +75,25 @@ def test_a_released_secret_signs_as_it_did(scheme):
     )
     assert scheme(stored["set"]).verify(public, stored["message"], signature)
     assert scheme(stored["set"]).sign(secret, stored["message"], stored["seed"]) == signature
+
+
+PICKLES = json.loads((FILES / "pickles-1.json").read_text())
+
+
+def test_a_released_group_and_isogeny_unpickle():
+    group, phi = (pickle.loads(bytes.fromhex(PICKLES[name])) for name in ("ClassGroup", "Isogeny"))
+    assert (group.class_number, group.act(0, 28)) == (27, 158)
+    R = phi.domain().lift_x(phi.domain().base_ring()(20))
+    assert phi.dual()(phi(R)) == phi.degree() * R
+
+
+@pytest.mark.parametrize("name", PICKLES)
+def test_the_changelogs_step_opens_a_released_pickle(name):
+    [step] = re.findall(
+        r"(?s)```python\n([^`]*Unpickler.*?)```", (ROOT / "CHANGELOG.md").read_text()
+    )
+    exec(step, scope := {})
+    assert type(scope["Moved"](io.BytesIO(bytes.fromhex(PICKLES[name]))).load()).__name__ == name
 
 
 def test_released_requests_are_graded(capsys):

@@ -50,10 +50,10 @@ class ReferenceExchange:
         own, other = self.parameters.side(side), self.parameters.side(other_side(side))
         basis, others = self._points(own.basis), self._points(other.basis)
         if len(secret) == 1:
-            return sidh.public_key(basis, secret[0], *own.powers[0], others, self.plan)
+            return sidh.public_key(basis, secret[0], *own.powers[0], others, plan=self.plan)
         (n3, n5), ((_, e3), (_, e5)), E = secret, own.powers, sidh.curve_of(basis)
         B3, B5 = ([multiply(own.crt_lift(part), T, E) for T in basis] for part in ((1, 0), (0, 1)))
-        return sidh.extended_public_key(B3, B5, n3, n5, e3, e5, others, self.plan)
+        return sidh.extended_public_key(B3, B5, n3, n5, e3, e5, others, plan=self.plan)
 
     def public_keys(self, side: str, secrets: Sequence[Scalars]) -> list[Basis]:
         keys = (self._public_key(side, secret) for secret in secrets)
@@ -63,14 +63,14 @@ class ReferenceExchange:
         with suppress(RefusedError):
             if len(secret) == 1:
                 return self.line.value(
-                    sidh.shared_secret(key, secret[0], *own.powers[0], self.plan)
+                    sidh.shared_secret(key, secret[0], *own.powers[0], plan=self.plan)
                 )
             (n3, n5), ((_, e3), (_, e5)) = secret, own.powers
             if self.by_crt:
                 return self.line.value(
-                    sidh.crt_agreement(key, own.crt_lift(secret), e3, e5, self.plan)
+                    sidh.crt_agreement(key, own.crt_lift(secret), e3, e5, plan=self.plan)
                 )
-            return self.line.value(sidh.plain_agreement(key, n3, n5, e3, e5, self.plan))
+            return self.line.value(sidh.plain_agreement(key, n3, n5, e3, e5, plan=self.plan))
         return None
 
     def agree(

@@ -61,7 +61,9 @@ class ReadableVerifier:
 
     def _challenge_curve(self, A_pk: Pair, hint_pk: int, c: int) -> Pair:
         a_pk, lam = self._element(A_pk), self.parameters.challenge_bits
-        return self._pair(sqisign.challenge_curve(a_pk, hint_pk, c, lam, self.torsion, self._note))
+        return self._pair(
+            sqisign.challenge_curve(a_pk, hint_pk, c, lam, self.torsion, note=self._note)
+        )
 
     def _commitment_curve(
         self, A_chl: Pair, hint_chl: int, A_aux: Pair, hint_aux: int, M: Sequence[int]
@@ -69,7 +71,7 @@ class ReadableVerifier:
         a_chl, a_aux, e = self._element(A_chl), self._element(A_aux), self.parameters.response_bits
         return self._pair(
             sqisign.commitment_curve(
-                a_chl, hint_chl, a_aux, hint_aux, M, e, self.torsion, self._note
+                a_chl, hint_chl, a_aux, hint_aux, M, e, self.torsion, note=self._note
             )
         )
 

@@ -57,7 +57,7 @@ EXAMPLES = MappingProxyType(
 class Forerunner:
     """The example "glv" or "gls". For other curves, see `isokat.curves.forerunners`.
 
-    `i` is as in `SIDH`, for the points of "gls".
+    `example` has its order, eigenvalue and generator. `i` is as in `SIDH`, for the points of "gls".
 
     >>> gls = Forerunner("gls")
     >>> P = gls.example.generator

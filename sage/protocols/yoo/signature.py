@@ -47,7 +47,7 @@ class Yoo:
 
     Keys and signatures are bytes, and text is signed as UTF-8. `rounds` replaces the set's count.
     The methods' `jobs` is a number of threads, and `batched=False` gives each inversion its own
-    exponentiation; neither changes a byte.
+    exponentiation; neither changes a byte. `transform` is its `Unruh`.
 
     >>> yoo = Yoo("yoo-toy")
     >>> secret, public = yoo.keygen(seed="alice")

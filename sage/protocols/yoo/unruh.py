@@ -12,6 +12,8 @@ from isokat.fields.encoding import encode
 from isokat.protocols.yoo.format import Round, YooFormat
 from isokat.protocols.yoo.identification import Commitment, Identification, Response, Run
 
+__all__ = ["Unruh", "positions"]
+
 DOMAIN = "isokat yoo 1"
 
 

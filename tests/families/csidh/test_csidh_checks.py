@@ -8,7 +8,8 @@ import pytest
 from isokat import _sage
 from isokat.__main__ import main
 from isokat.base.errors import InputError
-from isokat.checks import Check, CheckReport, ClassGroup, Standing, certificate, check, search
+from isokat.base.standing import Standing
+from isokat.checks import Check, CheckReport, ClassGroup, certificate, check, search
 from isokat.checks.levels import Location
 from isokat.class_groups import csi_fish, forms
 from isokat.families.csidh import checks as family

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from isokat.base.progress import silent
-from isokat.checks import Standing, check
+from isokat.base.standing import Standing
+from isokat.checks import check
 from isokat.curves import smith
 from isokat.curves.xline import XPoint
 from isokat.families.xline.checks import formulas, security, structure
