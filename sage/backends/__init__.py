@@ -1,5 +1,6 @@
 """The readable reference and the native loops behind one interface: values in, values out.
 
+The readable class of each pair documents the methods, and the native one has the same.
 Backends trust their arguments; `isokat.protocols` validates them first.
 """
 
@@ -7,14 +8,13 @@ from typing import TypeVar
 
 from isokat.base.errors import unknown
 
-__all__ = ["BACKENDS", "choose"]
-
 BACKENDS = ("native", "reference")
 
-T = TypeVar("T")
+Native = TypeVar("Native")
+Reference = TypeVar("Reference")
 
 
-def choose(backend: str, *, native: T, reference: T) -> T:
+def choose(backend: str, *, native: Native, reference: Reference) -> Native | Reference:
     """Return what belongs to the named backend. There is no fallback from one to the other."""
     if backend not in BACKENDS:
         raise unknown("backend", backend, BACKENDS)

@@ -3,17 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import partial
 from itertools import accumulate, islice
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 import gmpy2
 
 from isokat.backends import choose
-from isokat.backends.sidh_loops import Fractions, ReferenceSidhLoops, SidhLoops
-from isokat.base.errors import InputError, brief
+from isokat.backends.sidh_loops import Fractions, SidhLoops
 from isokat.base.garbage import collected_on_this_thread
-from isokat.base.integers import as_integer
+from isokat.base.integers import as_between
 from isokat.base.progress import Progress, silent
 from isokat.fields.encoding import Pair
 from isokat.fields.finite import prime_field
@@ -29,17 +27,8 @@ T = TypeVar("T")
 Result = TypeVar("Result")
 
 
-class Divider(Protocol):
-    """Gorrie's batched partial inversion. `lanes` items fill one call of any loop over F_p^2."""
-
-    lanes: int
-
-    def quotients(self, fractions: Sequence[Fraction]) -> list[Pair | None]:
-        """Divide with one inversion in F_p a lane. A zero denominator gives None."""
-
-
 class ReferenceDivider:
-    """`Divider` on Sage's F_p and the formulas of `isokat.fields.inversion`."""
+    """Gorrie's batched partial inversion. `lanes` items fill one call of any loop over F_p^2."""
 
     lanes = 1
 
@@ -47,6 +36,7 @@ class ReferenceDivider:
         self.field = prime_field(p)
 
     def quotients(self, fractions: Sequence[Fraction]) -> list[Pair | None]:
+        """Divide with one inversion in F_p a lane. A zero denominator gives None."""
         F = self.field
         inverses = invert_all([(F(z0), F(z1)) for _, (z0, z1) in fractions]).values
         return [
@@ -56,7 +46,7 @@ class ReferenceDivider:
 
 
 class NativeDivider:
-    """`Divider` in the native lanes. For a few fractions, Euclid's algorithm inverts quicker."""
+    """The same in the native lanes. For a few fractions, Euclid's algorithm inverts quicker."""
 
     _FEW = 16
 
@@ -78,18 +68,6 @@ class NativeDivider:
                 results[k] = int((a * c + b * d) * scale % p), int((b * c - a * d) * scale % p)
                 inverse = inverse * norms[k] % p
         return results
-
-
-def divider_for(p: int, backend: str, *, quickest: bool = False) -> Divider:
-    """Return the batched inversion over F_p(i), or else whatever is `quickest` for each count."""
-    native: Callable[[int], Divider] = NativeDivider if quickest else core.Divider
-    return choose(backend, native=native, reference=ReferenceDivider)(p)
-
-
-def lane_loops(p: int, backend: str) -> SidhLoops:
-    """Return SIDH's loops with as many lanes as `Batch.map` fills."""
-    native: Callable[[int], SidhLoops] = partial(core.SidhLoops, batch=True)
-    return choose(backend, native=native, reference=ReferenceSidhLoops)(p)
 
 
 def fraction_rows(
@@ -117,11 +95,10 @@ class Batch:
         progress: Progress = silent,
         total: int = 0,
     ) -> None:
-        jobs = as_integer(jobs, "jobs")
-        if not 1 <= jobs <= MAX_JOBS:
-            raise InputError(f"jobs must lie between 1 and {MAX_JOBS}, not {brief(jobs)}")
+        jobs = as_between(jobs, "jobs", 1, MAX_JOBS)
         self._threads = choose(backend, native=jobs, reference=1)
-        self._divider = divider_for(p, backend, quickest=batched)
+        native = NativeDivider if batched else core.Divider
+        self._divider = choose(backend, native=native, reference=ReferenceDivider)(p)
         self._batched, self._progress = batched, progress
         self._done, self._total = 0, total
 

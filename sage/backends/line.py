@@ -1,14 +1,15 @@
 """The lowest layers on either backend: field arithmetic, the ladder and one odd isogeny."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from isokat.backends import choose
+from isokat.backends.elements import element_field
 from isokat.curves.costello_hisil import evaluate, kernel_points
 from isokat.curves.image_curve import by_meyer_reith
-from isokat.curves.xline import XPoint, montgomery_curve, multiply, x_point
-from isokat.fields.encoding import Pair, to_value
-from isokat.fields.finite import from_value, prime_field, quadratic_field, square_root
+from isokat.curves.xline import XPoint, montgomery_curve, multiply, x_point, y_squared
+from isokat.fields.encoding import Pair
+from isokat.fields.finite import square_root
 from isokat.fields.ring import Element
 from isokat.native import core
 
@@ -43,16 +44,9 @@ class ReferenceLine(Generic[V]):
     """`Line` on Sage's field elements and the formulas of `isokat.curves`."""
 
     def __init__(self, p: int, degree: int = 1) -> None:
-        self.field = prime_field(p) if degree == 1 else quadratic_field(p)
-
-    def element(self, value: V) -> Element:
-        """Return the Sage element for a value."""
-        return from_value(self.field, value)
-
-    def value(self, element: Element) -> V:
-        """Return the value of a Sage element."""
-        value: Any = to_value(element)
-        return value  # type: ignore[no-any-return]
+        field = element_field(p, degree, "reference")
+        self.field, self.element = field.field, field.element
+        self.value: Callable[[Element], V] = field.value
 
     def point(self, x: V | None) -> XPoint[Element]:
         """Return the projective point for an affine value."""
@@ -97,16 +91,17 @@ class ReferenceLine(Generic[V]):
         return self.value(by_meyer_reith(curve, kernel).affine()), images
 
 
-def _line(p: int, degree: int, backend: str) -> Line[Any]:
-    native: Callable[[int, int], Line[Any]] = core.Line
-    return choose(backend, native=native, reference=ReferenceLine)(p, degree)
-
-
 def prime_line(p: int, backend: str) -> Line[int]:
     """Return the operations over F_p."""
-    return _line(p, 1, backend)
+    return choose(backend, native=core.Line, reference=ReferenceLine[int])(p, 1)
 
 
 def quadratic_line(p: int, backend: str) -> Line[Pair]:
     """Return the operations over F_p(i)."""
-    return _line(p, 2, backend)
+    return choose(backend, native=core.Line, reference=ReferenceLine[Pair])(p, 2)
+
+
+def least_kernel(line: Line[int], p: int, A: int, ell: int, sign: int) -> int:
+    """Return x([(p + 1) / l]P), for the least x(P) >= 2 on that side which gives a point."""
+    xs = (x for x in range(2, p) if line.is_square(sign * y_squared(x, A) % p))
+    return next(filter(None, (line.ladder(A, (p + 1) // ell, x) for x in xs)))

@@ -5,7 +5,7 @@ A point (X : Z), a curve (A + 2C : 4C) and a map are each in the backend's own f
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, Protocol
+from typing import Any
 
 from isokat.backends import choose
 from isokat.base.errors import RefusedError
@@ -21,36 +21,6 @@ Coefficients = Sequence[tuple[Element, Element]]
 """Those of a numerator and a denominator, in pairs from the highest power down."""
 
 
-class Maps(Protocol):
-    """What an isogeny needs of a backend."""
-
-    name: str
-    field: Field
-
-    def load(self, first: Element, second: Element) -> Any:
-        """Return the point or the curve (first : second)."""
-
-    def store(self, pair: Any) -> tuple[Element, Element]:
-        """Invert `load`, up to a common factor."""
-
-    def is_infinity(self, P: Any) -> bool: ...
-
-    def multiply(self, m: int, times: int, P: Any, curve: Any) -> Any:
-        """Return [m^times]P, for m >= 1."""
-
-    def fraction(self, coefficients: Coefficients) -> Any:
-        """Return the map of a rational function in lowest terms."""
-
-    def quotient(self, curve: Any, K: Any, degree: int) -> tuple[Any, Any]:
-        """Return the image curve and the map. K has order 4 or a prime, and is not (0, 0)."""
-
-    def push(self, maps: Sequence[Any], P: Any) -> Any:
-        """Apply the maps in order."""
-
-    def push_tangent(self, maps: Sequence[Any], P: Sequence[Element]) -> Sequence[Element]:
-        """Apply them to (X + X' e : Z + Z' e) with e^2 = 0, given as (X, X', Z, Z')."""
-
-
 def _evaluate_fraction(coefficients: Coefficients, P: XPoint[Element]) -> XPoint[Element]:
     (n_top, d_top), (n_next, d_next), *lower = coefficients
     X, Z = P
@@ -62,7 +32,7 @@ def _evaluate_fraction(coefficients: Coefficients, P: XPoint[Element]) -> XPoint
 
 
 class ReferenceMaps:
-    """`Maps` by the formulas of `isokat.curves`. Its maps take points over any extension ring."""
+    """What an isogeny needs, by the formulas of `isokat.curves`, on points of any extension."""
 
     name = "reference"
 
@@ -70,37 +40,44 @@ class ReferenceMaps:
         self.field = field
 
     def load(self, first: Element, second: Element) -> Any:
+        """Return the point or the curve (first : second)."""
         return XPoint(first, second)
 
     def store(self, pair: Any) -> tuple[Element, Element]:
+        """Invert `load`, up to a common factor."""
         return pair[0], pair[1]
 
     def is_infinity(self, P: Any) -> bool:
         return not P.Z
 
     def multiply(self, m: int, times: int, P: Any, curve: Any) -> Any:
+        """Return [m^times]P, for m >= 1."""
         return x_isogenies.multiply_repeatedly(m, times, P, DoublingConstants(*curve))
 
     def fraction(self, coefficients: Coefficients) -> Any:
+        """Return the map of a rational function in lowest terms."""
         return partial(_evaluate_fraction, coefficients)
 
     def quotient(self, curve: Any, K: Any, degree: int) -> tuple[Any, Any]:
+        """Return the image curve and the map. K has order 4 or a prime, and is not (0, 0)."""
         if b := split_kernel.baby_steps(degree):
             return split_kernel.quotient(DoublingConstants(*curve), K, degree, b)
         return x_isogenies.quotient(DoublingConstants(*curve), K, degree)
 
     def push(self, maps: Sequence[Any], P: Any) -> Any:
+        """Apply the maps in order."""
         for f in maps:
             P = f(P)
         return P
 
     def push_tangent(self, maps: Sequence[Any], P: Sequence[Element]) -> Sequence[Element]:
+        """Apply them to (X + X' e : Z + Z' e) with e^2 = 0, given as (X, X', Z, Z')."""
         X, Z = self.push(maps, XPoint[Any](Dual(*P[:2]), Dual(*P[2:])))
         return X.value, X.slope, Z.value, Z.slope
 
 
 class NativeMaps:
-    """`Maps` on the native loops."""
+    """The same on the native loops."""
 
     name = "native"
 
@@ -142,6 +119,9 @@ class NativeMaps:
         return [self._element(c) for c in image]
 
 
+Maps = ReferenceMaps | NativeMaps
+
+
 def _why_not_native(field: Field) -> str | None:
     p = int(field.characteristic())
     if field.degree() > 2 or (field.degree() == 2 and p % 4 != 3):
@@ -153,5 +133,4 @@ def maps_for(field: Field, backend: str | None) -> Maps:
     """Return the named backend. Without a name it is the native one, where that serves."""
     if backend is None:
         backend = "reference" if _why_not_native(field) else "native"
-    native: Callable[[Field], Maps] = NativeMaps
-    return choose(backend, native=native, reference=ReferenceMaps)(field)
+    return choose(backend, native=NativeMaps, reference=ReferenceMaps)(field)

@@ -1,6 +1,6 @@
 """Isogenies of prime-power degree over F_p(i), many at a time, on either backend."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
 
@@ -72,7 +72,7 @@ class Isogenies:
         planner: Planner | None = None,
         packed: bool = True,
     ) -> None:
-        native: Callable[[int], SidhLoops] = partial(core.SidhLoops, packed=packed)
+        native = partial(core.SidhLoops, packed=packed)
         self.p, self.backend, self.jobs, self._planner = p, backend, jobs, planner
         self.single = choose(backend, native=native, reference=ReferenceSidhLoops)(p)
 

@@ -1,11 +1,11 @@
 """Chains of (2,2)-isogenies over F_p(i) on either backend."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from isokat.backends import choose
-from isokat.backends.elements import ElementField, element_field
+from isokat.backends.elements import element_field
 from isokat.backends.sidh import load_columns
 from isokat.base.errors import RefusedError, outcome
 from isokat.curves.strategy import optimal_strategy
@@ -31,22 +31,8 @@ class Product(NamedTuple):
     points: Sequence[Pair] = ()
 
 
-class Chains(Protocol):
-    """`field` has the elements of the results."""
-
-    field: ElementField
-
-    def chains(self, products: Sequence[Product], e: int) -> list[SplitChain | RefusedError]:
-        """Run `split_chain` on each. All have the same number of points."""
-
-    def step(
-        self, K1: ThetaValues, K2: ThetaValues, points: Sequence[ThetaValues]
-    ) -> list[ThetaValues]:
-        """Return Delta and the images, in any scale, for a step that is not the last."""
-
-
 class ReferenceChains:
-    """`Chains` by the formulas of `isokat.curves.theta`."""
+    """The chains of `isokat.curves.theta`. `field` has the elements of the results."""
 
     def __init__(self, p: int) -> None:
         self.field = element_field(p, 2, "reference")
@@ -58,11 +44,13 @@ class ReferenceChains:
         return chain.split_chain(curves, T1, T2, e, points)
 
     def chains(self, products: Sequence[Product], e: int) -> list[SplitChain | RefusedError]:
+        """Run `split_chain` on each. All have the same number of points."""
         return [outcome(self._chain, product, e) for product in products]
 
     def step(
         self, K1: ThetaValues, K2: ThetaValues, points: Sequence[ThetaValues]
     ) -> list[ThetaValues]:
+        """Return Delta and the images, in any scale, for a step that is not the last."""
         first, second, *rest = ([*map(self.field.element, v)] for v in (K1, K2, *points))
         Delta = chain.next_dual_null(first, second, is_last=False)
         vectors = Delta, *(step.image(P, reciprocal(Delta)) for P in rest)
@@ -70,7 +58,7 @@ class ReferenceChains:
 
 
 class NativeChains:
-    """`Chains` in the native lanes. The splitting is the readable one, on plain elements."""
+    """The same in the native lanes. The splitting is the readable one, on plain elements."""
 
     def __init__(self, p: int) -> None:
         self.p, self.single, self.field = p, core.ThetaLoops(p), element_field(p, 2, "native")
@@ -123,7 +111,6 @@ def _fours(flat: Sequence[T]) -> list[Sequence[T]]:
     return [flat[k : k + 4] for k in range(0, len(flat), 4)]
 
 
-def chains_for(p: int, backend: str) -> Chains:
+def chains_for(p: int, backend: str) -> ReferenceChains | NativeChains:
     """Return the chains over F_p(i)."""
-    native: Callable[[int], Chains] = NativeChains
-    return choose(backend, native=native, reference=ReferenceChains)(p)
+    return choose(backend, native=NativeChains, reference=ReferenceChains)(p)

@@ -8,14 +8,16 @@ from functools import cached_property, partial
 from itertools import count, islice
 from typing import NamedTuple
 
+from isokat.backends import choose
 from isokat.backends.batching import Batch, Fraction
 from isokat.backends.elements import element_field
 from isokat.backends.torsion_loops import (
     FullPoint,
     Multiples,
+    NativePairings,
+    ReferencePairings,
     ScaledCombination,
     TorsionBasis,
-    pairings_for,
 )
 from isokat.base.errors import InvalidCurveError, RefusedError
 from isokat.base.integers import partial_factors
@@ -70,7 +72,9 @@ class TorsionGroup:
         self._to_lowest, self._to_zero = ((ell, e - 1),), ((ell, 1),)
         self.field = element_field(p, 2, backend)
         self._multiples = Multiples(p, backend)
-        self._pairings = pairings_for(p, ell, e, backend)
+        self._pairings = choose(backend, native=NativePairings, reference=ReferencePairings)(
+            p, ell, e
+        )
 
     def _root(self, a: Element) -> Element:
         try:

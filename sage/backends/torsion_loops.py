@@ -3,12 +3,11 @@
 Each takes one item a lane, and leaves its divisions to `Batch.quotients`.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from math import gcd
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-from isokat.backends import choose
 from isokat.backends.batching import Fraction, fraction_rows
 from isokat.backends.line import ReferenceLine
 from isokat.backends.sidh import Isogenies, load_columns
@@ -94,24 +93,8 @@ class FixedBasis:
         return self._loops.affine(self._loops.combine([(self._prepared, [t], 1, 0)]))[0][0]
 
 
-class Pairings(Protocol):
-    """Pairings on E[ell^e], and logarithms of their values."""
-
-    def pairings(
-        self, items: Sequence[tuple[Pair, Sequence[FullPoint]]], with_generator: bool
-    ) -> list[Sequence[Fraction]]:
-        """Return, for each A and [R1, R2, P, ...], values such as those of `weil_pairings`.
-
-        The native pairing is Tate's, a fixed power of Weil's here, so the logarithms are the same.
-        It sees only the component of P in E[ell^e]. The first value, g, is optional.
-        """
-
-    def logarithms(self, items: Sequence[Sequence[Pair]]) -> list[Sequence[int]]:
-        """Return, for each (g, h, ...), the logarithm of every h to the base g of order ell^e."""
-
-
 class ReferencePairings:
-    """`Pairings` on Sage's field elements, with PARI's Weil pairing."""
+    """PARI's Weil pairing on E[ell^e], and logarithms of its values, on Sage's field elements."""
 
     def __init__(self, p: int, ell: int, e: int) -> None:
         self.ell, self.e = ell, e
@@ -122,6 +105,11 @@ class ReferencePairings:
     def pairings(
         self, items: Sequence[tuple[Pair, Sequence[FullPoint]]], with_generator: bool
     ) -> list[Sequence[Fraction]]:
+        """Return, for each A and [R1, R2, P, ...], values such as those of `weil_pairings`.
+
+        The native pairing is Tate's, a fixed power of Weil's here, so the logarithms are the same.
+        It sees only the component of P in E[ell^e]. The first value, g, is optional.
+        """
         element = self.line.element
         results: list[Sequence[Fraction]] = []
         for A, values in items:
@@ -133,6 +121,7 @@ class ReferencePairings:
         return results
 
     def logarithms(self, items: Sequence[Sequence[Pair]]) -> list[Sequence[int]]:
+        """Return, for each (g, h, ...), the logarithm of every h to the base g of order ell^e."""
         element = self.line.element
         return [
             [logarithm(element(h), element(g), self.ell, self.e) for h in powers]
@@ -141,7 +130,7 @@ class ReferencePairings:
 
 
 class NativePairings:
-    """`Pairings` on the native loops. Where they fit, all pairings or logarithms get a lane."""
+    """The same on the native loops. Where they fit, all pairings or logarithms get a lane."""
 
     def __init__(self, p: int, ell: int, e: int) -> None:
         self._few = core.Pairings(p, ell, e, batch=True, four=True)
@@ -181,9 +170,3 @@ class NativePairings:
             return self._loops(len(items)).logarithms(items)
         found = iter(self._loops(len(each)).logarithms(each))
         return [[next(found)[0] for _ in powers] for _, *powers in items]
-
-
-def pairings_for(p: int, ell: int, e: int, backend: str) -> Pairings:
-    """Return the pairings on E[ell^e], for ell = 2 or 3."""
-    native: Callable[[int, int, int], Pairings] = NativePairings
-    return choose(backend, native=native, reference=ReferencePairings)(p, ell, e)

@@ -51,6 +51,11 @@ def outcome(function: Callable[..., T], *arguments: Any) -> T | RefusedError:
         return error
 
 
+def accepts(require: Callable[..., object], *arguments: Any) -> bool:
+    """Tell whether the function does not refuse its arguments."""
+    return not isinstance(outcome(require, *arguments), RefusedError)
+
+
 def unrefused(result: T | RefusedError) -> T:
     """Invert `outcome`."""
     if isinstance(result, RefusedError):

@@ -9,7 +9,7 @@ from typing import Any
 
 import gmpy2
 
-from isokat.base.errors import InputError, LimitError, brief
+from isokat.base.errors import InputError, IsokatError, LimitError, brief
 
 MAX_DIGITS = 4000
 TRIAL_DIVISION_BOUND = 2**20
@@ -26,6 +26,15 @@ def as_integer(value: Any, name: str) -> int:
         except TypeError:
             pass
     raise InputError(f"{name} must be an integer, not {brief(value)}")
+
+
+def as_between(
+    value: Any, name: str, low: int, high: int, error: type[IsokatError] = InputError
+) -> int:
+    """Return an integer of [low, high], or raise `error`."""
+    if not low <= (n := as_integer(value, name)) <= high:
+        raise error(f"{name} must lie between {low} and {high}, not {brief(n)}")
+    return n
 
 
 def characteristic(value: Any) -> int:

@@ -9,11 +9,16 @@ from isokat.base.integers import as_integer
 Seed = str | bytes | SupportsIndex
 
 
-def _label_bytes(label: Seed) -> bytes:
-    if not isinstance(label, str | bytes):
-        label = str(as_integer(label, "a seed that is neither text nor bytes"))
-    data = label.encode("utf-8", "surrogatepass") if isinstance(label, str) else label
-    return len(data).to_bytes(8, "little") + data
+def seed_bytes(seed: Seed) -> bytes:
+    """Return text as UTF-8, and a number as its digits."""
+    if not isinstance(seed, str | bytes):
+        seed = str(as_integer(seed, "a seed that is neither text nor bytes"))
+    return seed.encode("utf-8", "surrogatepass") if isinstance(seed, str) else seed
+
+
+def or_random(seed: Seed | None) -> Seed:
+    """Take the system's randomness where there is no seed."""
+    return secrets.token_bytes(32) if seed is None else seed
 
 
 class Stream:
@@ -26,13 +31,13 @@ class Stream:
     """
 
     def __init__(self, *labels: Seed) -> None:
-        self._prefix = b"".join(map(_label_bytes, labels))
+        self._prefix = b"".join(len(x).to_bytes(8, "little") + x for x in map(seed_bytes, labels))
         self._draws = 0
 
     @classmethod
     def seeded(cls, seed: Seed | None, *labels: Seed) -> "Stream":
         """Return the stream for `seed`, or for the system's randomness if it is None."""
-        return cls(*labels, secrets.token_bytes(32) if seed is None else seed)
+        return cls(*labels, or_random(seed))
 
     def take(self, length: int) -> bytes:
         """Return `length` bytes."""

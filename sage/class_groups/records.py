@@ -1,10 +1,12 @@
-"""A computed class group as plain data, so that it can be saved and loaded."""
+"""A computed class group as plain data, and the JSON file that holds it with its set."""
 
+import json
 from math import prod
 from typing import Any
 
 from isokat import _sage
 from isokat.base.errors import InputError, LimitError, RefusedError, brief
+from isokat.base.files import PathLike, open_text, write_atomically
 from isokat.base.integers import parse_integer
 from isokat.base.standing import Standing
 from isokat.class_groups import forms
@@ -17,8 +19,36 @@ from isokat.class_groups.structure import (
     is_published,
     structure,
 )
+from isokat.parameters.definition import ParameterSet
+from isokat.parameters.registry import from_definition
 
+FORMAT, VERSION = "isokat class group", 1
+MAX_BYTES = 2**22
 _PROBES = 20
+
+
+def write_group(path: PathLike, parameters: ParameterSet, record: dict[str, Any]) -> None:
+    """Write the file, whole or not at all."""
+    header = {"format": FORMAT, "version": VERSION, "set": parameters.definition()}
+    with write_atomically(path) as file:
+        file.write(json.dumps(header | record, indent=1) + "\n")
+
+
+def read_group(path: PathLike) -> tuple[ParameterSet, dict[str, Any]]:
+    """Return the file's set, and its record, which is not yet tested."""
+    with open_text(path, MAX_BYTES) as file:
+        text = file.read()
+    try:
+        record = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not JSON ({error})") from None
+    if not isinstance(record, dict) or record.get("format") != FORMAT:
+        raise InputError(f"{path}: not a class group that isokat saved")
+    if record.get("version") != VERSION:
+        raise InputError(f"{path}: version {brief(record.get('version'))} is not {VERSION}")
+    if not isinstance(record.get("set"), dict):
+        raise InputError(f"{path}: the parameter set is missing")
+    return from_definition(record["set"]), record
 
 
 def to_record(group: Structure) -> dict[str, Any]:
@@ -41,10 +71,8 @@ def from_record(record: dict[str, Any], D: int, primes: Vector) -> Structure:
     Every relation is proved by composing forms. The class number must kill other classes too, and
     lie within 5% of the Euler product's estimate. That there are no more relations is not proved.
     """
-    invariants, rows = (
-        _read_vector(record.get("invariants"), "invariants"),
-        record.get("logarithms"),
-    )
+    invariants = _read_vector(record.get("invariants"), "invariants")
+    rows = record.get("logarithms")
     if not isinstance(rows, list) or len(rows) != len(primes):
         raise InputError("logarithms must have a row for each of the set's primes")
     logarithms = tuple(_read_vector(row, "a logarithm") for row in rows)

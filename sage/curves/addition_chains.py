@@ -26,7 +26,7 @@ class AdditionChain(NamedTuple):
 def all_chains(ell: int) -> Iterator[AdditionChain]:
     """Yield every chain for an odd l >= 3: Euclid's algorithm, from each last pair (l - s, s).
 
-    >>> sorted({chain.length for chain in chains_for(11)})
+    >>> sorted({chain.length for chain in all_chains(11)})
     [3, 4, 8]
     """
     if ell < 3 or ell % 2 == 0:

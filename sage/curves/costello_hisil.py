@@ -1,7 +1,6 @@
 """Isogenies of any odd degree l = 2d + 1 between Montgomery curves.
 
-Costello and Hisil, "A simple and compact algorithm for SIDH with arbitrary degree isogenies", as
-Heo et al. (2020) state them in section 3.1. A kernel is the list x(K), x([2]K), ..., x([d]K).
+The formulas are as in Heo et al. (2020), section 3.1. A kernel is x(K), x([2]K), ..., x([d]K).
 
 See Costello and Hisil, "A simple and compact algorithm for SIDH with arbitrary degree isogenies"
 (IACR ePrint 2017/504). Renes, "Computing isogenies between Montgomery curves using the action of

@@ -90,11 +90,8 @@ def _run(
     It is compared with the built-in formula, uncounted, unless the step is a dummy: from a wrong
     curve or point a walk need never end.
     """
-    found, kernel, plain = (
-        own(argument, multiples),
-        unwrap(list(multiples[:kept])),
-        unwrap(argument),
-    )
+    found = own(argument, multiples)
+    kernel, plain = unwrap(list(multiples[:kept])), unwrap(argument)
     value = unwrap(found) if len(kernel) == len(multiples) else own(plain, kernel)
     ell = 2 * len(kernel) + 1
     if multiply(ell, kernel[0], unwrap(curve)).is_infinity():

@@ -96,8 +96,18 @@ def _dot(e: Pair, f: Pair) -> int:
     return e[0] * f[0] + e[1] * f[1]
 
 
+def lagrange_reduced(e1: Pair, e2: Pair) -> tuple[Pair, Pair]:
+    """Return the two shortest vectors of a plane lattice, by Lagrange's algorithm."""
+    while True:
+        k = nearest(_dot(e1, e2), _dot(e1, e1))
+        e2 = e2[0] - k * e1[0], e2[1] - k * e1[1]
+        if _dot(e2, e2) >= _dot(e1, e1):
+            return e1, e2
+        e1, e2 = e2, e1
+
+
 def glv_decomposition(N: int, eigenvalue: int) -> Decomposition:
-    """Reduce the basis (N, 0), (-eigenvalue, 1) by Lagrange's algorithm: slide 30.
+    """Reduce the basis (N, 0), (-eigenvalue, 1): slide 30.
 
     e1 is a shortest vector, with its first nonzero coordinate positive.
 
@@ -109,13 +119,7 @@ def glv_decomposition(N: int, eigenvalue: int) -> Decomposition:
     if N < 1:
         raise RefusedError("the order N must be positive")
     eigenvalue = as_scalar(eigenvalue, "the eigenvalue", N)
-    e1, e2 = (N, 0), (-(eigenvalue % N), 1)
-    while True:
-        k = nearest(_dot(e1, e2), _dot(e1, e1))
-        e2 = e2[0] - k * e1[0], e2[1] - k * e1[1]
-        if _dot(e2, e2) >= _dot(e1, e1):
-            break
-        e1, e2 = e2, e1
+    e1, e2 = lagrange_reduced((N, 0), (-(eigenvalue % N), 1))
     if e1 < (0, 0):
         e1 = -e1[0], -e1[1]
     if e1[0] * e2[1] - e1[1] * e2[0] < 0:

@@ -1,9 +1,7 @@
 """Which primes a round of a constant-time action takes: Onuki et al. (2019), section 3.3.
 
-SIMBA is from Meyer, Campos and Reith, "On Lions and Elligators".
-
-See Meyer, Campos and Reith, "On Lions and Elligators: An efficient constant-time implementation of
-CSIDH" (IACR ePrint 2018/1198).
+SIMBA is from Meyer, Campos and Reith, "On Lions and Elligators: An efficient constant-time
+implementation of CSIDH" (IACR ePrint 2018/1198).
 """
 
 from collections.abc import Iterator, Mapping

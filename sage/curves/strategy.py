@@ -17,7 +17,7 @@ from operator import add
 from typing import Any, NamedTuple
 
 from isokat.base.errors import InputError, LimitError, brief
-from isokat.base.integers import as_integer
+from isokat.base.integers import as_between, as_integer
 
 __all__ = ["Strategy", "evaluation_strategy", "multiplication_strategy", "optimal_strategy"]
 
@@ -96,10 +96,7 @@ def _rounds(evaluations: int, cores: int) -> int:
 
 
 def _count(value: Any, name: str, least: int) -> int:
-    count = as_integer(value, name)
-    if not least <= count <= MAX_STEPS:
-        raise LimitError(f"{name} must lie between {least} and {MAX_STEPS}, not {brief(count)}")
-    return count
+    return as_between(value, name, least, MAX_STEPS, LimitError)
 
 
 def multiplication_strategy(steps: int) -> Strategy:

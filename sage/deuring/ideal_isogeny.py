@@ -14,6 +14,7 @@ from isokat.backends.torsion_groups import TorsionGroup
 from isokat.backends.torsion_loops import TorsionBasis
 from isokat.base.errors import RefusedError
 from isokat.base.randomness import Stream
+from isokat.curves.glv import lagrange_reduced, nearest
 from isokat.curves.pohlig_hellman import logarithm, weil_pairings
 from isokat.curves.weierstrass import WeierstrassCurve
 from isokat.deuring.quaternions import Ideal, Quaternion, combination, two_squares
@@ -41,17 +42,6 @@ def inverse(U: Matrix, modulus: int) -> Matrix:
     return [unit * x % modulus for x in (d, -b, -c, a)]
 
 
-def _reduced(u: Pair, v: Pair) -> tuple[Pair, Pair]:
-    """Lagrange's reduction of a plane lattice."""
-    while True:
-        length = u[0] ** 2 + u[1] ** 2
-        q = (2 * (u[0] * v[0] + u[1] * v[1]) + length) // (2 * length)
-        v = v[0] - q * u[0], v[1] - q * u[1]
-        if v[0] ** 2 + v[1] ** 2 >= length:
-            return u, v
-        u, v = v, u
-
-
 def norm_equations(J: Ideal, ell: int, stream: Stream) -> Iterator[tuple[Quaternion, Quaternion]]:
     """Yield elements of J with n(beta1) + n(beta2) = 2^l N, and n(beta1) / N odd."""
     N, p = J.norm, J.basis[0].p
@@ -61,13 +51,13 @@ def norm_equations(J: Ideal, ell: int, stream: Stream) -> Iterator[tuple[Quatern
         (a, b, _, _), r = alpha.parts, alpha.norm() // N
         if gcd(a, N) != 1 or (N % 2 and (a + b) % 2 == 0):
             continue
-        (u0, u1), (v0, v1) = _reduced((N, 0), (-b * pow(a, -1, N) % N, 1))
+        (u0, u1), (v0, v1) = lagrange_reduced((N, 0), (-b * pow(a, -1, N) % N, 1))
         area = u0 * v1 - u1 * v0
         for mu in (mu for mu in _MULTIPLIERS if gcd(mu, N) == 1):
             if (rest := 2**ell - 2 * mu**2 * r) < 0:
                 break
             target = rest * pow(mu * a, -1, N) % N
-            m, n = ((2 * x + area) // (2 * area) for x in (target * v1, -target * u1))
+            m, n = (nearest(x, area) for x in (target * v1, -target * u1))
             s, t = target - m * u0 - n * v0, -m * u1 - n * v1  # mu (a s + b t) = rest mod N
             if xy := two_squares(2 * (rest - mu * (a * s + b * t)) // N - s * s - t * t):
                 x, y = xy if s % 2 else xy[::-1]

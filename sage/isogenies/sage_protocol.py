@@ -54,10 +54,8 @@ def inseparable_dual(factors: Sequence[Any]) -> Any:
     for step in reversed(factors):
         E, p = step.domain(), step.degree()
         if p == E.base_ring().characteristic():
-            frobenius, u = (
-                step.codomain().frobenius_isogeny(),
-                _hasse(E) / step.scaling_factor() ** p,
-            )
+            frobenius = step.codomain().frobenius_isogeny()
+            u = _hasse(E) / step.scaling_factor() ** p
             duals += [frobenius, next(w for w in frobenius.codomain().isomorphisms(E) if w.u == u)]
         else:
             duals.append(step.dual())

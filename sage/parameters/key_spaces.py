@@ -146,12 +146,13 @@ def _nearest(allowed: range, target: int) -> int:
     return clamped - (clamped - allowed[0]) % allowed.step
 
 
-def _per_prime(value: Any, name: str, primes: int) -> list[int]:
+def per_prime(value: Any, name: str, primes: int) -> list[int]:
+    """Read a list with an entry for each prime, or one number for them all."""
     if not isinstance(value, list | tuple):
         return [parse_integer(value, name)] * primes
     if len(value) != primes:
         raise InputError(f"{name} has {len(value)} entries for {primes} primes")
-    return [parse_integer(entry, f"each of {name}") for entry in value]
+    return [parse_integer(entry, f"each entry of {name}") for entry in value]
 
 
 def _batches(declared: Any, primes: int) -> list[tuple[range, int]]:
@@ -210,8 +211,8 @@ def read_key_space(declared: Any, primes: int) -> KeySet:
     if "max" not in members and not batches:
         raise InputError("key_space needs max or batches")
     of_batches = [bound for batch, bound in batches for _ in batch]
-    highs = _per_prime(members.get("max", of_batches), "max", primes)
-    lows = _per_prime(members.get("min", [-high for high in highs]), "min", primes)
+    highs = per_prime(members.get("max", of_batches), "max", primes)
+    lows = per_prime(members.get("min", [-high for high in highs]), "min", primes)
     if not isinstance(parity := members.get("parity", False), bool):
         raise InputError(f"parity must be true or false, not {brief(parity)}")
     step = 2 if parity else 1

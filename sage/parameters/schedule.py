@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import Any
 
 from isokat.base.errors import InputError, LimitError, brief, unknown
-from isokat.base.integers import as_integer, odd_primes
+from isokat.base.integers import as_between, as_integer, odd_primes
 from isokat.curves.action_inputs import require_batch_bound, require_within
 from isokat.curves.ctidh import PrimeBatch
 from isokat.curves.simba import Batching
@@ -92,11 +92,6 @@ class BatchSchedule:
         """The keys that the algorithm takes."""
         pairs = list(zip(self.batching, self.bounds, strict=True))
         return read_key_space({"batches": pairs}, sum(self.batching))
-
-    @property
-    def key_space(self) -> tuple[range, ...]:
-        """The exponents that each prime can have, which is when it takes its batch's bound."""
-        return tuple(self.keys.ranges)
 
     def require_key(self, primes: Sequence[int], exponents: Sequence[int]) -> None:
         """Refuse a key that the algorithm does not take, with the reason."""
@@ -204,11 +199,7 @@ def _read_bounds(given: Any, primes: tuple[int, ...]) -> tuple[int, ...]:
         raise InputError(f"bounds has {len(entries)} entries for {len(primes)} primes")
     bounds = tuple(as_integer(entry, "each bound") for entry in entries)
     for ell, bound in zip(primes, bounds, strict=True):
-        if not 0 <= bound <= MAX_STEPS_PER_PRIME:
-            raise InputError(
-                f"the bound at the prime {ell} must lie between 0 and {MAX_STEPS_PER_PRIME}, "
-                f"not {brief(bound)}"
-            )
+        as_between(bound, f"the bound at the prime {ell}", 0, MAX_STEPS_PER_PRIME)
     if sum(bounds) > MAX_WALK_LENGTH:
         raise LimitError(f"the bounds add up to more than the limit of {MAX_WALK_LENGTH} isogenies")
     return bounds
@@ -221,9 +212,8 @@ def _read_batching(given: Any, primes: tuple[int, ...]) -> Batching:
             f"not {brief(given)}"
         )
     batches, merge_after, order = Batching(*given)
-    batches, merge_after = as_integer(batches, "batches"), as_integer(merge_after, "merge_after")
-    if not 1 <= batches <= len(primes):
-        raise InputError(f"batches must lie between 1 and {len(primes)}, not {brief(batches)}")
+    batches = as_between(batches, "batches", 1, len(primes))
+    merge_after = as_integer(merge_after, "merge_after")
     if merge_after < 0:
         raise InputError(f"merge_after must not be negative, as {brief(merge_after)} is")
     if not is_list(order):

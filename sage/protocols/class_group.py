@@ -13,13 +13,12 @@ from isokat.base.standing import Standing
 from isokat.class_groups import forms
 from isokat.class_groups.coverage import KeySpace
 from isokat.class_groups.lattice import LatticeBasis, Vector, combination, element_order, length
-from isokat.class_groups.records import from_record, to_record
+from isokat.class_groups.records import from_record, read_group, to_record, write_group
 from isokat.class_groups.structure import Structure, structure
 from isokat.parameters.families.csidh import CsidhParameters
 from isokat.parameters.key_spaces import KeySet
 from isokat.parameters.registry import SetLike, lookup
 from isokat.parameters.schedule import MAX_STEPS_PER_PRIME, is_list
-from isokat.protocols.class_group_file import read_group, write_group
 from isokat.protocols.csidh import CSIDH
 from isokat.protocols.csidh.keys import listed_by_prime
 

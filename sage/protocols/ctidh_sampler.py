@@ -6,14 +6,12 @@ unmarked words are the sizes `|e|`. Rejections then make the signed key uniform.
 See Banegas et al., "CTIDH: faster constant-time CSIDH" (IACR ePrint 2021/633).
 """
 
-import secrets
 from collections.abc import Callable, Iterable
 from hashlib import shake_256
 from itertools import pairwise
 from struct import unpack
 
-from isokat.base.integers import as_integer
-from isokat.base.randomness import Seed
+from isokat.base.randomness import Seed, or_random, seed_bytes
 
 __all__ = ["ShakeReader", "sample_key"]
 
@@ -25,12 +23,7 @@ class ShakeReader:
     """Reads SHAKE256 of a seed from its start. Text counts as UTF-8, a number as its digits."""
 
     def __init__(self, seed: Seed | None) -> None:
-        if seed is None:
-            seed = secrets.token_bytes(32)
-        if not isinstance(seed, str | bytes):
-            seed = str(as_integer(seed, "a seed that is neither text nor bytes"))
-        data = seed.encode("utf-8", "surrogatepass") if isinstance(seed, str) else seed
-        self._hash, self._output, self.bytes_read = shake_256(data), b"", 0
+        self._hash, self._output, self.bytes_read = shake_256(seed_bytes(or_random(seed))), b"", 0
 
     def __call__(self, length: int) -> bytes:
         start, self.bytes_read = self.bytes_read, self.bytes_read + length

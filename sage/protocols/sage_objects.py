@@ -1,6 +1,5 @@
 """The schemes' points and isogenies as Sage objects. The arguments are already validated."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from isokat import _sage
@@ -11,13 +10,6 @@ from isokat.curves.xline import x_point
 from isokat.fields.encoding import Pair
 from isokat.fields.finite import quadratic_field
 from isokat.parameters.families.sidh import Basis, Side
-
-
-def csidh_isogeny(E: Any, primes: Sequence[int], exponents: Sequence[int], backend: str) -> Any:
-    """Return the isogeny from E along which the key acts, smallest prime first."""
-    from isokat.isogenies import schemes  # which loads Sage
-
-    return schemes.csidh_isogeny(E, primes, exponents, backend)
 
 
 def sage_element(value: Pair, p: int, i: Any) -> Any:

@@ -120,11 +120,8 @@ def glue(
     note("T1_glued", kernel[0])
     note("T2_glued", kernel[1])
     zero = XPoint(u[0] ** 0, u[3])
-    return (
-        Delta,
-        kernel,
-        [gluing.glued_axis_point(gluing.theta((P, zero), N), Delta) for P in points],
-    )
+    images = [gluing.glued_axis_point(gluing.theta((P, zero), N), Delta) for P in points]
+    return Delta, kernel, images
 
 
 def next_dual_null(K1: Theta[Element], K2: Theta[Element], *, is_last: bool) -> Theta[Element]:

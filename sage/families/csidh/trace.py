@@ -4,10 +4,7 @@ The primes ascend, and each takes all its steps. A step's kernel point is [(p + 
 of least x >= 2 that lies on the step's side and does not give infinity.
 """
 
-from itertools import count
-
-from isokat.backends.line import Line, prime_line
-from isokat.curves.xline import y_squared
+from isokat.backends.line import least_kernel, prime_line
 from isokat.kat.table import Trace
 from isokat.kat.wire import INTEGER
 from isokat.protocols.csidh import CSIDH
@@ -21,15 +18,9 @@ def action_trace(csidh: CSIDH, A: int, exponents: list[int], algorithm: str | No
     pairs = zip(parameters.primes, key, strict=True)
     steps = ((ell, 1 if e > 0 else -1) for ell, e in pairs for _ in range(abs(e)))
     for number, (ell, sign) in enumerate(steps, start=1):
-        kernel = _kernel(line, parameters.p, A, ell, sign)
+        kernel = least_kernel(line, parameters.p, A, ell, sign)
         A, _ = line.odd_isogeny(A, ell, kernel, [])
         yield f"step{number}.degree", ell
         yield f"step{number}.sign", sign
         yield f"step{number}.kernel", INTEGER.write(kernel)
         yield f"step{number}.A", INTEGER.write(A)
-
-
-def _kernel(line: Line[int], p: int, A: int, ell: int, sign: int) -> int:
-    on_side = (x for x in count(2) if line.is_square(sign * y_squared(x, A) % p))
-    multiples = (line.ladder(A, (p + 1) // ell, x) for x in on_side)
-    return next(x for x in multiples if x is not None)

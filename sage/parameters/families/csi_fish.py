@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, ClassVar
 
-from isokat.base.errors import InputError, brief, unknown
+from isokat.base.errors import InputError, unknown
+from isokat.base.integers import as_between
 from isokat.parameters.definition import Definition, ParameterSet
 from isokat.parameters.families import csidh
 
@@ -12,7 +13,7 @@ GROUPS = MappingProxyType({s.name: s for s in csidh.SETS if s.name in ("csidh-51
 VARIANTS = ("simple", "merkle")
 MIN_CHALLENGE_BITS = 32
 
-_RANGES = MappingProxyType({"d": range(1, 19), "t": range(1, 129), "k": range(21)})
+_RANGES = MappingProxyType({"d": (1, 18), "t": (1, 128), "k": (0, 20)})
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,12 +71,7 @@ def from_definition(definition: Definition) -> CsiFishParameters:
     for kind, name, choices in ("group", group, tuple(GROUPS)), ("variant", variant, VARIANTS):
         if name not in choices:
             raise unknown(kind, name, choices)
-    sizes = {key: definition.integer(key) for key in _RANGES}
-    for key, allowed in _RANGES.items():
-        if sizes[key] not in allowed:
-            raise InputError(
-                f"{key} must lie between {allowed[0]} and {allowed[-1]}, not {brief(sizes[key])}"
-            )
+    sizes = {key: as_between(definition.integer(key), key, *ends) for key, ends in _RANGES.items()}
     if sizes["t"] * (sizes["d"] + 1) < MIN_CHALLENGE_BITS:
         raise InputError(f"t (d + 1) must be at least {MIN_CHALLENGE_BITS}, or forgeries pass")
     return CsiFishParameters(definition.name(), group, variant, **sizes)

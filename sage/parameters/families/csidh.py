@@ -18,7 +18,7 @@ from isokat.parameters.definition import (
     as_list,
     require_prime,
 )
-from isokat.parameters.key_spaces import CTIDH_BATCHES, KeySet, read_key_space
+from isokat.parameters.key_spaces import CTIDH_BATCHES, KeySet, per_prime, read_key_space
 
 MAX_DEGREE = 2**16
 MAX_BOUND = 127
@@ -146,8 +146,8 @@ def from_definition(definition: Definition) -> CsidhParameters:
     """Validate and build the set that a table describes."""
     definition.allow(("p", "primes", "powers", "cofactor", "start", "bounds"))
     primes = read_primes(definition)
-    powers = _per_prime(definition, "powers", len(primes), 1, range(1, MAX_PRIME_BITS))
-    bounds = _per_prime(definition, "bounds", len(primes), 5, range(MAX_BOUND + 1))
+    powers = _within(definition, "powers", len(primes), 1, range(1, MAX_PRIME_BITS))
+    bounds = _within(definition, "bounds", len(primes), 5, range(MAX_BOUND + 1))
     cofactor = definition.integer("cofactor", 4)
     if cofactor < 4 or cofactor % 4:
         raise InputError(f"cofactor must be a positive multiple of 4, not {brief(cofactor)}")
@@ -179,16 +179,10 @@ def read_primes(definition: Definition) -> tuple[int, ...]:
     return primes
 
 
-def _per_prime(
+def _within(
     definition: Definition, key: str, length: int, default: int, allowed: range
 ) -> tuple[int, ...]:
-    """Read a list with an entry for each prime, or one number for them all."""
-    if key in definition and isinstance(definition.value(key), list | tuple):
-        values = definition.integers(key)
-    else:
-        values = (definition.integer(key, default),) * length
-    if len(values) != length:
-        raise InputError(f"{key} has {len(values)} entries for {length} primes")
+    values = tuple(per_prime(definition.table.get(key, default), key, length))
     if not all(value in allowed for value in values):
         raise InputError(f"{key} must lie between {allowed[0]} and {allowed[-1]}")
     return values

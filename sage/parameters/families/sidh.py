@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from isokat.base.errors import InputError, LimitError, brief, unknown
-from isokat.base.integers import parse_integer, partial_factors
+from isokat.base.integers import as_between, parse_integer, partial_factors
 from isokat.curves.basis import is_basis, torsion_basis
 from isokat.curves.supersingular import is_supersingular
 from isokat.fields.encoding import Pair, byte_length, coordinates
@@ -133,13 +133,13 @@ def _read_basis(given: Any, key: str) -> Basis:
 
 
 @cache
-def _stored() -> Any:
-    return json.loads(Path(__file__).with_name("sidh_bases.json").read_text())["bases"]
+def _stored(file: str) -> Any:
+    return json.loads(Path(__file__).with_name(file).read_text())["bases"]
 
 
-def stored_bases(name: str) -> tuple[Basis, Basis]:
+def stored_bases(name: str, file: str = "sidh_bases.json") -> tuple[Basis, Basis]:
     """Return the two bases of a built-in set. `isokat check` derives or checks them afresh."""
-    entry = _stored()[name]
+    entry = _stored(file)[name]
     return _read_basis(entry["basis_a"], name), _read_basis(entry["basis_b"], name)
 
 
@@ -168,8 +168,7 @@ def read_shared_keys(definition: Definition, odd_primes: tuple[int, ...]) -> dic
     name, exponents = definition.name(), {q: definition.integer(f"e{q}") for q in (2, *odd_primes)}
     for q, e in exponents.items():
         least = 1 if q > 2 and len(odd_primes) > 1 else 2
-        if not least <= e <= MAX_PRIME_BITS:
-            raise InputError(f"e{q} must lie between {least} and {MAX_PRIME_BITS}, not {brief(e)}")
+        as_between(e, f"e{q}", least, MAX_PRIME_BITS)
     cofactor = definition.integer("cofactor", 1)
     if cofactor < 1:
         raise InputError(f"cofactor must be positive, not {brief(cofactor)}")

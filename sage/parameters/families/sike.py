@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from isokat.base.errors import InputError, brief
+from isokat.base.integers import as_between
 from isokat.parameters.definition import Definition
 from isokat.parameters.families import sidh
 
@@ -60,8 +60,5 @@ def from_definition(definition: Definition) -> SikeParameters:
     """Validate and build the set that a table describes."""
     definition.allow((*sidh.KEYS, "message_bytes"))
     length = definition.integer("message_bytes", 16)
-    if not 1 <= length <= MAX_MESSAGE_BYTES:
-        raise InputError(
-            f"message_bytes must lie between 1 and {MAX_MESSAGE_BYTES}, not {brief(length)}"
-        )
+    as_between(length, "message_bytes", 1, MAX_MESSAGE_BYTES)
     return SikeParameters(**sidh.read_shared_keys(definition, (3,)), message_bytes=length)

@@ -1,11 +1,10 @@
 """Compressed SIKE sets: SIKE's primes with other generators, and the sides exchanged."""
 
-import json
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import asdict, dataclass
 from typing import Any, ClassVar
 
-from isokat.base.errors import InputError, brief
+from isokat.base.errors import InputError
+from isokat.base.integers import as_between
 from isokat.fields.encoding import byte_length
 from isokat.parameters.definition import Definition
 from isokat.parameters.families import sidh, sike
@@ -43,24 +42,13 @@ class SikeCompressedParameters(sike.SikeParameters):
         return super().entries() | {"ephemeral_bits": self.ephemeral_bits}
 
 
-def _built_in_sets() -> tuple[SikeCompressedParameters, ...]:
-    stored = json.loads(Path(__file__).with_name("sike_compressed_bases.json").read_text())["bases"]
-    sets = []
-    for plain, bits in zip(sike.SETS, (215, 250, 299, 376), strict=True):
-        name = f"{plain.name}-compressed"
-        a, b = (
-            tuple((int(real, 16), int(imaginary, 16)) for real, imaginary in stored[name][key])
-            for key in ("basis_a", "basis_b")
-        )
-        sets.append(
-            SikeCompressedParameters(
-                name, plain.e2, plain.e3, 1, 6, a, b, plain.message_bytes, bits
-            )
-        )
-    return tuple(sets)
+def _built_in(plain: sike.SikeParameters, bits: int) -> SikeCompressedParameters:
+    name = f"{plain.name}-compressed"
+    a, b = sidh.stored_bases(name, "sike_compressed_bases.json")
+    return SikeCompressedParameters(name, plain.e2, plain.e3, 1, 6, a, b, plain.message_bytes, bits)
 
 
-SETS = _built_in_sets()
+SETS = tuple(map(_built_in, sike.SETS, (215, 250, 299, 376)))
 
 
 def from_definition(definition: Definition) -> SikeCompressedParameters:
@@ -72,10 +60,5 @@ def from_definition(definition: Definition) -> SikeCompressedParameters:
     if min(plain.e2, plain.key_bits) < LEAST_SIDE_BITS:
         raise InputError(f"compressed SIKE needs 2^e2 and 3^e3 of at least 2^{LEAST_SIDE_BITS}")
     most = plain.key_bits - 2
-    bits = definition.integer("ephemeral_bits", most)
-    if not 1 <= bits <= most:
-        raise InputError(f"ephemeral_bits must lie between 1 and {most}, not {brief(bits)}")
-    values = (plain.name, plain.e2, plain.e3, plain.cofactor, plain.start)
-    return SikeCompressedParameters(
-        *values, plain.basis_a, plain.basis_b, plain.message_bytes, bits
-    )
+    bits = as_between(definition.integer("ephemeral_bits", most), "ephemeral_bits", 1, most)
+    return SikeCompressedParameters(**asdict(plain), ephemeral_bits=bits)

@@ -26,7 +26,7 @@ class XLineParameters(ParameterSet):
     """y^2 = x^3 + A x^2 + x over F_p(i), with 8 / A^2 = 1 + s i and p = 7 mod 8.
 
     It has 4N points and its twist 8N', for primes N and N' that u determines. `base` is the x of a
-    point of order N. The constructor trusts its arguments; `xline_parameters` validates a user's.
+    point of order N. The constructor trusts its arguments; `from_definition` validates a user's.
     """
 
     family: ClassVar[str] = "xline"
@@ -89,17 +89,6 @@ SETS = (
     ),
     XLineParameters("chs-toy", prime=31, s=2, A=(7, 29), u=-1, base=(5, 0)),
 )
-
-
-def xline_parameters(name: str, p: int, s: int, **optional: Any) -> XLineParameters:
-    """Validate and build a user's set. The arguments are the keys of its TOML file.
-
-    `A`, `u` and `base` are derived if they are not given; above 64 bits, `u` must be given.
-
-    >>> xline_parameters("mine", 31, 29).N
-    227
-    """
-    return from_definition(Definition({"name": name, "p": p, "s": s, **optional}))
 
 
 def from_definition(definition: Definition) -> XLineParameters:

@@ -5,7 +5,7 @@ from math import gcd
 from typing import Any, ClassVar
 
 from isokat.base.errors import InputError, LimitError, brief
-from isokat.base.integers import as_integer
+from isokat.base.integers import as_between
 from isokat.fields.encoding import byte_length
 from isokat.parameters.definition import Definition
 from isokat.parameters.families import sidh
@@ -48,10 +48,7 @@ SETS = tuple(
 
 def read_rounds(given: Any) -> int:
     """Validate a number of rounds."""
-    rounds = as_integer(given, "rounds")
-    if not 1 <= rounds <= MAX_ROUNDS:
-        raise LimitError(f"rounds must lie between 1 and {MAX_ROUNDS}, not {brief(rounds)}")
-    return rounds
+    return as_between(given, "rounds", 1, MAX_ROUNDS, LimitError)
 
 
 def require_compressible(cofactor: int) -> None:
@@ -64,9 +61,7 @@ def from_definition(definition: Definition) -> YooParameters:
     """Validate and build the set that a table describes."""
     definition.allow((*sidh.KEYS, "rounds", "hash_bytes"))
     rounds = read_rounds(definition.integer("rounds", 256))
-    length = definition.integer("hash_bytes", 32)
-    if not 1 <= length <= MAX_HASH_BYTES:
-        raise InputError(f"hash_bytes must lie between 1 and {MAX_HASH_BYTES}, not {brief(length)}")
+    length = as_between(definition.integer("hash_bytes", 32), "hash_bytes", 1, MAX_HASH_BYTES)
     shared = sidh.read_shared_keys(definition, (3,))
     require_compressible(shared["cofactor"])
     return YooParameters(**shared, rounds=rounds, hash_bytes=length)

@@ -11,10 +11,9 @@ from functools import lru_cache, partial
 from typing import Any
 
 from isokat.base.byte_strings import cut
-from isokat.base.errors import InvalidCurveError, InvalidKeyError, RefusedError
+from isokat.base.errors import InvalidCurveError, InvalidKeyError, accepts
 from isokat.base.integers import as_scalar
 from isokat.base.notes import Note, unnoted
-from isokat.base.pickling import rebuilt
 from isokat.base.randomness import Seed, Stream
 from isokat.class_groups.short_vectors import short_vectors
 from isokat.parameters.families.csi_fish import GROUPS, CsiFishParameters
@@ -29,10 +28,11 @@ from isokat.protocols.csi_fish.format import (
 )
 from isokat.protocols.csidh import CSIDH
 from isokat.protocols.inputs import read_bytes, read_pairs, read_triples
+from isokat.protocols.scheme_base import SchemeBase
 from isokat.protocols.signatures import InvalidSignatureError, read_message
 
 
-class CSIFiSh:
+class CSIFiSh(SchemeBase):
     """CSI-FiSh on one parameter set. Not constant time, and not for real secrets.
 
     A seed of bytes stands for the random bytes that the authors' program draws, and must have
@@ -52,12 +52,6 @@ class CSIFiSh:
         self._short = short_vectors(self.parameters.group)
         self.class_number = self._short.order
         self._format = CsiFishFormat(self.parameters, self.class_number)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return rebuilt(self)
-
-    def __repr__(self) -> str:
-        return f"CSIFiSh({self.parameters.name!r}, backend={self.backend!r})"
 
     def actions(self, pairs: Iterable[tuple[Any, Any]]) -> list[int]:
         """Return [n]A for each pair (A, n) of a valid curve and any integer."""
@@ -112,15 +106,8 @@ class CSIFiSh:
 
     def verify_many(self, triples: Iterable[tuple[bytes, bytes | str, bytes]]) -> list[bool]:
         """Return `verify(public, message, signature)` for each, validating a repeated key once."""
-        read_key, verdicts = lru_cache(maxsize=64)(self._read_key), []
-        for public, message, signature in read_triples(triples):
-            try:
-                self._require(public, message, signature, read_key, unnoted)
-            except RefusedError:
-                verdicts.append(False)
-            else:
-                verdicts.append(True)
-        return verdicts
+        read_key = lru_cache(maxsize=64)(self._read_key)
+        return [accepts(self._require, *each, read_key, unnoted) for each in read_triples(triples)]
 
     def require_valid(
         self, public: bytes, message: bytes | str, signature: bytes, *, note: Note = unnoted

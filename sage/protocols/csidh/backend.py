@@ -1,8 +1,8 @@
 """The CSIDH action and supersingularity test on either backend."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from types import MappingProxyType
-from typing import Protocol
 
 from isokat.backends import choose
 from isokat.base.integers import Factors, is_smooth
@@ -26,30 +26,8 @@ STEPS = MappingProxyType(
 )
 
 
-class ClassAction(Protocol):
-    """The loops of CSIDH. An action on a curve that is not valid may never end."""
-
-    def act(
-        self,
-        A: int,
-        two_torsion: Pair | None,
-        exponents: Sequence[int],
-        step_name: str,
-        sample: DrawResidue,
-    ) -> tuple[int, Pair | None]:
-        """Run Heo's Algorithm 1 with one of `STEPS`; return the curve and any two-torsion point."""
-
-    def act_fastest(
-        self, curves: Sequence[int], keys: Sequence[Sequence[int]], sample: DrawResidue
-    ) -> list[int]:
-        """Apply each key to its curve, by whatever route is quickest."""
-
-    def is_supersingular(self, A: int) -> bool:
-        """Decide it for a reduced, non-singular A, with proof."""
-
-
 class ReferenceClassAction:
-    """`ClassAction` on Sage's field elements."""
+    """The loops on Sage's field elements. An action on a curve that is not valid may never end."""
 
     def __init__(self, p: int, primes: Sequence[int], factors: Factors) -> None:
         self.p, self.primes, self.factors = p, primes, factors
@@ -63,6 +41,7 @@ class ReferenceClassAction:
         step_name: str,
         sample: DrawResidue,
     ) -> tuple[int, Pair | None]:
+        """Run Heo's Algorithm 1 with one of `STEPS`; return the curve and any two-torsion point."""
         F = self.field
         start = class_action.Position(
             montgomery_curve(F, A), XPoint(*map(F, two_torsion)) if two_torsion else None
@@ -80,22 +59,22 @@ class ReferenceClassAction:
     def act_fastest(
         self, curves: Sequence[int], keys: Sequence[Sequence[int]], sample: DrawResidue
     ) -> list[int]:
+        """Apply each key to its curve, by whatever route is quickest."""
         return _one_by_one(self, curves, keys, sample)
 
     def is_supersingular(self, A: int) -> bool:
+        """Decide it for a reduced, non-singular A, with proof."""
         return has_p_plus_one_points(self.field, A, self.factors)
 
 
+ClassAction = ReferenceClassAction | core.ClassAction
+
+
 class _WithoutFactors:
-    """`ClassAction` where p + 1 is not factored, on which the fastest routes rest."""
+    """The loops where p + 1 is not factored, on which the fastest routes rest."""
 
     def __init__(self, p: int, loops: ClassAction) -> None:
-        self.p, self.act = p, loops.act
-
-    def act_fastest(
-        self, curves: Sequence[int], keys: Sequence[Sequence[int]], sample: DrawResidue
-    ) -> list[int]:
-        return _one_by_one(self, curves, keys, sample)
+        self.p, self.act, self.act_fastest = p, loops.act, partial(_one_by_one, loops)
 
     def is_supersingular(self, A: int) -> bool:
         return is_supersingular(self.p, (A, 0))
@@ -108,9 +87,8 @@ def _one_by_one(
     return [loops.act(A, None, exponents, "meyer-reith", sample)[0] for A, exponents in pairs]
 
 
-def class_action_for(parameters: CsidhParameters, backend: str) -> ClassAction:
+def class_action_for(parameters: CsidhParameters, backend: str) -> ClassAction | _WithoutFactors:
     """Return the loops for a set."""
-    native: Callable[[int, Sequence[int], Factors], ClassAction] = core.ClassAction
-    make = choose(backend, native=native, reference=ReferenceClassAction)
+    make = choose(backend, native=core.ClassAction, reference=ReferenceClassAction)
     loops = make(parameters.p, parameters.primes, parameters.order_factors)
     return loops if is_smooth(parameters.cofactor) else _WithoutFactors(parameters.p, loops)

@@ -9,10 +9,8 @@ from typing import Any, NamedTuple
 
 from isokat import _sage
 from isokat.backends.elements import element_field
-from isokat.backends.line import prime_line
-from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError, brief, unknown
-from isokat.base.integers import as_scalar
-from isokat.base.pickling import rebuilt
+from isokat.backends.line import least_kernel, prime_line
+from isokat.base.errors import InputError, InvalidCurveError, accepts, unknown
 from isokat.base.randomness import Seed, Stream
 from isokat.curves import minus_model, radical
 from isokat.curves.montgomery_models import completed_square, models
@@ -20,9 +18,9 @@ from isokat.fields.encoding import coordinates
 from isokat.fields.ring import Element
 from isokat.parameters.families.csurf import CsurfParameters
 from isokat.parameters.registry import SetLike, lookup
-from isokat.parameters.schedule import is_list
-from isokat.protocols.csidh.keys import listed_by_prime, read_residue, require_short_walk
+from isokat.protocols.csidh.keys import read_exponents, read_residue
 from isokat.protocols.csidh.scheme import CSIDH
+from isokat.protocols.scheme_base import SchemeBase
 
 ALGORITHMS = ("radical", "velu")
 
@@ -50,7 +48,7 @@ def _minus_coefficient(E: Any) -> Any:
     raise InvalidCurveError("the curve has no model y^2 = x^3 + a x^2 - x over F_p")
 
 
-class CSURF:
+class CSURF(SchemeBase):
     """CSURF on one parameter set. Not constant time, and not for real secrets.
 
     A curve is the a of y^2 = x^3 + a x^2 - x: an integer, a field element or a Sage curve of that
@@ -66,6 +64,8 @@ class CSURF:
     True
     """
 
+    _options = ("algorithm",)
+
     def __init__(
         self, parameters: SetLike, *, backend: str = "native", algorithm: str | None = None
     ) -> None:
@@ -76,13 +76,6 @@ class CSURF:
         self._field = element_field(self.parameters.p, 1, backend).field
         self._line = prime_line(self.parameters.p, backend)
         self._floor = CSIDH(self.parameters.floor, backend=backend)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return rebuilt(self, "algorithm")
-
-    def __repr__(self) -> str:
-        name = self.parameters.name
-        return f"CSURF({name!r}, backend={self.backend!r}, algorithm={self.algorithm!r})"
 
     def random_secret(self, seed: Seed | None = None) -> tuple[int, ...]:
         """Draw a key uniformly within the set's bounds; the same seed gives the same key."""
@@ -120,18 +113,14 @@ class CSURF:
                     a = self._apply(minus_model.walk_two, a, sign)
                 else:
                     A = self._apply(minus_model.to_floor, a)
-                    x = self._kernel_x(A, ell, sign)
+                    x = least_kernel(self._line, p, A, ell, sign)
                     image, _ = self._line.odd_isogeny(A, ell, x, [])
                     a = self._apply(minus_model.from_floor, image)
                 yield SurfaceStep(ell, x, a)
 
     def validate(self, curve: Any) -> bool:
         """Tell whether a curve is a valid public key; `require_valid` says why not."""
-        try:
-            self.require_valid(curve)
-        except InvalidCurveError:
-            return False
-        return True
+        return accepts(self.require_valid, curve)
 
     def require_valid(self, curve: Any) -> int:
         """Return the a of a valid public key, or raise `InvalidCurveError` with the reason.
@@ -162,13 +151,8 @@ class CSURF:
         F, p = self._field, self.parameters.p
         if steps < 0:
             return -self._radical_walk(N, -A % p, -steps) % p
-        return coordinates(radical.walk_odd(N, F(A), F(self._kernel_x(A, N, 1)), steps))[0]
-
-    def _kernel_x(self, A: int, ell: int, sign: int) -> int:
-        """Return x([(p + 1) / l]P), for the least x(P) >= 2 on that side which gives a point."""
-        p, line = self.parameters.p, self._line
-        xs = (x for x in range(2, p) if line.is_square(sign * (x**3 + A * x**2 + x) % p))
-        return next(filter(None, (line.ladder(A, (p + 1) // ell, x) for x in xs)))
+        x = least_kernel(self._line, p, A, N, 1)
+        return coordinates(radical.walk_odd(N, F(A), F(x), steps))[0]
 
     def _read_curve(self, curve: Any) -> int:
         if hasattr(curve, "a_invariants"):
@@ -179,15 +163,5 @@ class CSURF:
         return read_residue(curve, self.parameters.p, "a")
 
     def _read_secret(self, secret: Any) -> dict[int, int]:
-        primes = self.parameters.primes
-        secret = listed_by_prime(secret, primes)
-        if not is_list(secret):
-            raise InputError(f"a secret is a list of exponents, not {brief(secret)}")
-        if len(secret) != len(primes):
-            raise InvalidKeyError(
-                f"wrong key length: {len(secret)} exponents, "
-                f"but {self.parameters.name} has {len(primes)} primes, counting 2"
-            )
-        exponents = [as_scalar(e, "each exponent") for e in secret]
-        require_short_walk(exponents)
-        return dict(zip(primes, exponents, strict=True))
+        exponents = read_exponents(secret, self.parameters)
+        return dict(zip(self.parameters.primes, exponents, strict=True))

@@ -6,8 +6,9 @@ from typing import Any
 
 from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError, LimitError, brief
 from isokat.base.integers import as_integer, as_scalar, characteristic
-from isokat.curves.weierstrass import WeierstrassCurve
+from isokat.curves.montgomery_models import completed_square
 from isokat.parameters.families.csidh import MAX_WALK_LENGTH, CsidhParameters
+from isokat.parameters.families.csurf import CsurfParameters
 from isokat.parameters.schedule import AnySchedule, is_list
 
 Exponents = tuple[int, ...]
@@ -81,8 +82,7 @@ def _montgomery_coefficient(E: Any) -> int:
     """Return the A of a curve in any Weierstrass form; of two, the one with A + 2 a non-square."""
     if E.base_ring().degree() != 1:
         raise InputError("convert the curve to one over F_p: over an extension, its twist is lost")
-    b2, b4, b6, _ = E.b_invariants()
-    coefficients = WeierstrassCurve(b2 / 4, b4 / 2, b6 / 4).montgomery_coefficients()
+    coefficients = completed_square(E).montgomery_coefficients()
     if not coefficients:
         raise InvalidCurveError("the curve has no model y^2 = x^3 + A x^2 + x over F_p")
     return int(min(coefficients, key=lambda A: (A + 2).is_square()))
@@ -107,16 +107,8 @@ def listed_by_prime(given: Any, primes: Sequence[int]) -> Any:
     return [exponents.get(ell, 0) for ell in primes]
 
 
-def require_short_walk(exponents: Sequence[int]) -> None:
-    """Refuse more isogenies than an action may take."""
-    if (length := sum(map(abs, exponents))) > MAX_WALK_LENGTH:
-        raise LimitError(
-            f"the walk is too long: {brief(length)} isogenies, and the limit is {MAX_WALK_LENGTH}"
-        )
-
-
 def read_exponents(
-    secret: Any, parameters: CsidhParameters, schedule: AnySchedule | None = None
+    secret: Any, parameters: CsidhParameters | CsurfParameters, schedule: AnySchedule | None = None
 ) -> Exponents:
     """Return the exponents of a list, Sage vector or dict, refusing a wrong length or a long walk.
 
@@ -129,9 +121,14 @@ def read_exponents(
         raise InvalidKeyError(
             f"wrong key length: {len(secret)} exponents, "
             f"but {parameters.name} has {len(parameters.primes)} primes"
+            + ", counting 2"
+            * (2 in parameters.primes)
         )
     exponents = tuple(as_scalar(e, "each exponent") for e in secret)
     if schedule is not None:
         schedule.require_key(parameters.primes, exponents)
-    require_short_walk(exponents)
+    if (length := sum(map(abs, exponents))) > MAX_WALK_LENGTH:
+        raise LimitError(
+            f"the walk is too long: {brief(length)} isogenies, and the limit is {MAX_WALK_LENGTH}"
+        )
     return exponents

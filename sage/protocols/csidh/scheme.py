@@ -9,8 +9,7 @@ from functools import cached_property, partial
 from typing import Any, cast
 
 from isokat.backends.line import prime_line
-from isokat.base.errors import InputError, InvalidCurveError, unknown
-from isokat.base.pickling import rebuilt
+from isokat.base.errors import InputError, InvalidCurveError, accepts, unknown
 from isokat.base.randomness import Seed, Stream
 from isokat.curves.morphisms import elliptic_curve
 from isokat.fields.finite import prime_field
@@ -32,7 +31,7 @@ from isokat.protocols.csidh.keys import (
 )
 from isokat.protocols.ctidh_sampler import ShakeReader, sample_key
 from isokat.protocols.inputs import read_list, read_pairs
-from isokat.protocols.sage_objects import csidh_isogeny
+from isokat.protocols.scheme_base import SchemeBase
 
 KEY_FORMS = ("curve", "curve-and-point", "point")
 
@@ -47,7 +46,7 @@ def walk_stream(seed: Seed) -> Stream:
     return Stream("csidh walk", seed)
 
 
-class CSIDH:
+class CSIDH(SchemeBase):
     """CSIDH on one parameter set. Not constant time, and not for real secrets.
 
     `algorithm` names a paper's method, such as "castryck"; without it the fastest runs. All give
@@ -67,6 +66,8 @@ class CSIDH:
     >>> csidh.shared_secret(alice, B) == csidh.shared_secret(bob, A)
     True
     """
+
+    _options = ("algorithm", "bounds", "batching")
 
     def __init__(
         self,
@@ -92,18 +93,10 @@ class CSIDH:
             raise InputError(
                 "bounds and batching belong to the algorithms mcr, onuki, dummy-free and ctidh"
             )
+        self.bounds = self.schedule and self.schedule.bounds
+        self.batching = self.schedule and self.schedule.batching
         self._line = prime_line(self.parameters.p, backend)
         self._loops = class_action_for(self.parameters, backend)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        if self.schedule is None:
-            return rebuilt(self, "algorithm")
-        bounds, batching = self.schedule.bounds, self.schedule.batching
-        return rebuilt(self, "algorithm", bounds=bounds, batching=batching)
-
-    def __repr__(self) -> str:
-        name = self.parameters.name
-        return f"CSIDH({name!r}, backend={self.backend!r}, algorithm={self.algorithm!r})"
 
     @property
     def key_space(self) -> tuple[range, ...]:
@@ -210,11 +203,7 @@ class CSIDH:
 
     def validate(self, curve: Any) -> bool:
         """Tell whether a curve is a valid public key; `require_valid` says why not."""
-        try:
-            self.require_valid(curve)
-        except InvalidCurveError:
-            return False
-        return True
+        return accepts(self.require_valid, curve)
 
     def require_valid(self, curve: Any) -> int:
         """Return the A of a valid public key, or raise `InvalidCurveError` with the reason.
@@ -252,6 +241,8 @@ class CSIDH:
 
     def isogeny(self, curve: Any, exponents: Any) -> Any:
         """Return the walk of `action` as an `Isogeny`, whose `factors()` are its steps."""
+        from isokat.isogenies.schemes import csidh_isogeny  # which loads Sage
+
         E, key = self.curve(curve), self.read_secret(exponents)
         return csidh_isogeny(E, self.parameters.primes, key, self.backend)
 

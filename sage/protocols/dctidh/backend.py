@@ -4,9 +4,8 @@ The reference runs the authors' constant schedule. The native backend reaches th
 fastest plain action, which skips the dummies.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Protocol
 
 from isokat.backends import choose
 from isokat.backends.elements import element_field
@@ -23,57 +22,43 @@ from isokat.parameters.families.dctidh import SEED_BYTES, DctidhParameters
 from isokat.protocols.dctidh.backend_sieve import PairingSieve
 
 
-class SeededAction(Protocol):
-    """The loops of dCTIDH. Every A is reduced and not singular, and every seed is a residue."""
-
-    def points(self, A: int, u: int) -> tuple[int, int]:
-        """Return x(T_+) and x(T_-), for u other than 0, 1 and -1."""
-
-    def is_good(self, A: int, u: int) -> bool:
-        """Tell whether the seed is good, which proves the curve supersingular."""
-
-    def least_seed(self, A: int) -> int | None:
-        """Return the least good seed of a supersingular curve. A tiny field may have none."""
-
-    def is_supersingular(self, A: int) -> bool:
-        """Decide it without a seed, with proof."""
-
-    def act(self, A: int, u: int, key: Sequence[Choice]) -> int:
-        """Apply a key to a curve with a good seed."""
-
-
 def _candidates(p: int) -> range:
     """u and -u name the same points, so the least good seed is below p / 2."""
     return range(2, min(p // 2 + 1, 256**SEED_BYTES))
 
 
 class ReferenceSeededAction:
-    """`SeededAction` on Sage's field elements."""
+    """The loops on Sage's elements. Each A is reduced and not singular. A seed is a residue."""
 
     def __init__(self, parameters: DctidhParameters) -> None:
         self.parameters, self.field = parameters, prime_field(parameters.p)
 
     def points(self, A: int, u: int) -> tuple[int, int]:
+        """Return x(T_+) and x(T_-), for u other than 0, 1 and -1."""
         T_plus, T_minus = seed_points(self.field(A), self.field(u))
         return int(T_plus.X), int(T_minus.X)
 
     def is_good(self, A: int, u: int) -> bool:
+        """Tell whether the seed is good, which proves the curve supersingular."""
         F, parameters = self.field, self.parameters
         return is_good_seed(F(A), F(u), p=parameters.p, primes=parameters.primes)
 
     def least_seed(self, A: int) -> int | None:
+        """Return the least good seed of a supersingular curve. A tiny field may have none."""
         return next((u for u in _candidates(self.parameters.p) if self.is_good(A, u)), None)
 
     def is_supersingular(self, A: int) -> bool:
+        """Decide it without a seed, with proof."""
         return has_p_plus_one_points(self.field, A, self.parameters.order_factors)
 
     def act(self, A: int, u: int, key: Sequence[Choice]) -> int:
+        """Apply a key to a curve with a good seed."""
         *_, last = slot_results(self.parameters, "reference", A, u, key)
         return int(last.curve.affine())
 
 
 class NativeSeededAction:
-    """`SeededAction` on the native loops."""
+    """The same on the native loops."""
 
     def __init__(self, parameters: DctidhParameters) -> None:
         self._p, self._primes = p, primes = parameters.p, parameters.primes
@@ -111,10 +96,12 @@ class NativeSeededAction:
         return self._action.act_fastest([A], [exponents], sample)[0]
 
 
+SeededAction = ReferenceSeededAction | NativeSeededAction
+
+
 def seeded_action(parameters: DctidhParameters, backend: str) -> SeededAction:
     """Return the loops for a set."""
-    native: Callable[[DctidhParameters], SeededAction] = NativeSeededAction
-    return choose(backend, native=native, reference=ReferenceSeededAction)(parameters)
+    return choose(backend, native=NativeSeededAction, reference=ReferenceSeededAction)(parameters)
 
 
 def slot_results(

@@ -11,9 +11,8 @@ from typing import Any, NamedTuple
 
 import gmpy2
 
-from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError, RefusedError, unknown
+from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError, accepts, unknown
 from isokat.base.integers import as_integer, characteristic
-from isokat.base.pickling import rebuilt
 from isokat.base.randomness import Seed, Stream
 from isokat.curves.dctidh import walk_cost
 from isokat.curves.dctidh_layout import Choice
@@ -30,6 +29,7 @@ from isokat.protocols.dctidh.keys import (
     encode_secret,
     random_key,
 )
+from isokat.protocols.scheme_base import SchemeBase
 
 SIGNS = ("stated", "authors")
 
@@ -66,7 +66,7 @@ class DctidhCosts(NamedTuple):
     authors: Cost | None
 
 
-class DCTIDH:
+class DCTIDH(SchemeBase):
     """The key exchange on one parameter set. Not constant time, and not for real secrets.
 
     `signs` says how a secret key is read: "stated" as its bytes say, or "authors" as the authors'
@@ -79,6 +79,8 @@ class DCTIDH:
     (True, True)
     """
 
+    _options = ("signs",)
+
     def __init__(
         self, parameters: SetLike, *, backend: str = "native", signs: str = "stated"
     ) -> None:
@@ -88,12 +90,6 @@ class DCTIDH:
         self._loops = seeded_action(self.parameters, backend)
         if self.parameters not in SETS and not self._loops.is_good(0, self._base_seed):
             raise InputError(f"the base_seed of {self.parameters.name} is not good for A = 0")
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return rebuilt(self, "signs")
-
-    def __repr__(self) -> str:
-        return f"DCTIDH({self.parameters.name!r}, backend={self.backend!r}, signs={self.signs!r})"
 
     def random_secret(self, seed: Seed | None = None) -> bytes:
         """Draw a key with uniform stated exponents; the same seed gives the same one."""
@@ -118,11 +114,7 @@ class DCTIDH:
 
     def validate(self, public: Any) -> bool:
         """Tell whether a public key is a supersingular curve of the floor, with a good seed."""
-        try:
-            self.require_valid(public)
-        except RefusedError:
-            return False
-        return True
+        return accepts(self.require_valid, public)
 
     def require_valid(self, public: Any) -> tuple[int, int]:
         """Return the plain A and the seed of a public key, or refuse it and name the cause."""

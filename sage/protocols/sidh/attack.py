@@ -89,10 +89,8 @@ class _Attack:
     def __init__(self, sidh: SIDH, equation: NormEquation) -> None:
         self.sidh, self.equation, self.p = sidh, equation, sidh.parameters.p
         self.a, self.b, self.k = sidh.parameters.e2, sidh.parameters.e3, equation.k
-        self.line, self.chains = (
-            quadratic_line(self.p, sidh.backend),
-            chains_for(self.p, sidh.backend),
-        )
+        self.line = quadratic_line(self.p, sidh.backend)
+        self.chains = chains_for(self.p, sidh.backend)
 
     def scaled(self, A: Pair, m: int, xs: Sequence[Pair]) -> list[Pair]:
         return [self.line.ladder(A, m, x) or (0, 0) for x in xs]

@@ -4,39 +4,23 @@ The reference runs `isokat.curves.sidh` on one key at a time. The native backend
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
-from typing import Any, Protocol, cast
+from typing import Any, cast
 
-from isokat.backends import choose
 from isokat.backends.line import ReferenceLine
 from isokat.backends.sidh import Isogenies, load_columns
 from isokat.backends.sidh_loops import Curves, Fractions, SidhLoops
-from isokat.base.errors import InputError, RefusedError
+from isokat.base.errors import InputError, RefusedError, outcome
 from isokat.curves import sidh
 from isokat.curves.xline import Points, multiply
 from isokat.fields.encoding import Pair
+from isokat.fields.ring import Element
 from isokat.parameters.families.sidh import Basis, Side, SidhParameters, other_side
 from isokat.protocols.sidh.backend_validation import faults
 from isokat.protocols.sidh.keys import Scalars
 
 
-class Exchange(Protocol):
-    """A secret has a scalar for each prime of its side."""
-
-    def public_keys(self, side: str, secrets: Sequence[Scalars]) -> list[Basis]:
-        """Return the images of the other side's basis."""
-
-    def agree(
-        self, side: str, secrets: Sequence[Scalars], keys: Sequence[Basis]
-    ) -> list[Pair | None]:
-        """Return each shared j, or None where the kernel has the wrong order."""
-
-    def require_bases(self, torsion: Side, keys: Sequence[Basis]) -> None:
-        """Refuse the first key that is no basis of that order on a supersingular curve."""
-
-
 class ReferenceExchange:
-    """`Exchange` on Sage's field elements."""
+    """The exchange on Sage's field elements. A secret has a scalar for each prime of its side."""
 
     def __init__(self, parameters: SidhParameters, isogenies: Isogenies, by_crt: bool) -> None:
         self.parameters, self.by_crt = parameters, by_crt
@@ -56,36 +40,34 @@ class ReferenceExchange:
         return sidh.extended_public_key(B3, B5, n3, n5, e3, e5, others, plan=self.plan)
 
     def public_keys(self, side: str, secrets: Sequence[Scalars]) -> list[Basis]:
+        """Return the images of the other side's basis."""
         keys = (self._public_key(side, secret) for secret in secrets)
         return [tuple(self.line.value(T.affine()) for T in key) for key in keys]
 
-    def _shared(self, own: Side, secret: Scalars, key: Points) -> Pair | None:
-        with suppress(RefusedError):
-            if len(secret) == 1:
-                return self.line.value(
-                    sidh.shared_secret(key, secret[0], *own.powers[0], plan=self.plan)
-                )
-            (n3, n5), ((_, e3), (_, e5)) = secret, own.powers
-            if self.by_crt:
-                return self.line.value(
-                    sidh.crt_agreement(key, own.crt_lift(secret), e3, e5, plan=self.plan)
-                )
-            return self.line.value(sidh.plain_agreement(key, n3, n5, e3, e5, plan=self.plan))
-        return None
+    def _shared(self, own: Side, secret: Scalars, key: Points) -> Element:
+        if len(secret) == 1:
+            return sidh.shared_secret(key, secret[0], *own.powers[0], plan=self.plan)
+        (n3, n5), ((_, e3), (_, e5)) = secret, own.powers
+        if self.by_crt:
+            return sidh.crt_agreement(key, own.crt_lift(secret), e3, e5, plan=self.plan)
+        return sidh.plain_agreement(key, n3, n5, e3, e5, plan=self.plan)
 
     def agree(
         self, side: str, secrets: Sequence[Scalars], keys: Sequence[Basis]
     ) -> list[Pair | None]:
+        """Return each shared j, or None where the kernel has the wrong order."""
         own, pairs = self.parameters.side(side), zip(secrets, keys, strict=True)
-        return [self._shared(own, secret, self._points(key)) for secret, key in pairs]
+        js = (outcome(self._shared, own, secret, self._points(key)) for secret, key in pairs)
+        return [None if isinstance(j, RefusedError) else self.line.value(j) for j in js]
 
     def require_bases(self, torsion: Side, keys: Sequence[Basis]) -> None:
+        """Refuse the first key that is no basis of that order on a supersingular curve."""
         for key in keys:
             sidh.require_basis(self._points(key), torsion.powers)
 
 
 class NativeExchange:
-    """`Exchange` in the native lanes."""
+    """The same in the native lanes."""
 
     def __init__(self, parameters: SidhParameters, isogenies: Isogenies, by_crt: bool) -> None:
         self.parameters, self.isogenies, self.by_crt = parameters, isogenies, by_crt
@@ -169,12 +151,3 @@ class NativeExchange:
             curve, pending, lanes = self.isogenies.quotient(loops, curve, K, ell, e, rest)
             refused |= lanes
         return curve, pending, refused
-
-
-def exchange_for(parameters: SidhParameters, isogenies: Isogenies, *, by_crt: bool) -> Exchange:
-    """Return the exchange on the backend of `isogenies`, with its strategies and threads."""
-    kinds: tuple[Any, Any] = NativeExchange, ReferenceExchange
-    exchange: Exchange = choose(isogenies.backend, native=kinds[0], reference=kinds[1])(
-        parameters, isogenies, by_crt
-    )
-    return exchange

@@ -11,13 +11,13 @@ from isokat.backends.sidh import Isogenies, load_columns
 from isokat.backends.torsion_groups import NO_BASIS, Coordinates, Found, TorsionGroup, finite
 from isokat.backends.torsion_loops import TorsionBasis
 from isokat.base.errors import InputError, InvalidCurveError, InvalidKeyError
-from isokat.base.pickling import rebuilt
 from isokat.base.progress import Progress, silent
 from isokat.fields.encoding import Pair
 from isokat.parameters.families.sidh import SidhParameters
 from isokat.parameters.families.yoo import require_compressible
 from isokat.parameters.registry import SetLike, lookup
 from isokat.protocols.inputs import read_bytes, read_list
+from isokat.protocols.scheme_base import SchemeBase
 from isokat.protocols.sidh.keys import encode_elements
 from isokat.protocols.sidh.scheme import SIDH
 
@@ -72,7 +72,7 @@ def require_found(found: Found | None) -> Found:
     return found
 
 
-class KeyCompression:
+class KeyCompression(SchemeBase):
     """Compressed public keys of SIDH, which is broken: see `SIDH`.
 
     A key shrinks to A and three coordinates, packed by bits: 330 bytes for side a of p751.
@@ -89,6 +89,8 @@ class KeyCompression:
     True
     """
 
+    _options = ("jobs", "batched", "i")
+
     def __init__(
         self,
         parameters: SetLike,
@@ -102,18 +104,12 @@ class KeyCompression:
         if len(found.odd_powers) > 1:
             raise InputError(f"compression needs one prime a side, and {found.name} has more")
         require_compressible(found.cofactor)
-        self.backend, self.jobs, self.batched = backend, jobs, batched
+        self.backend, self.jobs, self.batched, self.i = backend, jobs, batched, i
         self._sidh = SIDH(found, backend=backend, i=i)
         self._carried = {
             "a": TorsionGroup(found.p, 3, found.e3, backend),
             "b": TorsionGroup(found.p, 2, found.e2, backend),
         }
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return rebuilt(self, "jobs", "batched", i=self._sidh.i)
-
-    def __repr__(self) -> str:
-        return f"KeyCompression({self.parameters.name!r}, backend={self.backend!r})"
 
     def torsion(self, side: str) -> TorsionGroup:
         """Return the group whose basis a key of this side carries: the other side's.

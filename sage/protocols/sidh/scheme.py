@@ -6,10 +6,10 @@ This module reads and validates. The scheme itself is `isokat.curves.sidh`.
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, cast
 
+from isokat.backends import choose
 from isokat.backends.sidh import Isogenies
-from isokat.base.errors import InvalidKeyError, LimitError, RefusedError, brief, unknown
-from isokat.base.integers import as_integer
-from isokat.base.pickling import rebuilt
+from isokat.base.errors import InvalidKeyError, LimitError, accepts, unknown
+from isokat.base.integers import as_between
 from isokat.base.randomness import Seed, Stream
 from isokat.curves.sidh import Planner
 from isokat.curves.strategy import evaluation_strategy, multiplication_strategy
@@ -19,7 +19,8 @@ from isokat.parameters.registry import SetLike, lookup
 from isokat.protocols.either_root import under_either_root
 from isokat.protocols.inputs import read_list, read_pairs
 from isokat.protocols.sage_objects import sidh_isogeny, sidh_points
-from isokat.protocols.sidh.backend import exchange_for
+from isokat.protocols.scheme_base import SchemeBase
+from isokat.protocols.sidh.backend import NativeExchange, ReferenceExchange
 from isokat.protocols.sidh.keys import Scalars, decode_public, encode_elements, read_secret
 
 ALGORITHMS = ("plain", "crt")
@@ -34,7 +35,7 @@ def _planner(strategy: str) -> Planner | None:
     return None if strategy == "optimal" else lambda degree, steps, pushed: naive(steps)
 
 
-class SIDH:
+class SIDH(SchemeBase):
     """SIDH on one parameter set, which may also be one of SIKE or of eSIDH.
 
     SIDH is broken: in 2022 Castryck and Decru, Maino and Martindale, and Robert recovered secrets
@@ -54,6 +55,7 @@ class SIDH:
     True
     """
 
+    _options = ("algorithm", "strategy", "jobs", "i")
     _kind: ClassVar[type[SidhParameters]] = SidhParameters
 
     def __init__(
@@ -68,23 +70,15 @@ class SIDH:
     ) -> None:
         self.parameters = lookup(parameters, self._kind)
         self.backend, self.algorithm, self.strategy = backend, algorithm, strategy
-        self.jobs, self.i = as_integer(jobs, "jobs"), read_root(i, self.parameters.p)
+        self.jobs = as_between(jobs, "jobs", 1, MAX_JOBS, LimitError)
+        self.i = read_root(i, self.parameters.p)
         if algorithm is not None and algorithm not in ALGORITHMS:
             raise unknown("algorithm", algorithm, ALGORITHMS)
-        if not 1 <= self.jobs <= MAX_JOBS:
-            raise LimitError(f"jobs must lie between 1 and {MAX_JOBS}, not {brief(self.jobs)}")
         planner = _planner(strategy)
         self.isogenies = Isogenies(self.parameters.p, backend, jobs=self.jobs, planner=planner)
         by_crt = algorithm == "crt" or (algorithm is None and self.jobs == 1)
-        self._exchange = exchange_for(self.parameters, self.isogenies, by_crt=by_crt)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return rebuilt(self, "algorithm", "strategy", "jobs", "i")
-
-    def __repr__(self) -> str:
-        names = ("backend", "algorithm", "strategy", "jobs")
-        options = ", ".join(f"{name}={getattr(self, name)!r}" for name in names)
-        return f"{type(self).__name__}({self.parameters.name!r}, {options})"
+        exchange = choose(backend, native=NativeExchange, reference=ReferenceExchange)
+        self._exchange = exchange(self.parameters, self.isogenies, by_crt)
 
     def random_secret(self, side: str, seed: Seed | None = None) -> Scalars:
         """Draw one of the side's keys uniformly; the same seed gives the same key.
@@ -137,11 +131,7 @@ class SIDH:
     @under_either_root
     def validate(self, side: str, public: Any) -> bool:
         """Tell whether `public` is a valid key of that side; `require_valid` says why not."""
-        try:
-            self.require_valid(side, public)
-        except RefusedError:
-            return False
-        return True
+        return accepts(self.require_valid, side, public)
 
     @under_either_root
     def require_valid(self, side: str, public: Any) -> Basis:

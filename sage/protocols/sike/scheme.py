@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 
 from isokat.backends.together import Runner, alone, together
 from isokat.base.errors import InputError, InvalidKeyError
-from isokat.base.pickling import rebuilt
 from isokat.fields.encoding import encode
 from isokat.parameters.families.sike import SikeParameters
 from isokat.parameters.families.sike_compressed import SikeCompressedParameters
 from isokat.parameters.registry import SetLike, lookup
 from isokat.protocols.drbg import SEED_BYTES, NistGenerator
 from isokat.protocols.inputs import read_bytes, read_list, read_pairs
+from isokat.protocols.scheme_base import SchemeBase
 from isokat.protocols.sidh import SIDH
 from isokat.protocols.sike.steps import CompressedSteps, PlainSteps
 
@@ -41,7 +41,7 @@ def masked(m: bytes, j: bytes) -> bytes:
     return bytes(a ^ b for a, b in zip(m, shake_256(j).digest(len(m)), strict=True))
 
 
-class SIKE:
+class SIKE(SchemeBase):
     """SIKE on one parameter set, with implicit rejection.
 
     SIKE is broken: in 2022 Castryck and Decru, Maino and Martindale, and Robert recovered SIDH
@@ -64,12 +64,6 @@ class SIKE:
         self.steps = PlainSteps(self.parameters, self.sidh)
         if isinstance(self.parameters, SikeCompressedParameters):
             self.steps = CompressedSteps(self.parameters, self.sidh)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return rebuilt(self)
-
-    def __repr__(self) -> str:
-        return f"SIKE({self.parameters.name!r}, backend={self.backend!r})"
 
     def draw(self, seed: bytes) -> tuple[bytes, int, bytes]:
         """Return the s, the static scalar and the message m that a NIST record's seed gives."""

@@ -1,6 +1,6 @@
 """SQIsign's verification, on the curves of `isokat.curves.sqisign`, and the class for users."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property, partial
 from typing import Any
 
@@ -8,13 +8,13 @@ from isokat import _sage
 from isokat.backends import choose
 from isokat.backends.line import Line, quadratic_line
 from isokat.backends.together import Runner, alone, together
-from isokat.base.errors import InvalidKeyError, SageMissingError, outcome
-from isokat.base.pickling import rebuilt
+from isokat.base.errors import InvalidKeyError, SageMissingError, accepts, outcome
 from isokat.base.randomness import Seed, Stream
 from isokat.fields.encoding import Pair
 from isokat.parameters.families.sqisign import SqisignParameters
 from isokat.parameters.registry import SetLike, lookup
 from isokat.protocols.inputs import read_bytes, read_triples
+from isokat.protocols.scheme_base import SchemeBase
 from isokat.protocols.signatures import InvalidSignatureError, read_message
 from isokat.protocols.sqisign.backend import ReadableVerifier, Verifier
 from isokat.protocols.sqisign.backend_native import NativeVerifier
@@ -41,7 +41,7 @@ def _read(public: Any, message: Any, signature: Any) -> tuple[bytes, bytes, byte
     return key, read_message(message), read_bytes(signature, "a signature")
 
 
-class SQIsign:
+class SQIsign(SchemeBase):
     """SQIsign 3.0 on one set. Keys and signatures are bytes, and text is signed as UTF-8.
 
     `keygen` and `sign` need Sage, and make test vectors. Their signatures are valid, but they do
@@ -56,14 +56,9 @@ class SQIsign:
 
     def __init__(self, parameters: SetLike, *, backend: str = "native") -> None:
         self.parameters, self.backend = lookup(parameters, SqisignParameters), backend
-        native: Callable[[SqisignParameters], Verifier] = NativeVerifier
-        self.verifier = choose(backend, native=native, reference=ReadableVerifier)(self.parameters)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return rebuilt(self)
-
-    def __repr__(self) -> str:
-        return f"SQIsign({self.parameters.name!r}, backend={self.backend!r})"
+        self.verifier = choose(backend, native=NativeVerifier, reference=ReadableVerifier)(
+            self.parameters
+        )
 
     @cached_property
     def line(self) -> Line[Pair]:
@@ -103,12 +98,12 @@ class SQIsign:
 
     def verify(self, public: bytes, message: bytes | str, signature: bytes) -> bool:
         """Tell whether a signature is valid; `require_valid` says why not."""
-        return outcome(verify, alone, self.verifier, *_read(public, message, signature)) is None
+        return accepts(verify, alone, self.verifier, *_read(public, message, signature))
 
     def verify_many(self, triples: Iterable[tuple[bytes, bytes | str, bytes]]) -> list[bool]:
         """Return `verify(public, message, signature)` for each; a batch can be faster."""
         inputs = [(self.verifier, *_read(*triple)) for triple in read_triples(triples)]
-        return [refusal is None for refusal in together(partial(outcome, verify), inputs)]
+        return together(partial(accepts, verify), inputs)
 
     def require_valid(self, public: bytes, message: bytes | str, signature: bytes) -> None:
         """Raise `InvalidSignatureError` unless `verify`. It begins with the rule that failed."""

@@ -99,10 +99,8 @@ class TestSigner:
         """Return the matrix of the image of B0, scaled to order 2^n, up to sign."""
         A, scale = image.A, 2 ** (self.parameters.f - 1 - n)
         scaled = [self._line.ladder(A, scale, x) or (0, 0) for x in image[1:]]
-        basis, torsion = (
-            TorsionBasis(A, *self._verifier.basis(A, n, hint)),
-            TorsionGroup(self.p, 2, n, "reference"),
-        )
+        basis = TorsionBasis(A, *self._verifier.basis(A, n, hint))
+        torsion = TorsionGroup(self.p, 2, n, "reference")
         [[(a, c), (b, d)]] = torsion.coordinates([basis], [scaled], Batch(self.p, "reference"))
         return a, b, c, d
 

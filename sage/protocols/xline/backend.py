@@ -1,7 +1,6 @@
 """Scalar multiplication with Smith's endomorphism on either backend."""
 
 from collections.abc import Callable
-from typing import Protocol
 
 from isokat.backends import choose
 from isokat.backends.elements import element_field
@@ -22,25 +21,6 @@ Images = tuple[X, X, X]
 """The x of psi(P), psi(P) - P and psi(P) + P."""
 
 
-class SmithLine(Protocol):
-    """The loops. They are right for every x, on the curve or its twist."""
-
-    def decompose(self, m: int) -> Pair:
-        """Return the (a, b) of slide 32."""
-
-    def images(self, x: X) -> Images:
-        """Return what a chain starts from."""
-
-    def ladder(self, m: int, x: X) -> X:
-        """Return x([m]P)."""
-
-    def chain(self, a: int, b: int, x: X, algorithm: str, images: Images | None = None) -> X:
-        """Return x([a]P + [b]psi(P)) for |a|, |b| < 2^128; `images` may be precomputed."""
-
-    def endo(self, m: int, x: X, algorithm: str) -> X:
-        """Decompose m and run a chain: the routine of slide 36."""
-
-
 def curve_of_set(parameters: XLineParameters, backend: str) -> SmithCurve:
     """Return the set's curve over the backend's field."""
     F = element_field(parameters.p, 2, backend)
@@ -48,7 +28,7 @@ def curve_of_set(parameters: XLineParameters, backend: str) -> SmithCurve:
 
 
 class ReferenceSmithLine:
-    """`SmithLine` on Sage's field elements and the formulas of `isokat.curves`."""
+    """The loops on Sage's field elements. They are right for every x, on the curve or its twist."""
 
     def __init__(self, parameters: XLineParameters) -> None:
         self.parameters = parameters
@@ -57,18 +37,22 @@ class ReferenceSmithLine:
         self.line = TotalLine(self.curve.doubling_constants)
 
     def decompose(self, m: int) -> Pair:
+        """Return the (a, b) of slide 32."""
         return self.parameters.decomposition.decompose(m)
 
     def images(self, x: X) -> Images:
+        """Return what a chain starts from."""
         if x is None:
             return None, None, None
         Q, minus, plus = map(self.values.affine, self.curve.images(self.values.element(x)))
         return Q, minus, plus
 
     def ladder(self, m: int, x: X) -> X:
+        """Return x([m]P)."""
         return self.values.ladder(self.parameters.A, m, x)
 
     def chain(self, a: int, b: int, x: X, algorithm: str, images: Images | None = None) -> X:
+        """Return x([a]P + [b]psi(P)) for |a|, |b| < 2^128; `images` may be precomputed."""
         P, Q, minus, plus = map(self.values.point, (x, *(images or self.images(x))))
         if a and b:
             difference = minus if (a < 0) == (b < 0) else plus
@@ -78,7 +62,11 @@ class ReferenceSmithLine:
         return self.values.affine(result)
 
     def endo(self, m: int, x: X, algorithm: str) -> X:
+        """Decompose m and run a chain: the routine of slide 36."""
         return self.chain(*self.decompose(m), x, algorithm)
+
+
+SmithLine = ReferenceSmithLine | core.SmithLine
 
 
 def _native_smith_line(parameters: XLineParameters) -> SmithLine:

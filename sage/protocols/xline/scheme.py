@@ -1,4 +1,4 @@
-"""Diffie-Hellman on the x-line with Smith's endomorphism: Costello, Hisil and Smith (2014).
+"""Diffie-Hellman on the x-line with Smith's endomorphism.
 
 See Costello, Hisil and Smith, "Faster Compact Diffie-Hellman: Endomorphisms on the x-line" (IACR
 ePrint 2013/692).
@@ -9,9 +9,8 @@ from functools import cached_property
 from typing import Any
 
 from isokat.backends.elements import element_field
-from isokat.base.errors import InvalidKeyError, RefusedError, unknown
+from isokat.base.errors import InvalidKeyError, RefusedError, accepts, unknown
 from isokat.base.integers import as_scalar, characteristic
-from isokat.base.pickling import rebuilt
 from isokat.base.randomness import Seed, Stream
 from isokat.curves import morphisms
 from isokat.curves.differential_chains import CHAINS
@@ -25,6 +24,7 @@ from isokat.parameters.registry import SetLike, lookup
 from isokat.protocols.either_root import under_either_root
 from isokat.protocols.inputs import read_element, read_list, read_pairs
 from isokat.protocols.sage_objects import sage_element, smith_endomorphism
+from isokat.protocols.scheme_base import SchemeBase
 from isokat.protocols.xline.backend import Images, X, curve_of_set, edwards_multiples, smith_line
 from isokat.protocols.xline.keys import (
     XLineSecret,
@@ -41,7 +41,7 @@ SECRET_FORMS = ("scalar", "pair")
 _FASTEST_CHAIN = "prac"
 
 
-class XLineDH:
+class XLineDH(SchemeBase):
     """The key exchange on one parameter set. Not constant time, and not for real secrets.
 
     `algorithm` is one of `ALGORITHMS`; without it the fastest chain runs. The three chains give
@@ -55,6 +55,8 @@ class XLineDH:
     >>> dh.shared_secret(alice, B) == dh.shared_secret(bob, A), len(A)
     (True, 32)
     """
+
+    _options = ("algorithm", "i")
 
     def __init__(
         self,
@@ -76,13 +78,6 @@ class XLineDH:
         self._loops = smith_line(self.parameters, backend)
         self._field = element_field(self._p, 2, backend)
         self._curve = curve_of_set(self.parameters, backend)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return rebuilt(self, "algorithm", "i")
-
-    def __repr__(self) -> str:
-        name = self.parameters.name
-        return f"XLineDH({name!r}, backend={self.backend!r}, algorithm={self.algorithm!r})"
 
     def random_secret(self, seed: Seed | None = None, *, form: str = "scalar") -> XLineSecret:
         """Draw a usable secret; the same seed gives the same one.
@@ -141,11 +136,7 @@ class XLineDH:
     @under_either_root
     def validate(self, public: Any) -> bool:
         """Tell whether `shared_secret` takes this public key; `require_valid` says why not."""
-        try:
-            self.require_valid(public)
-        except RefusedError:
-            return False
-        return True
+        return accepts(self.require_valid, public)
 
     def require_valid(self, public: Any) -> Pair:
         """Return the x of a public key, or refuse it with the cause.

@@ -5,10 +5,9 @@ Each loop leaves its divisions to `Batch.quotients`.
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
-from isokat.backends import choose
-from isokat.backends.batching import Fraction, fraction_rows, lane_loops
+from isokat.backends.batching import Fraction, fraction_rows
 from isokat.backends.line import ReferenceLine
 from isokat.backends.sidh import Isogenies, load_columns
 from isokat.backends.sidh_loops import Curves, Fractions
@@ -18,26 +17,14 @@ from isokat.curves.basis import j_invariant
 from isokat.curves.xline import Points, montgomery_curve, to_coefficient
 from isokat.fields.encoding import Pair
 from isokat.fields.ring import Element
+from isokat.native import core
 from isokat.parameters.families.sidh import Basis, SidhParameters
 
 Rows = list[Sequence[Fraction]]
 
 
-class Rounds(Protocol):
-    """The three functions of `isokat.curves.yoo_round`."""
-
-    def committer(self, s: int) -> Callable[[Sequence[int]], Rows]:
-        """Return the loop from each r to A1, j2 and x(psi(S))."""
-
-    def side_opener(self, public: Basis) -> Callable[[Sequence[int]], Rows]:
-        """Return the loop from each r to A1 and j2."""
-
-    def open_bottoms(self, responses: Sequence[tuple[Pair, Pair]]) -> Rows:
-        """Return j2 for each A1 and x(psi(S)), or nothing if the point has another order."""
-
-
 class ReferenceRounds:
-    """`Rounds` on Sage's field elements."""
+    """The three functions of `isokat.curves.yoo_round`, on Sage's field elements."""
 
     def __init__(self, parameters: SidhParameters) -> None:
         self.e2, self.e3 = parameters.e2, parameters.e3
@@ -66,12 +53,15 @@ class ReferenceRounds:
             return ()
 
     def committer(self, s: int) -> Callable[[Sequence[int]], Rows]:
+        """Return the loop from each r to A1, j2 and x(psi(S))."""
         return lambda rs: [self._commit(s, r) for r in rs]
 
     def side_opener(self, public: Basis) -> Callable[[Sequence[int]], Rows]:
+        """Return the loop from each r to A1 and j2."""
         return lambda rs: [self._open_sides(public, r) for r in rs]
 
     def open_bottoms(self, responses: Sequence[tuple[Pair, Pair]]) -> Rows:
+        """Return j2 for each A1 and x(psi(S)), or nothing if the point has another order."""
         return [self._open_bottom(A1, x) for A1, x in responses]
 
 
@@ -83,10 +73,10 @@ class _Corner(NamedTuple):
 
 
 class NativeRounds:
-    """`Rounds` in the native lanes."""
+    """The same in the native lanes."""
 
     def __init__(self, parameters: SidhParameters) -> None:
-        self.parameters, self._loops = parameters, lane_loops(parameters.p, "native")
+        self.parameters, self._loops = parameters, core.SidhLoops(parameters.p, batch=True)
         self._quotient = partial(Isogenies(parameters.p, "native").quotient, self._loops)
         self._start = self._corner(parameters.basis_a)
 
@@ -101,10 +91,8 @@ class NativeRounds:
 
     def open_bottoms(self, responses: Sequence[tuple[Pair, Pair]]) -> Rows:
         loops = self._loops
-        E1, psi_S = (
-            loops.curves([A1 for A1, _ in responses]),
-            loops.points([x for _, x in responses]),
-        )
+        E1 = loops.curves([A1 for A1, _ in responses])
+        psi_S = loops.points([x for _, x in responses])
         E2, _, refused = self._quotient(E1, psi_S, 3, self.parameters.e3)
         rows = fraction_rows(loops, [loops.j_invariant(E2)], len(responses))
         return [() if refused >> lane & 1 else row for lane, row in enumerate(rows)]
@@ -133,9 +121,3 @@ class NativeRounds:
         loops = self._loops
         (E1, _), (E2, _) = self._down(self._start, rs), self._down(image, rs)
         return fraction_rows(loops, [loops.coefficient(E1), loops.j_invariant(E2)], len(rs))
-
-
-def rounds_for(parameters: SidhParameters, backend: str) -> Rounds:
-    """Return the loops for a set."""
-    native: Callable[[SidhParameters], Rounds] = NativeRounds
-    return choose(backend, native=native, reference=ReferenceRounds)(parameters)

@@ -6,20 +6,21 @@ This module reads, validates and compares. A round's isogenies are `isokat.curve
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from isokat.backends import choose
 from isokat.backends.batching import Batch
 from isokat.backends.torsion_groups import TorsionGroup, finite
 from isokat.base.errors import InputError, RefusedError, brief
 from isokat.base.integers import as_scalar
-from isokat.base.pickling import rebuilt
 from isokat.base.randomness import Seed, Stream
 from isokat.fields.encoding import Pair
 from isokat.parameters.families.yoo import YooParameters
 from isokat.parameters.registry import SetLike, lookup
 from isokat.protocols.either_root import under_either_root
 from isokat.protocols.inputs import read_bytes, read_pair
+from isokat.protocols.scheme_base import SchemeBase
 from isokat.protocols.sidh import SIDH
 from isokat.protocols.sidh.keys import read_secret
-from isokat.protocols.yoo.backend import rounds_for
+from isokat.protocols.yoo.backend import NativeRounds, ReferenceRounds
 
 WRONG_ORDER = "psi(S) does not have order 3^e3"
 _WRONG_E2 = ("phi(R) does not lead from E/<S> to E2", "psi(S) does not lead from E1 to E2")
@@ -59,7 +60,7 @@ def read_challenge(given: Any) -> int:
     return challenge
 
 
-class Identification:
+class Identification(SchemeBase):
     """One round: commit, challenge, respond, check. It is as broken as `Yoo`, which says why.
 
     `i` is as in `SIDH`.
@@ -72,18 +73,16 @@ class Identification:
     True
     """
 
+    _options = ("i",)
+
     def __init__(self, parameters: SetLike, *, backend: str = "native", i: Any = None) -> None:
         self.parameters = lookup(parameters, YooParameters)
         self.backend, self.i = backend, i
         self.torsion = TorsionGroup(self.parameters.p, 3, self.parameters.e3, backend)
         self._sidh = SIDH(self.parameters, backend=backend, i=i)
-        self._rounds = rounds_for(self.parameters, backend)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return rebuilt(self, "i")
-
-    def __repr__(self) -> str:
-        return f"Identification({self.parameters.name!r}, backend={self.backend!r})"
+        self._rounds = choose(backend, native=NativeRounds, reference=ReferenceRounds)(
+            self.parameters
+        )
 
     def read_secret(self, secret: Any) -> int:
         """Return the scalar s of a secret, which is s or its little-endian bytes."""

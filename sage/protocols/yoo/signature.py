@@ -4,7 +4,6 @@ See Yoo et al., "A Post-Quantum Digital Signature Scheme Based on Supersingular 
 ePrint 2017/186).
 """
 
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -12,21 +11,17 @@ from typing import Any
 from isokat.backends.batching import Batch
 from isokat.backends.torsion_loops import TorsionBasis
 from isokat.base.errors import RefusedError
-from isokat.base.pickling import rebuilt
 from isokat.base.progress import Progress, silent
-from isokat.base.randomness import Seed
+from isokat.base.randomness import Seed, or_random
 from isokat.fields.encoding import Pair, encode
 from isokat.parameters.families.yoo import YooParameters, read_rounds
 from isokat.parameters.registry import SetLike, lookup
 from isokat.protocols.inputs import read_bytes, read_list
+from isokat.protocols.scheme_base import SchemeBase
 from isokat.protocols.signatures import InvalidSignatureError, read_message
 from isokat.protocols.yoo.format import Round
 from isokat.protocols.yoo.identification import WRONG_ORDER, Identification, Transcript
 from isokat.protocols.yoo.unruh import Unruh, shake
-
-
-def _or_random(seed: Seed | None) -> Seed:
-    return os.urandom(32) if seed is None else seed
 
 
 def _ones(rounds: Sequence[Round]) -> dict[int, Any]:
@@ -38,7 +33,7 @@ def _with_responses(rounds: Sequence[Round], responses: dict[int, Pair]) -> list
     return [r._replace(response=responses.get(i, r.response)) for i, r in enumerate(rounds)]
 
 
-class Yoo:
+class Yoo(SchemeBase):
     """The signature of Yoo et al. on one parameter set. Broken, and not for real secrets.
 
     Its public key is SIDH's, from which Castryck and Decru, Maino and Martindale, and Robert
@@ -58,28 +53,23 @@ class Yoo:
     True
     """
 
+    _options = ("rounds",)
+
     def __init__(
         self, parameters: SetLike, *, backend: str = "native", rounds: int | None = None
     ) -> None:
         self.parameters = lookup(parameters, YooParameters)
         if rounds is not None:
             self.parameters = replace(self.parameters, rounds=read_rounds(rounds))
-        self.backend = backend
+        self.backend, self.rounds = backend, self.parameters.rounds
         self.identification = Identification(self.parameters, backend=backend)
         self.transform = Unruh(self.identification)
         self._format, self._torsion = self.transform.format, self.identification.torsion
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return rebuilt(self)
-
-    def __repr__(self) -> str:
-        name, rounds = self.parameters.name, self.parameters.rounds
-        return f"Yoo({name!r}, backend={self.backend!r}, rounds={rounds})"
-
     def random_secret(self, seed: Seed | None = None) -> bytes:
         """Draw the scalar s of S = P3 + [s]Q3; the same seed gives the same key."""
         size = self.parameters.secret_bytes
-        draw = shake("secret", _or_random(seed), length=size + 16)
+        draw = shake("secret", or_random(seed), length=size + 16)
         return encode(int.from_bytes(draw, "little") % self._torsion.order, size)
 
     def public_key(self, secret: Any) -> bytes:
@@ -112,7 +102,7 @@ class Yoo:
         """
         batch, message = self._batch(jobs, batched, progress), read_message(message)
         key = encode(self.identification.read_secret(secret), self.parameters.secret_bytes)
-        scalars, orders = zip(*self.transform.coins(key, message, _or_random(seed)), strict=True)
+        scalars, orders = zip(*self.transform.coins(key, message, or_random(seed)), strict=True)
         runs = self.identification.commit_all(key, scalars, batch)
         rounds = self.transform.prove(self.public_key(key), message, runs, orders)
         if compressed:

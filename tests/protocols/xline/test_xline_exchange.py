@@ -8,8 +8,7 @@ import pytest
 from isokat import _sage
 from isokat.base.errors import InputError, InvalidKeyError, IsokatError, LimitError, RefusedError
 from isokat.fields import encode, prime_field, quadratic_field, to_value
-from isokat.parameters import lookup
-from isokat.parameters.families.xline import xline_parameters
+from isokat.parameters import from_definition, lookup
 from isokat.protocols.xline.scheme import ALGORITHMS, KEY_METHODS, XLineDH
 
 FULL, TOY = lookup("chs-127"), lookup("chs-toy")
@@ -27,6 +26,10 @@ def test_keys_are_sages_multiples(backend, algorithm):
     assert dh.shared_secret(alice, B) == dh.shared_secret(bob, A) == encode((m * n * G)[0], 16)
     for method in KEY_METHODS:
         assert [dh.public_key(secret, method=method) for secret in (alice, bob)] == [A, B]
+
+
+def xline_parameters(name, p, s, **optional):
+    return from_definition({"family": "xline", "name": name, "p": p, "s": s, **optional})
 
 
 def test_each_key_method_for_every_small_secret(backend):

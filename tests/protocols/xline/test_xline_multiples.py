@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 from isokat.base.randomness import Stream
 from isokat.curves.differential_chains import CHAINS
 from isokat.families.xline.oracle import FullPoints
-from isokat.parameters import lookup
-from isokat.parameters.families.xline import xline_parameters
+from isokat.parameters import from_definition, lookup
 from isokat.protocols.xline import XLineDH
 from support.paths import ROOT, shared_data
 
@@ -121,7 +120,9 @@ def test_native_chains_take_any_two_subscalars(a, b):
 
 
 def test_a_users_curve_of_two_words(kernel):
-    parameters = xline_parameters("mine", 2**64 + 807, 1133, u=-2391005519)
+    parameters = from_definition(
+        {"family": "xline", "name": "mine", "p": 2**64 + 807, "s": 1133, "u": -2391005519}
+    )
     stream = Stream("a user's curve")
     for _ in range(4):
         x = stream.below(parameters.p), stream.below(parameters.p)

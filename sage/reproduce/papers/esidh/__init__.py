@@ -19,7 +19,7 @@ from isokat.families.esidh.search.balanced_primes import (
 from isokat.kat.workers import available_cores
 from isokat.parameters.families.esidh import EsidhParameters
 from isokat.protocols.sidh import SIDH
-from isokat.protocols.sidh.backend import exchange_for
+from isokat.protocols.sidh.backend import NativeExchange
 from isokat.protocols.sidh.esidh import ESIDH
 from isokat.reproduce.papers.esidh import printed
 from isokat.reproduce.papers.esidh.model import Model, step_costs
@@ -164,7 +164,7 @@ def _key_generation(name: str, jobs: int = 1) -> Callable[[int], object]:
     """Return Bob's KeyGen for a seed, with one evaluation a core at a time, as on the slides."""
     sidh = SIDH(name)
     isogenies = Isogenies(sidh.parameters.p, "native", jobs=jobs, packed=False)
-    exchange = exchange_for(sidh.parameters, isogenies, by_crt=False)
+    exchange = NativeExchange(sidh.parameters, isogenies, by_crt=False)
     return lambda seed: exchange.public_keys("b", [sidh.random_secret("b", seed)])
 
 
