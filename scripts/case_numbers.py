@@ -2,6 +2,8 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Iterable
+from itertools import groupby
 from pathlib import Path
 
 from isokat.kat import encodings_of, numbering, stored_vectors
@@ -12,7 +14,7 @@ from isokat.parameters import ParameterSet, built_in_sets
 FAMILIES = Path(__file__).resolve().parents[1] / "sage" / "families"
 
 
-def numbers_of(parameters: ParameterSet) -> numbering.Numbers:
+def numbers_of(parameters: ParameterSet) -> numbering.CaseNumbers:
     """Return the recorded numbers and the new ones. Those of a deleted case stay taken."""
     numbers = defaultdict(list, numbering.recorded_numbers(parameters))
 
@@ -28,10 +30,16 @@ def numbers_of(parameters: ParameterSet) -> numbering.Numbers:
     return numbers
 
 
+def write_ranges(numbers: Iterable[int]) -> str:
+    """Invert `numbering.read_ranges`."""
+    runs = ([n for _, n in run] for _, run in groupby(enumerate(numbers), lambda x: x[1] - x[0]))
+    return ",".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+
+
 def main() -> None:
     families = defaultdict(dict)
     for parameters in built_in_sets():
-        ranges = {label: numbering.write_ranges(n) for label, n in numbers_of(parameters).items()}
+        ranges = {label: write_ranges(n) for label, n in numbers_of(parameters).items()}
         families[parameters.family][parameters.name] = ranges
     for family, sets in families.items():
         (FAMILIES / family / numbering.FILE).write_text(json.dumps(sets, indent=1) + "\n")

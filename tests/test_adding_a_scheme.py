@@ -18,9 +18,9 @@ def test_the_page_gives_a_working_scheme(tmp_path):
         shutil.copytree(ROOT / folder, package / name)
     page = (ROOT / "docs" / "adding-a-scheme.md").read_text()
     files = re.findall(r"`sage/(\S+)`:\n\n```python\n(.*?)```", page, flags=re.DOTALL)
-    assert len(files) == 4
-    (package / "families" / "curve25519").mkdir()
+    assert len(files) == 6
     for name, code in files:
+        (package / name).parent.mkdir(exist_ok=True)
         with (package / name).open("x") as file:
             file.write(code)
 

@@ -87,11 +87,29 @@ def is_core(module):
     return module.split(".")[1] in set().union(*LAYERS[: LAYERS.index({"protocols"}) + 1])
 
 
+def test_no_import_cycle_hides_in_a_function_or_a_type_check():
+    modules = {module_of(path): path for path in SOURCES}
+
+    def home(name):
+        return name if name in modules else name.rpartition(".")[0]
+
+    graph = {module: set(map(home, imports(path))) for module, path in modules.items()}
+    graphlib.TopologicalSorter(graph).prepare()
+
+
+def test_nothing_else_in_kat_knows_the_cross_checker():
+    for path in (ROOT / "sage" / "kat").rglob("*.py"):
+        if "crosscheck" not in path.relative_to(ROOT).parts:
+            assert not [name for name in imports(path) if ".crosscheck" in name], path
+
+
 def test_a_type_has_one_definition():
     definition = re.compile(r"^(?:class |(?=\w+ = (?!TypeVar)))([A-Z]+[a-z]\w*)", re.MULTILINE)
-    sources = (path.read_text() for path in SOURCES if is_core(module_of(path)))
-    names = Counter(name for source in sources for name in definition.findall(source))
-    assert names["Curve"] == 1 and [name for name in names if names[name] > 1] == []
+    names = Counter(name for path in SOURCES for name in definition.findall(path.read_text()))
+    assert names["Curve"] == 1
+    # The manual shows both of these in kat; their namesakes are a lattice's row and a protocol.
+    shared = {"Vector": 2, "Identification": 2}
+    assert [name for name in names if names[name] > shared.get(name, 1)] == []
 
 
 def test_the_folders_are_not_packages_under_their_own_names():
@@ -164,7 +182,7 @@ def test_the_engines_import_no_scheme():
 
 def test_a_family_with_a_missing_part_is_an_error():
     parts = vars(import_module("isokat.families.csidh").FAMILY)
-    for missing in parts:
+    for missing in parts.keys() - {"library"}:  # which came after the first release
         with pytest.raises(TypeError, match=missing):
             Family(**{name: part for name, part in parts.items() if name != missing})
 
@@ -177,8 +195,11 @@ def test_every_citation_is_in_the_bibliography():
 
 
 EVERY_FAMILY_HAS = {"operations", "cases", "flags"}
-A_FAMILY_MAY_HAVE = {"crosscheck", "checks", "library", "bench", "trace", "oracle"}
-A_FAMILY_MAY_HAVE |= {"encodings", "identify", "search", "rsp", "readers"}
+PARTS_BY_FILE = {"crosscheck": "rules", "bench": "contests"} | {
+    part: part
+    for part in ("checks", "library", "encodings", "identify", "search", "rsp", "readers")
+}
+A_FAMILY_MAY_HAVE = {*PARTS_BY_FILE, "trace", "oracle"}
 
 
 @pytest.mark.parametrize("name", plugin_names("isokat.families"))
@@ -190,3 +211,5 @@ def test_every_family_has_the_same_shape(name):
     assert table.operations is family.operations.OPERATIONS
     assert table.groups is family.cases.groups
     assert table.flags is family.flags.FLAGS
+    for file in PARTS_BY_FILE.keys() & plugin_names(package):
+        assert getattr(family.FAMILY, PARTS_BY_FILE[file]) is not None, file

@@ -28,7 +28,7 @@ class Party(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Exchange(Tabular):
+class TimedExchange(Tabular):
     """Both parties of an exchange, under the scheme that is described."""
 
     scheme: str
@@ -69,7 +69,7 @@ def _timed(operation: Callable[[], bytes]) -> tuple[bytes, float]:
     return result, 1000 * median(seconds)
 
 
-def timed_exchange(sidh: SIDH, seed: Seed | None = None) -> Exchange:
+def timed_exchange(sidh: SIDH, seed: Seed | None = None) -> TimedExchange:
     """Run an exchange. Each time is the median of five runs."""
     secrets = {side: sidh.random_secret(side, seed) for side in SIDES}
     keys = {side: _timed(partial(sidh.public_key, side, secrets[side])) for side in SIDES}
@@ -79,4 +79,4 @@ def timed_exchange(sidh: SIDH, seed: Seed | None = None) -> Exchange:
         shared, ms = _timed(partial(sidh.shared_secret, side, secrets[side], received))
         secret = list(map(hex, secrets[side]))
         parties.append(Party(side, secret, public.hex(), shared.hex(), key_ms, ms))
-    return Exchange(repr(sidh), parties)
+    return TimedExchange(repr(sidh), parties)

@@ -7,8 +7,7 @@ from typing import Any
 from isokat import _sage
 from isokat.base.integers import Factors, as_integer, small_factors
 from isokat.base.randomness import Stream
-from isokat.base.standing import Standing
-from isokat.checks.results import Check
+from isokat.checks.results import Check, proved
 
 _ATTEMPTS = 200
 
@@ -23,12 +22,12 @@ def check_prime(n: int, name: str = "p is prime") -> Check:
     """
     n = as_integer(n, "the number to prove prime")
     if not _sage.ZZ(n).is_pseudoprime():
-        return Check(name, False, Standing.PROVED, "Baillie-PSW", "the number is not prime")
+        return proved(name, False, "Baillie-PSW", "the number is not prime")
     size = f"{n.bit_length()} bits"
     if lucas_witness(n) is not None:
         evidence = f"{size}; modulo any prime factor, a unit has an order above sqrt(n) + 1"
-        return Check(name, True, Standing.PROVED, "N + 1 test", evidence)
-    return Check(name, _sage.pari(n).isprime(), Standing.PROVED, "PARI's isprime", size)
+        return proved(name, True, "N + 1 test", evidence)
+    return proved(name, _sage.pari(n).isprime(), "PARI's isprime", size)
 
 
 def lucas_witness(n: int) -> int | None:

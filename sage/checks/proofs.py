@@ -11,11 +11,13 @@ from typing import Any
 from isokat import _sage
 from isokat.base.errors import InputError, brief
 from isokat.base.integers import is_probable_prime
-from isokat.base.standing import Standing
-from isokat.checks.results import Check
+from isokat.checks.results import Check, proved
 from isokat.curves import velu
 from isokat.curves.weierstrass import Point, WeierstrassCurve
+from isokat.curves.xline import DoublingConstants, XPoint
 from isokat.fields.ring import Element
+
+GROUP_LAW = "the affine group law"
 
 Identity = tuple[Any, Element]
 """What a formula returned, as an element or a projective pair (X, Z), and the affine truth."""
@@ -24,6 +26,16 @@ Identity = tuple[Any, Element]
 def indeterminates(names: str) -> tuple[Element, ...]:
     """Return the generators of the field Q(names), for two or more names apart by spaces."""
     return tuple(_sage.PolynomialRing(_sage.QQ, names.split()).fraction_field().gens())
+
+
+def point_of(x: Element, scale: Element) -> XPoint[Element]:
+    """Return (X : Z) with Z = `scale`."""
+    return XPoint(x * scale, scale)
+
+
+def constants_of(a: Element, scale: Element) -> DoublingConstants[Element]:
+    """Return (A + 2C : 4C) with C = `scale`."""
+    return DoublingConstants((a + 2) * scale, 4 * scale)
 
 
 def prove(
@@ -43,11 +55,11 @@ def prove(
     try:
         verdicts = [_holds(found, truth, modulo) for found, truth in identities()]
     except ZeroDivisionError:
-        return Check(name, False, Standing.PROVED, method, "it divides by zero")
+        return proved(name, False, method, "it divides by zero")
     if not verdicts:
         raise ValueError(f"{name}: there is no identity to prove")
     evidence = f"{sum(verdicts)} of {len(verdicts)} identities hold"
-    return Check(name, all(verdicts), Standing.PROVED, method, evidence)
+    return proved(name, all(verdicts), method, evidence)
 
 
 def _holds(found: Any, truth: Element, modulo: Any) -> bool:

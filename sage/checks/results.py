@@ -33,6 +33,17 @@ class Check:
         return "{}: {} ({}). {}".format(*_cells(self))
 
 
+def proved(name: str, passed: Any, method: str, evidence: str) -> Check:
+    """Return a check whose verdict is proved."""
+    return Check(name, passed, Standing.PROVED, method, evidence)
+
+
+def sampled(name: str, method: str, verdicts: Sequence[bool], what: str = "") -> Check:
+    """Return the probable check that some comparisons all agree. `what` names them."""
+    evidence = f"{sum(verdicts)} of {len(verdicts)} {what and what + ' '}agree"
+    return Check(name, all(verdicts), Standing.PROBABLE, method, evidence)
+
+
 def _cells(check: Check) -> tuple[str, str, str, str]:
     standing = f"conditional on {check.condition}" if check.condition else check.standing
     verdict = "pass" if check.passed else "FAIL"

@@ -31,19 +31,18 @@ def check(
     """
     found = lookup(parameters)
     options = Options(choose(backend, native=backend, reference=backend), slow)
+    checks = _checks_of(found)
     if curve is None:
-        subject, steps = found.name, _checks_of(found).of_set(found, options)
+        subject, steps = found.name, checks.of_set(found, options)
     else:
-        subject = f"a curve of {found.name}"
-        steps = _required(_checks_of(found).of_curve, "check of one curve", found)(
-            found, curve, options
-        )
+        of_curve = _required(checks.of_curve, "check of one curve", found)
+        subject, steps = f"a curve of {found.name}", of_curve(found, curve, options)
     results: list[Check] = []
     for done, step in enumerate(steps):
         progress(done, len(steps))
         results += step()
     progress(len(steps), len(steps))
-    notes = _checks_of(found).notes if curve is None and all(results) else None
+    notes = checks.notes if curve is None and all(results) else None
     return CheckReport(subject, results, notes(found) if notes else ())
 
 

@@ -15,7 +15,7 @@ from isokat.base.errors import InputError, InvalidCurveError, LimitError, brief
 from isokat.base.integers import is_smooth, small_factors
 from isokat.base.randomness import Stream
 from isokat.base.standing import Standing
-from isokat.checks.results import Check
+from isokat.checks.results import Check, proved
 from isokat.curves.division_polynomial import division_polynomial
 from isokat.curves.montgomery_models import completed_square, montgomery_model
 from isokat.curves.morphisms import elliptic_curve
@@ -85,7 +85,7 @@ def quadratic_extension(F: Field) -> Field:
 
 
 def _verdict(subject: str, test: str, passed: bool, method: str, evidence: str) -> Check:
-    return Check(f"{subject} is supersingular ({test})", passed, Standing.PROVED, method, evidence)
+    return proved(f"{subject} is supersingular ({test})", passed, method, evidence)
 
 
 class OrderWitness(NamedTuple):
@@ -166,17 +166,15 @@ def by_division_polynomial(A: Element, subject: str = "the curve") -> Check:
     probability below 1 / 2p. So a pass is probable, and a failure is proved.
     """
     E = read_curve(A, above=3)
-    F, stream = (
-        quadratic_extension(E.base_ring()),
-        Stream("division polynomial", str(E.a_invariants())),
-    )
+    F = quadratic_extension(E.base_ring())
+    stream = Stream("division polynomial", str(E.a_invariants()))
     p, curve = int(F.characteristic()), WeierstrassCurve(*map(F, completed_square(E)))
     constant, rounds = division_polynomial(p, curve, F(0)), -(-ERROR_BITS // p.bit_length())
     name, method = f"{subject} is supersingular (division polynomial)", "psi_p at random points"
     for _ in range(rounds):
         x = (stream.below(p), stream.below(p))
         if division_polynomial(p, curve, from_value(F, x)) != constant:
-            return Check(name, False, Standing.PROVED, method, "psi_p is not constant")
+            return proved(name, False, method, "psi_p is not constant")
     bits = int(rounds * log2(2 * p))
     value = "-1" if constant == -1 else "the same"
     evidence = f"always {value}; an ordinary curve passes with probability < 2^-{bits}"

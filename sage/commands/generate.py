@@ -10,10 +10,10 @@ from dataclasses import replace
 
 from isokat.base.errors import InputError
 from isokat.base.files import is_stored, require_own_paths
-from isokat.base.plugins import plugin_names
+from isokat.base.plugins import plugin, plugin_names
 from isokat.base.progress import silent
 from isokat.commands import _shared
-from isokat.kat.generation import WRITERS, checked, output_path, sets_for, write
+from isokat.kat.generation import WRITERS, checked, output_path, sets_for
 from isokat.kat.selection import Order
 from isokat.kat.table import table_of
 from isokat.parameters import ParameterSet, lookup
@@ -68,7 +68,7 @@ def run(arguments: Namespace) -> int:
     # Files that are there come first: each is only compared, so a refusal finds nothing written.
     for order in sorted(orders, key=lambda order: not (order.force or is_stored(order.path))):
         with _shared.progress_bar(order.parameters.name) as progress:
-            write(replace(order, progress=progress), arguments.format)
+            plugin(WRITERS, arguments.format, "format").write(replace(order, progress=progress))
         if not arguments.json:
             print(order.path, file=sink, flush=True)
     if arguments.json:

@@ -95,10 +95,8 @@ def _write(
     require_own_paths([arguments.out], inputs)
     with write_atomically(arguments.out) as file:
         if arguments.action == "sign":
-            secret, message = (
-                _read_hex(arguments.secret, "secret"),
-                _read_message(arguments.message),
-            )
+            secret = _read_hex(arguments.secret, "secret")
+            message = _read_message(arguments.message)
             signature = scheme.sign(secret, message, arguments.seed, **running)
         else:
             convert = getattr(scheme, arguments.action)
@@ -123,11 +121,8 @@ def _scheme(arguments: Namespace) -> tuple["SignatureScheme", Collection[str], d
         flag = "unbatched" if name == "batched" else name
         raise InputError(f"--{flag} does not apply to {parameters.name}")
     made_with = {"rounds": options.pop("rounds")} if "rounds" in options else {}
-    return (
-        signer.scheme(parameters, backend=arguments.backend, **made_with),
-        signer.options,
-        options,
-    )
+    scheme = signer.scheme(parameters, backend=arguments.backend, **made_with)
+    return scheme, signer.options, options
 
 
 def run(arguments: Namespace) -> int:

@@ -17,7 +17,7 @@ def is_toy(parameters: ParameterSet) -> bool:
     return parameters.p.bit_length() <= _TOY_BITS
 
 
-class Identity(NamedTuple):
+class Fingerprint(NamedTuple):
     """What sets a record apart: its `number`, if it has one, and other values by name.
 
     Its content is only what is checked, in one spelling, or copies could pass for new records.
@@ -47,7 +47,7 @@ class Census:
         digest = blake2b(text.encode(), digest_size=12).digest()
         return self._seen.execute("INSERT OR IGNORE INTO seen VALUES (?)", [digest]).rowcount == 1
 
-    def add(self, identity: Identity) -> list[Difference]:
+    def add(self, identity: Fingerprint) -> list[Difference]:
         """Count a record, and return what it shares with an earlier one and must not."""
         number, unique, content = identity
         self.total += 1

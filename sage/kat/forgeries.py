@@ -97,6 +97,12 @@ def other_message(message: bytes) -> bytes:
     return message[:at] + bytes([message[at] % 255 + 1]) + message[at + 1 :]
 
 
+def message_twin(case: Case, *marks: str) -> Case:
+    """Return a case with `other_message`."""
+    message = other_message(case.inputs["message"])
+    return changed(case, "the message is another", *marks, message=message)
+
+
 def other_messages(valid: Case, flag: str) -> list[Case]:
     """Return a valid case with the end of its message changed, and with the start."""
     message = valid.inputs["message"]
@@ -172,6 +178,14 @@ def _other_ends(valid: Case) -> Iterator[Case]:
     yield changed(valid, f"{messages.WRAP} zero bytes follow it", LONG_MESSAGE, message=longer)
 
 
+def stored_signatures(parameters: ParameterSet) -> Iterator[Case]:
+    """Yield the valid cases of `verify` in a set's file. A user's set has none."""
+    for group, test in stored_vectors(parameters) if parameters in built_in_sets() else ():
+        if group["op"] == "verify" and test["result"] == "valid":
+            inputs = {name: bytes.fromhex(value) for name, value in test["input"].items()}
+            yield Case(f"case {test['tcId']}", inputs, test["flags"])
+
+
 def malformed_twins(parameters: ParameterSet, malformed: Forge) -> Group:
     """Return the group that tries the earlier checks on each valid case of a set's file.
 
@@ -180,11 +194,9 @@ def malformed_twins(parameters: ParameterSet, malformed: Forge) -> Group:
 
     def cases(stream: Stream) -> Iterator[Case]:
         seen = []
-        for group, test in stored_vectors(parameters) if parameters in built_in_sets() else ():
-            if group["op"] == "verify" and test["result"] == "valid" and test["input"] not in seen:
-                seen.append(test["input"])
-                inputs = {name: bytes.fromhex(value) for name, value in test["input"].items()}
-                valid = Case(f"case {test['tcId']}", inputs, test["flags"])
+        for valid in stored_signatures(parameters):
+            if valid.inputs not in seen:
+                seen.append(valid.inputs)
                 for forgery in malformed(valid):
                     yield replace(forgery, comment=f"{valid.comment}; but {forgery.comment}")
                 if LONG_MESSAGE in valid.flags:

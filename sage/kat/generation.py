@@ -69,7 +69,7 @@ def generate(
     order = Order(
         found, path, seed, count, encoding, backend, workers, progress, key_space, ops, smoke, force
     )
-    write(checked(order), format)
+    plugin(WRITERS, format, "format").write(checked(order))
     return path
 
 
@@ -92,8 +92,3 @@ def checked(order: Order) -> Order:
     if order.smoke and count is not None:
         raise InputError("a smoke test has as few cases as will do, so it takes no count")
     return replace(order, seed=seed, count=count, key_space=key_space, ops=ops)
-
-
-def write(order: Order, format: str) -> None:
-    """Write the file of a checked order."""
-    plugin(WRITERS, format, "format").write(order)

@@ -78,13 +78,8 @@ def ladder_operation(element: Codec) -> Operation:
         return {"x": line_of(scheme, element).ladder(A, m, x)}
 
     x = nullable(element)
-    return Operation(
-        "ladder",
-        {"A": element, "m": INTEGER, "x": x},
-        {"x": x},
-        ladder,
-        precondition=is_regular_ladder,
-    )
+    inputs = {"A": element, "m": INTEGER, "x": x}
+    return Operation("ladder", inputs, {"x": x}, ladder, precondition=is_regular_ladder)
 
 
 def odd_isogeny(

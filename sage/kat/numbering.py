@@ -7,7 +7,7 @@ A group may grow at its end, and `scripts/case_numbers.py` then records its new 
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from importlib.resources import files
-from itertools import chain, count, groupby
+from itertools import chain, count
 
 from isokat.kat.format import Vector
 from isokat.kat.wire import Json
@@ -17,7 +17,7 @@ FILE = "numbers.json"
 FIRST_RELEASE = "the cases of release 0.1.0"
 """A label for the cases that `grade` may expect in a file of requests from that release."""
 
-Numbers = Mapping[str, list[int]]
+CaseNumbers = Mapping[str, list[int]]
 """The numbers of a set's groups, by `group_label`."""
 
 
@@ -36,13 +36,7 @@ def read_ranges(text: str) -> list[int]:
     return [n for ends in ranges for n in range(int(ends[0]), int(ends[-1]) + 1)]
 
 
-def write_ranges(numbers: Iterable[int]) -> str:
-    """Invert `read_ranges`."""
-    runs = ([n for _, n in run] for _, run in groupby(enumerate(numbers), lambda x: x[1] - x[0]))
-    return ",".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
-
-
-def recorded_numbers(parameters: ParameterSet) -> Numbers:
+def recorded_numbers(parameters: ParameterSet) -> CaseNumbers:
     """Return what is recorded for a set. A user's set has nothing."""
     path = files(f"isokat.families.{parameters.family}") / FILE
     if parameters not in built_in_sets() or not path.is_file():
@@ -51,7 +45,7 @@ def recorded_numbers(parameters: ParameterSet) -> Numbers:
     return {label: read_ranges(text) for label, text in groups.items()}
 
 
-def numbered(vectors: Iterable[Vector], recorded: Numbers, after: int = 0) -> Iterator[Vector]:
+def numbered(vectors: Iterable[Vector], recorded: CaseNumbers, after: int = 0) -> Iterator[Vector]:
     """Give each case the next number of its group, or else one above all of those and `after`."""
     new = count(max(chain([after], *recorded.values())) + 1)
     unused = {label: chain(numbers, new) for label, numbers in recorded.items()}

@@ -15,6 +15,10 @@ def _call(method: str, inputs: Iterable[str], scheme: Any, /, **given: Any) -> A
     return getattr(scheme, method)(*arguments, **given)
 
 
+def _singly(batch: Callable[..., Sequence[Values]], scheme: Any, /, **given: Any) -> Values:
+    return batch(scheme, [given])[0]
+
+
 def by_method(
     name: str, inputs: Codecs, outputs: Codecs, method: str = "", **more: Any
 ) -> Operation:
@@ -36,14 +40,7 @@ def by_batch(
     name: str, inputs: Codecs, outputs: Codecs, batch: Callable[..., Sequence[Values]], **more: Any
 ) -> Operation:
     """Return the operation that takes even one input by its batch path."""
-    return Operation(
-        name,
-        inputs,
-        outputs,
-        lambda scheme, **given: batch(scheme, [given])[0],
-        batch=batch,
-        **more,
-    )
+    return Operation(name, inputs, outputs, partial(_singly, batch), batch=batch, **more)
 
 
 def verdict(name: str, inputs: Codecs) -> Operation:

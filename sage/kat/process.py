@@ -7,7 +7,7 @@ import subprocess
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from isokat.base.errors import InputError, brief
 from isokat.base.files import MAX_LINE_LENGTH
@@ -32,6 +32,13 @@ class IncidentError(Exception):
     def __init__(self, kind: str, text: str) -> None:
         super().__init__(text)
         self.kind, self.text = kind, text
+
+
+class Ending(NamedTuple):
+    """How a program ended after its last reply. An `incident` fails the run."""
+
+    incident: str | None = None
+    note: str | None = None
 
 
 class Process:
@@ -131,21 +138,21 @@ class Process:
         errors = self._errors.decode(errors="replace").strip()
         return f"{ending}; its standard error ends: {errors}" if errors else ending
 
-    def finish(self, timeout: float) -> tuple[str | None, str | None]:
-        """Close the input. Return what was wrong with the exit, and a harmless remark on it."""
+    def finish(self, timeout: float) -> Ending:
+        """Close the input, and say how it exits."""
         if self._unsent:
             self._selector.unregister(self._popen.stdin)
         self._popen.stdin.close()
         seconds = min(LAST_EXIT_SECONDS, timeout + _EXIT_SECONDS)
         exit_report, status = self._exit_report(seconds), self._popen.returncode
         if report := self._sanitizer.report:
-            return f"A sanitizer reported: {report}", None
+            return Ending(f"A sanitizer reported: {report}")
         if status is None:
-            return None, f"It was killed, {seconds:g} s after its input was closed."
+            return Ending(note=f"It was killed, {seconds:g} s after its input was closed.")
         # A loop that reads until it fails ends with EOFError in Python, or with EOF in Go.
         if status == 0 or (status == 1 and b"EOF" in self._errors.strip().rpartition(b"\n")[2]):
-            return None, None
-        return f"After its last reply it {exit_report}", None
+            return Ending()
+        return Ending(f"After its last reply it {exit_report}")
 
     def kill(self) -> None:
         """Kill the process and its group."""

@@ -1,8 +1,9 @@
 """Whether a negative case is wrong for the reason that its flags state."""
 
 import re
+from functools import partial
 
-from isokat.base.errors import RefusedError
+from isokat.base.errors import RefusedError, outcome
 from isokat.kat.compare import Difference
 from isokat.kat.table import Operation, Scheme, table_of
 from isokat.kat.wire import Json
@@ -26,8 +27,5 @@ def misstated_reasons(
 def _cause(scheme: Scheme, operation: Operation, given: Json, reply: Json) -> str:
     if "refused" in reply or operation.explain is None:
         return str(reply.get("refused", ""))
-    try:
-        operation.explain(scheme, **operation.read_input(given))
-    except RefusedError as error:
-        return str(error)
-    return ""
+    result = outcome(partial(operation.explain, scheme, **operation.read_input(given)))
+    return str(result) if isinstance(result, RefusedError) else ""

@@ -5,14 +5,15 @@ time of searching. `scripts/zero_bytes.py` writes it.
 """
 
 import json
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, partial
 from importlib.resources import files
 from itertools import chain
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from isokat.base.randomness import Stream
 from isokat.kat.flags import Bug, Flag
+from isokat.kat.table import Case, Group, Scheme
 from isokat.parameters import ParameterSet, built_in_sets
 
 FLAG = "ZeroByte"
@@ -40,6 +41,14 @@ def has_zero_byte_cases(parameters: ParameterSet) -> bool:
     """Toy sets meet zero bytes anyway, and for a user's largest sets the search is too slow."""
     bits = parameters.p.bit_length()
     return bits > _TOY_BITS and (bits <= _MAX_SEARCHED_BITS or parameters in built_in_sets())
+
+
+def zero_byte_groups(
+    scheme: Scheme, ops: str, comment: str, cases: Callable[[Any, str, Stream], Iterable[Case]]
+) -> list[Group]:
+    """Return a group of `cases(scheme, op, stream)` for each of the ops, if the set has any."""
+    wanted = ops.split() if has_zero_byte_cases(scheme.parameters) else ()
+    return [Group(op, comment, partial(cases, scheme, op)) for op in wanted]
 
 
 def search(

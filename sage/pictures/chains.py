@@ -38,7 +38,7 @@ class Multiple:
     row: int = 0
 
 
-class Recorder:
+class MultipleRecorder:
     """Z^2 up to sign, as a `Kummer` group that lists what it makes."""
 
     def __init__(self) -> None:
@@ -67,7 +67,7 @@ def record(algorithm: str, a: int, b: int) -> tuple[list[Multiple], Multiple]:
     """Return every point that a chain holds on its way to [a]P + [b]Q, and its result."""
     if algorithm not in tuple(CHAINS):
         raise unknown("algorithm", algorithm, CHAINS)
-    line = Recorder()
+    line = MultipleRecorder()
     return line.made, CHAINS[algorithm](line, a, b, *line.made)
 
 

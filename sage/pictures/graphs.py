@@ -26,7 +26,7 @@ MAX_CURVES = 200
 MAX_PRIME = 2**17
 MAX_STEPS = 64
 
-Images = Mapping[int, int]
+IdealImages = Mapping[int, int]
 """The curve to which one ideal sends each curve."""
 
 
@@ -38,7 +38,7 @@ class Column(NamedTuple):
     floor: int
 
 
-def ideal_images(csidh: CSIDH) -> dict[int, Images]:
+def ideal_images(csidh: CSIDH) -> dict[int, IdealImages]:
     """Return the action of each ideal (l, pi - 1) on the curves that the start curve reaches."""
     name, primes = csidh.parameters.name, csidh.parameters.primes
     too_many = LimitError(f"{name} is too large to draw: the limit is {MAX_CURVES} curves")
@@ -56,7 +56,9 @@ def ideal_images(csidh: CSIDH) -> dict[int, Images]:
     return dict(images)
 
 
-def walk(images: Mapping[int, Images], start: int, key: Sequence[int]) -> list[tuple[int, int]]:
+def walk(
+    images: Mapping[int, IdealImages], start: int, key: Sequence[int]
+) -> list[tuple[int, int]]:
     """Return the degree and the image of each step of a key, smallest prime first."""
     if sum(map(abs, key)) > MAX_STEPS:
         raise LimitError(f"the walk is too long to draw: the limit is {MAX_STEPS} isogenies")
@@ -83,7 +85,7 @@ def column(A: int, p: int) -> Column:
     return Column(A, a * pow(root(b), -1, p) % p, -2 * c * pow(root(c * c - 4 * d), -1, p) % p)
 
 
-def _ring(images: Mapping[int, Images]) -> tuple[int, list[int]]:
+def _ring(images: Mapping[int, IdealImages]) -> tuple[int, list[int]]:
     """Return the degree with the longest cycles, and the curves in the order of those cycles."""
 
     def cycles(ell: int) -> tuple[int, list[int]]:

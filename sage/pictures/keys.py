@@ -12,7 +12,7 @@ from isokat.protocols.csidh.keys import read_two_torsion
 from isokat.protocols.sidh import keys as sidh_keys
 from isokat.protocols.xline import keys as xline_keys
 
-Rows = Iterator[tuple[str, object]]
+KeyRows = Iterator[tuple[str, object]]
 
 
 def key_table(scheme: Any, secret: Any = None, public: Any = None, *, side: Any = None) -> Table:
@@ -49,7 +49,7 @@ def _number(value: Value) -> str:
     return hex(value) if value.bit_length() > 32 else str(value)
 
 
-def _csidh(csidh: CSIDH, secret: Any, public: Any) -> Rows:
+def _csidh(csidh: CSIDH, secret: Any, public: Any) -> KeyRows:
     if secret is not None:
         key = csidh.read_secret(secret)
         powers = zip(csidh.parameters.primes, key, strict=True)
@@ -61,7 +61,7 @@ def _csidh(csidh: CSIDH, secret: Any, public: Any) -> Rows:
         yield "two-torsion point", f"({_number(point[0])} : {_number(point[1])})"
 
 
-def _sidh(sidh: SIDH, side: str, secret: Any, public: Any) -> Rows:
+def _sidh(sidh: SIDH, side: str, secret: Any, public: Any) -> KeyRows:
     own = sidh.parameters.side(side)
     if secret is not None:
         for (ell, e), n in zip(own.powers, sidh_keys.read_secret(secret, own), strict=True):
@@ -73,7 +73,7 @@ def _sidh(sidh: SIDH, side: str, secret: Any, public: Any) -> Rows:
     yield "j", _number(to_value(curve.j_invariant(), i=sidh.i))
 
 
-def _xline(dh: XLineDH, secret: Any, public: Any) -> Rows:
+def _xline(dh: XLineDH, secret: Any, public: Any) -> KeyRows:
     if secret is not None:
         scalar = xline_keys.read_secret(secret, dh.key_length, dh.parameters.N)
         if isinstance(scalar, int):
@@ -85,7 +85,7 @@ def _xline(dh: XLineDH, secret: Any, public: Any) -> Rows:
     yield "lies on", "the twist" if x is not None and dh.on_twist(x) else "the curve"
 
 
-def _byte_strings(secret: Any, public: Any) -> Rows:
+def _byte_strings(secret: Any, public: Any) -> KeyRows:
     for name, key in ("secret", secret), ("public", public):
         if isinstance(key, bytes | bytearray):
             yield f"{name}, {len(key)} bytes", key.hex()

@@ -1,12 +1,14 @@
 """A paper's figures beside ours."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from itertools import groupby
 from typing import Any
 
+from isokat.base.progress import Progress
 from isokat.base.tables import Table, Tabular
+from isokat.base.timing import processor_name
 
 
 class Verdict(StrEnum):
@@ -46,6 +48,39 @@ def exact(
     if verdict is Verdict.DIFFERS and known is not None and ours == known[0]:
         verdict, note = Verdict.KNOWN_DIFFERENCE, known[1]
     return Figure(section, quantity, str(paper), str(ours), verdict, note)
+
+
+def bounded(section: str, quantity: str, paper: str, ours: str, holds: bool, note: str) -> Figure:
+    """Return a figure that must lie within the tolerance that `note` states."""
+    verdict = Verdict.WITHIN_TOLERANCE if holds else Verdict.DIFFERS
+    return Figure(section, quantity, paper, ours, verdict, note)
+
+
+def information(section: str, quantity: str, paper: object, ours: object, note: str = "") -> Figure:
+    """Return a figure that informs and cannot fail."""
+    return Figure(section, quantity, str(paper), str(ours), Verdict.INFORMATION, note)
+
+
+def timing_method(rounds: int) -> str:
+    """Say how a timed figure was measured."""
+    return (
+        f"The median of {rounds} interleaved ratios of CPU time, with a 95% confidence interval, "
+        f"on {processor_name()}."
+    )
+
+
+def percent(fraction: float, digits: int = 1) -> str:
+    """Format a fraction as a percentage."""
+    return f"{100 * fraction:.{digits}f}%"
+
+
+def gather(parts: Sequence[Callable[[], Iterable[Figure]]], progress: Progress) -> list[Figure]:
+    """Compute each part's figures in turn."""
+    figures: list[Figure] = []
+    for done, part in enumerate(parts, start=1):
+        figures += part()
+        progress(done, len(parts))
+    return figures
 
 
 @dataclass(frozen=True, repr=False)

@@ -5,7 +5,6 @@ from functools import cache
 
 from isokat.base.plugins import plugins
 from isokat.kat import encoding_for, stored_vectors
-from isokat.kat.crosscheck.declarations import read_declarations
 from isokat.kat.crosscheck.in_process import InProcess
 from isokat.kat.crosscheck.peers import PeerSession
 from isokat.kat.table import DEFAULT_REPEATS, scheme_for
@@ -40,8 +39,8 @@ def whole_file(name, encoding):
 def failing(fault, name, vectors):
     """Run a file's cases in order, as a device would, and yield the numbers of those that fail."""
     peer = InProcess(CLASSES[fault](name))
-    declared = read_declarations(scheme_for(lookup(name), "native"), peer.hello()["output"], {})
-    session = PeerSession(peer, declared, name, DEFAULT_REPEATS)
+    scheme, hello = scheme_for(lookup(name), "native"), peer.hello()["output"]
+    session = PeerSession(peer, scheme, hello, {}, name, DEFAULT_REPEATS)
     for vector in vectors:
         trial = session.encoded_trial(str(vector.test["tcId"]), vector)
         if session.offers(trial.op) and session.admits(trial) and session.observe(trial).failed:

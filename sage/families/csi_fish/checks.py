@@ -5,7 +5,7 @@ from functools import partial
 from isokat.base.randomness import Stream
 from isokat.base.standing import Standing
 from isokat.checks.primality import check_prime
-from isokat.checks.results import Check
+from isokat.checks.results import Check, proved
 from isokat.checks.steps import CheckStep, Options
 from isokat.class_groups import forms
 from isokat.class_groups.lattice import Lattice, length
@@ -54,17 +54,15 @@ def _class_group(parameters: CsiFishParameters) -> list[Check]:
     agree = sum(form_of(vector) == g**n for n, vector in vectors.items())
     mean = sum(map(length, vectors.values())) // len(vectors)
     return [
-        Check(
+        proved(
             "the ideal above 3 has order h",
             has_order,
-            Standing.PROVED,
             "quadratic forms",
             f"h has {h.bit_length()} bits, and each of its prime factors was tried",
         ),
-        Check(
+        proved(
             "the stored basis spans the relations",
             is_basis,
-            Standing.PROVED,
             "quadratic forms, and its determinant against h",
             f"{relations} of {len(short.basis)} rows are relations",
         ),

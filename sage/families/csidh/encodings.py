@@ -42,7 +42,16 @@ class SecretFormat:
         """Return the bytes of a key, given with its smallest prime first."""
         if len(exponents) != len(self.order):
             raise InvalidKeyError(f"wrong key length: {len(exponents)} exponents")
-        stored = [self.sign * exponents[index] for index in self.order]
+        return self._packed([self.sign * exponents[index] for index in self.order])
+
+    def decode(self, data: bytes) -> list[int]:
+        """Invert `encode`."""
+        if len(data) != self.length:
+            raise InvalidKeyError(f"wrong key length: {len(data)} bytes, expected {self.length}")
+        stored = sorted(zip(self.order, self._unpacked(data), strict=False))
+        return [self.sign * e for _, e in stored]
+
+    def _packed(self, stored: Sequence[int]) -> bytes:
         self._require_range(stored)
         digits = [e % 2**self.bits for e in stored]
         if self.bits == 8:
@@ -50,15 +59,12 @@ class SecretFormat:
         pairs = zip(digits[::2], [*digits[1::2], 0], strict=False)
         return bytes(a << 4 | b if self.first == "high" else b << 4 | a for a, b in pairs)
 
-    def decode(self, data: bytes) -> list[int]:
-        """Invert `encode`."""
-        if len(data) != self.length:
-            raise InvalidKeyError(f"wrong key length: {len(data)} bytes, expected {self.length}")
+    def _unpacked(self, data: bytes) -> list[int]:
         shifts = (0,) if self.bits == 8 else (4, 0) if self.first == "high" else (0, 4)
         half = 2 ** (self.bits - 1)
         stored = [((byte >> shift) + half) % (2 * half) - half for byte in data for shift in shifts]
         self._require_range(stored)
-        return [self.sign * e for _, e in sorted(zip(self.order, stored, strict=False))]
+        return stored
 
     def _require_range(self, stored: Sequence[int]) -> None:
         half = 2 ** (self.bits - 1)
@@ -75,18 +81,13 @@ class SizeAndSign(SecretFormat):
     '040701'
     """
 
-    def encode(self, exponents: Sequence[int]) -> bytes:
-        if len(exponents) != len(self.order):
-            raise InvalidKeyError(f"wrong key length: {len(exponents)} exponents")
-        if max(map(abs, exponents)) > 127:
+    def _packed(self, stored: Sequence[int]) -> bytes:
+        if max(map(abs, stored)) > 127:
             raise InvalidKeyError("the format holds exponents from -127 to 127 only")
-        return bytes(2 * abs(exponents[index]) + (exponents[index] >= 0) for index in self.order)
+        return bytes(2 * abs(e) + (e >= 0) for e in stored)
 
-    def decode(self, data: bytes) -> list[int]:
-        if len(data) != self.length:
-            raise InvalidKeyError(f"wrong key length: {len(data)} bytes, expected {self.length}")
-        stored = [byte // 2 if byte % 2 else -(byte // 2) for byte in data]
-        return [e for _, e in sorted(zip(self.order, stored, strict=True))]
+    def _unpacked(self, data: bytes) -> list[int]:
+        return [byte // 2 if byte % 2 else -(byte // 2) for byte in data]
 
 
 @dataclass(frozen=True)

@@ -14,14 +14,14 @@ from isokat.families.csidh.encodings import (
     other_coefficient,
     stored_orders,
 )
-from isokat.fields.encoding import ByteOrder, byte_length
+from isokat.fields.encoding import byte_length
 from isokat.kat.identification import Findings, Match
-from isokat.kat.identification.typed import Key
+from isokat.kat.identification.elements import BYTE_ORDERS
+from isokat.kat.identification.typed import TypedKey
 from isokat.kat.residues import CurveFormat, word_length
 from isokat.parameters.families.csidh import CsidhParameters
 from isokat.protocols.csidh import CSIDH
 
-_ORDERS: tuple[ByteOrder, ...] = ("little", "big")
 _PACKINGS: Mapping[str, tuple[Literal[4, 8], Literal["high", "low"]]] = {
     "nibbles, high first": (4, "high"),
     "nibbles, low first": (4, "low"),
@@ -29,12 +29,12 @@ _PACKINGS: Mapping[str, tuple[Literal[4, 8], Literal["high", "low"]]] = {
 }
 
 
-_Secret = tuple[SecretFormat | None, list[int]]
-_Curve = tuple[CurveFormat | None, int]
+_SecretReading = tuple[SecretFormat | None, list[int]]
+_CurveReading = tuple[CurveFormat | None, int]
 """A reading's format, which is None in decimal, and its value."""
 
 
-def _secrets(parameters: CsidhParameters, secret: Key) -> dict[str, _Secret]:
+def _secrets(parameters: CsidhParameters, secret: TypedKey) -> dict[str, _SecretReading]:
     """Return the exponents under each reading, by its description."""
     ascending = tuple(range(len(parameters.primes)))
     orders = {"ascending primes": ascending, "descending primes": ascending[::-1]}
@@ -65,10 +65,10 @@ def _secrets(parameters: CsidhParameters, secret: Key) -> dict[str, _Secret]:
     return {text: (f, f.decode(secret)) for text, f in formats.items() if f.length == len(secret)}
 
 
-def _curves(csidh: CSIDH, public: Key) -> dict[str, _Curve]:
+def _curves(csidh: CSIDH, public: TypedKey) -> dict[str, _CurveReading]:
     """Return the readings of a public key that give a valid curve, by either coefficient."""
     p = csidh.parameters.p
-    found: dict[str, _Curve] = {}
+    found: dict[str, _CurveReading] = {}
     if isinstance(public, tuple):
         if len(public) != 1:
             raise InputError("in decimal, the public key must be the one number A")
@@ -76,7 +76,7 @@ def _curves(csidh: CSIDH, public: Key) -> dict[str, _Curve]:
             if -p < public[0] < p:
                 found[f"{name}, decimal"] = None, public[0] * pow(2, -shift, p) % p
     elif byte_length(p) - 2 <= len(public) <= max(word_length(p), 64):
-        for scaled, order in product((True, False), _ORDERS):
+        for scaled, order in product((True, False), BYTE_ORDERS):
             form = CurveFormat(p, len(public), scaled, order)
             with suppress(RefusedError):
                 found[str(form)] = form, form.decode(public)
@@ -91,7 +91,7 @@ def _curves(csidh: CSIDH, public: Key) -> dict[str, _Curve]:
     }
 
 
-def search(csidh: CSIDH, secret: Key, public: Key) -> Findings:
+def search(csidh: CSIDH, secret: TypedKey, public: TypedKey) -> Findings:
     """Find the readings under which the secret takes the start curve to the public key."""
     parameters, named = csidh.parameters, encodings(csidh.parameters)
     secrets, curves = _secrets(parameters, secret), _curves(csidh, public)

@@ -9,7 +9,7 @@ from isokat.kat.crosscheck.library.binding import Binding, InexpressibleError
 from isokat.kat.crosscheck.trials import Outcome, Trial
 from isokat.kat.encoding import encoding_for, encodings_of
 from isokat.kat.library.calling import Call, Convention, Function, Success
-from isokat.kat.library.interface import Bound, Interface, Role, Sample
+from isokat.kat.library.interface import Bound, Interface, Role, Specimen
 from isokat.kat.wire import Json
 from isokat.parameters.key_spaces import read_key_space
 from isokat.protocols.csidh import CSIDH
@@ -84,7 +84,7 @@ class CsidhInterface(Interface):
     def is_usual(self, words: str, convention: Convention) -> bool:
         return convention.layout == ("highctidh" if "ctidh" in words else "reference")
 
-    def samples(self, function: Function, bound: Bound) -> Sequence[Sample]:
+    def samples(self, function: Function, bound: Bound) -> Sequence[Specimen]:
         """One step from the start curve, and then another from there."""
         csidh, layout = self.scheme, cast(str, function.convention.layout)
         encoding = cast(CsidhEncoding, encoding_for(csidh.parameters, layout))
@@ -98,9 +98,9 @@ class CsidhInterface(Interface):
             key = [e + step * (i == index % primes) for i, e in enumerate(least)]
             call, A = _call(write(A), encoding.secret.encode(key)), csidh.action(A, key)
             if function.role == "validate":
-                samples.append(Sample(_call(write(A)), forgeries=invalid))
+                samples.append(Specimen(_call(write(A)), forgeries=invalid))
             else:
-                samples.append(Sample.giving(call, out=write(A)))
+                samples.append(Specimen.giving(call, out=write(A)))
         return samples
 
     def review(self, bound: Bound) -> None:
@@ -124,11 +124,11 @@ class CsidhInterface(Interface):
 class CsidhBinding(Binding):
     """All the functions must have one layout, which is the run's encoding."""
 
+    calls: CsidhInterface
     interface = CsidhInterface
 
     def hello(self, declare: Mapping[str, Any]) -> Json:
-        interface = cast(CsidhInterface, self.bound.interface)
-        layout = interface.layout_of(self.bound) or "reference"
+        layout = self.calls.layout_of(self.bound) or "reference"
         space = encoding_for(self.scheme.parameters, layout).key_space
         return {"encoding": layout, "key_space": space or self._batches()}
 
@@ -138,7 +138,7 @@ class CsidhBinding(Binding):
         around = [name for x in hosts for name in (*x.symbols.exported, *x.symbols.undefined)]
         for names in [function.symbol for function in self.bound.functions], around:
             sizes = set(re.findall(r"highctidh_(\d+)_", " ".join(names)))
-            fitting = [size for size in sizes if self.bound.interface.is_for_set(size)]
+            fitting = [size for size in sizes if self.calls.is_for_set(size)]
             if len(fitting) == 1:
                 return f"ctidh-{fitting[0]}"
         is_ctidh = re.fullmatch("ctidh-(511|512|1024|2048)", parameters.name)
@@ -147,8 +147,7 @@ class CsidhBinding(Binding):
     def obstacle(self, trial: Trial) -> Outcome | None:
         encoding = cast(CsidhEncoding, self.encoding)
         sizes = {"A": encoding.curve.length, "exponents": encoding.secret.length}
-        fits = all(len(data) == 2 * sizes.get(name, -1) for name, data in trial.input.items())
-        return None if fits else Outcome.INEXPRESSIBLE
+        return self.unless_sized(trial, sizes)
 
     def answer(self, trial: Trial) -> Json:
         function = self.function

@@ -1,13 +1,12 @@
 """Verify a CSIDH file in the format of Cloudflare's CIRCL."""
 
-from collections.abc import Iterator, Sequence
-from types import MappingProxyType
+from collections.abc import Iterator, Mapping, Sequence
 from typing import IO, NamedTuple
 
 from isokat.base.errors import InputError, IsokatError, RefusedError, brief, unknown
 from isokat.families.csidh.encodings import CsidhEncoding, encodings
 from isokat.kat import jsonstream
-from isokat.kat.census import Identity
+from isokat.kat.census import Fingerprint
 from isokat.kat.compare import Difference
 from isokat.kat.readers import Finding, Reading
 from isokat.kat.wire import BYTES
@@ -20,21 +19,19 @@ DESCRIPTION = "CIRCL's CSIDH vectors"
 _TOTAL = 328
 
 # What each status claims; every claim is checked.
-_STATUSES = MappingProxyType(
-    {
-        "valid": "Pr1 gives Pk1, and Ss from Pk2",
-        "invalid_shared_secret": "Pk1 and Pk2 are sound, and Ss is not the shared secret",
-        "invalid_public_key1": "Pk1 is a valid curve that does not belong to Pr1",
-        "invalid_public_key2": "Pr1 gives Pk1, and Pk2 must be refused",
-        "valid_public_key2": "Pr1 gives Pk1, and Pk2 is a valid curve",
-    }
-)
+_STATUSES: Mapping[str, str] = {
+    "valid": "Pr1 gives Pk1, and Ss from Pk2",
+    "invalid_shared_secret": "Pk1 and Pk2 are sound, and Ss is not the shared secret",
+    "invalid_public_key1": "Pk1 is a valid curve that does not belong to Pr1",
+    "invalid_public_key2": "Pr1 gives Pk1, and Pk2 must be refused",
+    "valid_public_key2": "Pr1 gives Pk1, and Pk2 is a valid curve",
+}
 _EXCHANGES = ("valid", "invalid_shared_secret")
 # An absent field would pass for the wrong one that these statuses claim.
-_SUBJECTS = MappingProxyType({"invalid_shared_secret": "Ss", "invalid_public_key2": "Pk2"})
+_SUBJECTS: Mapping[str, str] = {"invalid_shared_secret": "Ss", "invalid_public_key2": "Pk2"}
 
 
-class _Record(NamedTuple):
+class _CirclRecord(NamedTuple):
     name: str
     number: int | None
     status: str
@@ -58,18 +55,20 @@ def read(text: IO[str], parameters: ParameterSet | None) -> Reading:
     return Reading(csidh, len(records), _records(text, csidh), _judge, _identity, "Id", 0, _TOTAL)
 
 
-def _identity(record: _Record) -> Identity:
+def _identity(record: _CirclRecord) -> Fingerprint:
     """Leave out the fields of which the status claims nothing."""
     Pk2 = None if record.status == "invalid_public_key1" else record.Pk2
     Ss = record.Ss if record.status in _EXCHANGES else None
-    return Identity(record.number, {"content": (record.status, record.secret, record.Pk1, Pk2, Ss)})
+    return Fingerprint(
+        record.number, {"content": (record.status, record.secret, record.Pk1, Pk2, Ss)}
+    )
 
 
 def _encoding(parameters: CsidhParameters) -> CsidhEncoding:
     return next(encoding for encoding in encodings(parameters) if encoding.name == "circl")
 
 
-def _records(text: IO[str], parameters: CsidhParameters) -> Iterator[_Record]:
+def _records(text: IO[str], parameters: CsidhParameters) -> Iterator[_CirclRecord]:
     secret = _encoding(parameters).secret
     for position, entry in enumerate(jsonstream.items(text, "Vectors")):
         if not isinstance(entry, dict):
@@ -85,12 +84,12 @@ def _records(text: IO[str], parameters: CsidhParameters) -> Iterator[_Record]:
                 BYTES.read(entry.get(key, ""), key) for key in ("Pr1", "Pk1", "Pk2", "Ss")
             )
             number = entry.get("Id") if isinstance(entry.get("Id"), int) else None
-            yield _Record(name, number, status, secret.decode(Pr1), *keys)
+            yield _CirclRecord(name, number, status, secret.decode(Pr1), *keys)
         except IsokatError as error:
             raise InputError(f"{name}: {error}") from None
 
 
-def _judge(csidh: CSIDH, records: Sequence[_Record]) -> list[Finding]:
+def _judge(csidh: CSIDH, records: Sequence[_CirclRecord]) -> list[Finding]:
     curve = _encoding(csidh.parameters).curve
     publics = [curve.encode(int(A)) for A in csidh.public_keys(r.secret for r in records)]
     exchanges = [
@@ -120,7 +119,7 @@ def _fault(csidh: CSIDH, public: bytes) -> str | None:
 
 
 def _differences(
-    csidh: CSIDH, record: _Record, public: bytes, shared: bytes | None
+    csidh: CSIDH, record: _CirclRecord, public: bytes, shared: bytes | None
 ) -> Iterator[Difference]:
     if record.status == "invalid_public_key1":
         if record.Pk1 == public:

@@ -10,9 +10,9 @@ from itertools import chain, islice, repeat
 from math import ceil, isqrt, log, log2, prod
 from typing import NamedTuple
 
-from isokat.base.errors import InputError, LimitError, RefusedError, brief
+from isokat.base.errors import InputError, RefusedError
 from isokat.base.integers import as_integer, is_probable_prime, odd_primes
-from isokat.base.progress import Progress, silent
+from isokat.base.progress import Progress
 from isokat.checks.searching import Option, Search
 from isokat.parameters.definition import MAX_PRIME_BITS, Definition, ParameterSet, as_list
 from isokat.parameters.families.csidh import MAX_BOUND, MAX_DEGREE, read_primes
@@ -30,7 +30,7 @@ OPTIONS = (
 )
 
 
-class _Shape(NamedTuple):
+class _Factorisation(NamedTuple):
     cofactor: int
     primes: tuple[int, ...]
     leading_powers: tuple[int, ...]
@@ -46,9 +46,8 @@ class _Shape(NamedTuple):
 
 def search(
     bits: int,
-    *,
-    name: str | None = None,
-    progress: Progress = silent,
+    name: str,
+    progress: Progress,
     surface: bool = False,
     cofactor: int | None = None,
     primes: Sequence[int] | None = None,
@@ -57,11 +56,6 @@ def search(
     bound: int | None = None,
 ) -> ParameterSet:
     """Return the first set of the wanted shape whose p is a probable prime; `check` proves it."""
-    if bits > MAX_PRIME_BITS:
-        raise LimitError(f"bits is {brief(bits)}, and the limit is {MAX_PRIME_BITS}")
-    if bits < 4:
-        raise InputError("bits must be at least 4: the smallest CSIDH prime is 11")
-    name = Definition({"name": f"custom-csidh-{bits}" if name is None else name}).name()
     if bound is not None and not 0 <= as_integer(bound, "bound") <= MAX_BOUND:
         raise InputError(f"bound must lie between 0 and {MAX_BOUND}")
     wanted = _read_shape(bits, surface, cofactor, _fixed_primes(primes, count), powers)
@@ -88,7 +82,7 @@ def search(
     )
 
 
-def _expected_tries(bits: int, shape: _Shape) -> int:
+def _expected_tries(bits: int, shape: _Factorisation) -> int:
     """Return the mean wait for a prime. It stays the same however many candidates have failed."""
     return ceil(bits * log(2) * prod(1 - 1 / q for q in (2, *shape.primes)))
 
@@ -128,7 +122,7 @@ def _fixed_primes(primes: Sequence[int] | None, count: int | None) -> tuple[int,
 
 def _read_shape(
     bits: int, surface: bool, cofactor: int | None, primes: tuple[int, ...], powers: Sequence[int]
-) -> _Shape:
+) -> _Factorisation:
     unit = 8 if surface else 4
     cofactor = unit if cofactor is None else as_integer(cofactor, "cofactor")
     if cofactor < unit or cofactor % unit:
@@ -140,14 +134,14 @@ def _read_shape(
     bases = primes or _odd_primes()[: len(leading)]
     if len(leading) > len(bases):
         raise InputError(f"powers has {len(leading)} entries for {len(bases)} primes")
-    least = _Shape(cofactor, bases, leading)
+    least = _Factorisation(cofactor, bases, leading)
     size = log2(cofactor) + sum(e * log2(q) for q, e in zip(bases, least.powers, strict=True))
     if size > bits + 1 or least.order > 2**bits:
         raise InputError(f"that cofactor, primes and powers already need more than {bits} bits")
-    return _Shape(cofactor, primes, leading)
+    return _Factorisation(cofactor, primes, leading)
 
 
-def _grow_cofactor(wanted: _Shape, bits: int) -> Iterator[_Shape]:
+def _grow_cofactor(wanted: _Factorisation, bits: int) -> Iterator[_Factorisation]:
     """Multiply the cofactor by 1, 3, 5, ... and by the power of 2 that then gives the size."""
     order, odd = wanted.order, 1
     while (spare := bits - (order * odd - 1).bit_length()) >= 0:
@@ -155,7 +149,7 @@ def _grow_cofactor(wanted: _Shape, bits: int) -> Iterator[_Shape]:
         odd += 2
 
 
-def _vary_last_prime(wanted: _Shape, bits: int) -> Iterator[_Shape]:
+def _vary_last_prime(wanted: _Factorisation, bits: int) -> Iterator[_Factorisation]:
     """Take as many small primes as leave room for a larger one, and try each that fits.
 
     Then do so without one of the small primes, the largest first; then with fewer of them.
@@ -174,4 +168,4 @@ def _vary_last_prime(wanted: _Shape, bits: int) -> Iterator[_Shape]:
                     yield wanted._replace(primes=(*small, last))
 
 
-SEARCH = Search(search, OPTIONS, __doc__ or "")
+SEARCH = Search(search, OPTIONS, __doc__ or "", range(4, MAX_PRIME_BITS + 1), "CSIDH prime is 11")

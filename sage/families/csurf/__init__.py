@@ -9,7 +9,6 @@ from isokat.protocols.csidh.csurf import CSURF
 FAMILY = Family(
     table=OperationTable(CSURF, operations.OPERATIONS, cases.groups, flags.FLAGS),
     rules=crosscheck.CsurfRules,
-    library=None,
     checks=Checks(checks.checks, of_curve=checks.curve_checks),
     encodings=None,
     identify=None,

@@ -11,7 +11,7 @@ from isokat.base.standing import Standing
 from isokat.checks.identities import x_line_proofs
 from isokat.checks.primality import check_prime
 from isokat.checks.proofs import GenericIsogeny, Identity, indeterminates, prove
-from isokat.checks.results import Check
+from isokat.checks.results import Check, proved
 from isokat.checks.steps import CheckStep, Options
 from isokat.curves.dctidh_layout import Choice, Layout
 from isokat.curves.matryoshka import matryoshka
@@ -56,14 +56,14 @@ def _shape(parameters: DctidhParameters) -> Check:
         require_sound_shape(parameters)
     except IsokatError as error:
         passed, evidence = False, str(error)
-    return Check("batches, chains and strategy", passed, Standing.PROVED, "search", evidence)
+    return proved("batches, chains and strategy", passed, "search", evidence)
 
 
 def _base_seed(parameters: DctidhParameters, backend: str) -> Check:
     u = parameters.base_seed
     is_good = seeded_action(parameters, backend).is_good(0, u % parameters.p)
     evidence = f"the points of u = {u} on A = 0 {'have' if is_good else 'lack'} full order"
-    return Check("the base seed is good", is_good, Standing.PROVED, "product tree", evidence)
+    return proved("the base seed is good", is_good, "product tree", evidence)
 
 
 def _matryoshka_proofs() -> Iterator[Check]:
@@ -111,12 +111,9 @@ def _action(parameters: DctidhParameters) -> Iterator[Check]:
         )
         right += int(last.curve.affine()) == plain.act(0, u, key)
         constant += log == schedule
+    steps = f"run the same {len(schedule)} chains and isogenies"
     for name, number, claim in (
         ("from A = 0, one pass is the plain action", right, "reach the same curve"),
-        (
-            "the schedule is constant",
-            constant,
-            f"run the same {len(schedule)} chains and isogenies",
-        ),
+        ("the schedule is constant", constant, steps),
     ):
         yield Check(name, number == len(keys), standing, method, f"{number} of {len(keys)} {claim}")

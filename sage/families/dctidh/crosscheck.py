@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from types import MappingProxyType
 
 from isokat.base.errors import RefusedError
 from isokat.curves.dctidh_layout import Choice
 from isokat.families.dctidh.flags import SECRET_FAULTS
-from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis, Model, first_fit
+from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis, FaultModel, first_fit
 from isokat.kat.crosscheck.mistakes import Mistake, Truth, element_mistakes, fit, hash_mistakes
-from isokat.kat.crosscheck.rules import ACCEPTANCES, Rules
+from isokat.kat.crosscheck.rules import ACCEPTANCES, Rules, shorter_runs
 from isokat.kat.crosscheck.trials import Observation, Trial
 from isokat.kat.table import Values
 from isokat.parameters.families.dctidh import DctidhParameters
@@ -48,18 +47,14 @@ class DctidhRules(Rules):
     protocol = ("validate", "public_key", "shared_secret")
     take_public_keys = ("shared_secret",)
     dishonest = ("OtherSeed",)
-    acceptances = MappingProxyType(
-        {
-            **ACCEPTANCES,
-            "SecretLength": ACCEPTANCES["WrongLength"],
-            "Surface": Cause("accepts-surface", "Curves on the surface are accepted."),
-            "BadSeed": Cause(
-                "accepts-bad-seed", "Seeds without points of full order are accepted."
-            ),
-            "BadIndex": _MALFORMED,
-            "BadDirection": _MALFORMED,
-        }
-    )
+    acceptances = {
+        **ACCEPTANCES,
+        "SecretLength": ACCEPTANCES["WrongLength"],
+        "Surface": Cause("accepts-surface", "Curves on the surface are accepted."),
+        "BadSeed": Cause("accepts-bad-seed", "Seeds without points of full order are accepted."),
+        "BadIndex": _MALFORMED,
+        "BadDirection": _MALFORMED,
+    }
 
     def has_invalid_public_key(self, trial: Trial) -> bool:
         return trial.op in self.take_public_keys and not SECRET_FAULTS.keys() & set(trial.flags)
@@ -70,9 +65,10 @@ class DctidhRules(Rules):
             as_sent = self.encoding.encode_input
             signs = [Mistake([_STATED], lambda truth, op, given: truth(op, as_sent(given)))]
         else:
+            named = {"signs": "authors"}  # always, or only where the request names no others
             signs = [
-                Mistake([_AUTHORS], _always_the_authors),
-                Mistake([_AUTHORS], _by_default_the_authors),
+                Mistake([_AUTHORS], lambda truth, op, given: truth(op, {**given, **named})),
+                Mistake([_AUTHORS], lambda truth, op, given: truth(op, {**named, **given})),
             ]
         mistakes = [
             *signs,
@@ -84,7 +80,7 @@ class DctidhRules(Rules):
         yield from fit(self, keyed, mistakes)
         lower = [o for o in evidence if o.trial.op.startswith("field_") or o.trial.op == "ladder"]
         yield from fit(self, lower, element_mistakes(p, 1, ("a", "b", "c", "A", "x")))
-        yield from first_fit([Model([_SEED], self._has_another_seed)], keyed, p)
+        yield from first_fit([FaultModel([_SEED], self._has_another_seed)], keyed, p)
 
     def _read_as(self, convert: Conversion, truth: Truth, op: str, given: Values) -> Values:
         """Answer for the key that a program makes of the one that it is sent."""
@@ -114,30 +110,15 @@ class DctidhRules(Rules):
         start = encode_public(0, self.parameters.base_seed, self.parameters)
         if given.get("public", start) != start:
             yield {**given, "public": start}
-        key, plainest = (
-            decode_secret(given["secret"], self.parameters),
-            int(self.parameters.hardened),
-        )
+        key = decode_secret(given["secret"], self.parameters)
+        plainest = int(self.parameters.hardened)
         others = [i for i, choice in enumerate(key) if choice.sign != plainest]
-        size = len(others)
-        while size := size // 2:
-            for first in range(0, len(others), size):
-                dropped = others[first : first + size]
-                simple = [
-                    Choice(q, plainest if i in dropped else s) for i, (q, s) in enumerate(key)
-                ]
-                yield {**given, "secret": encode_secret(simple, self.parameters)}
+        for dropped in shorter_runs(others):
+            simple = [Choice(q, plainest if i in dropped else s) for i, (q, s) in enumerate(key)]
+            yield {**given, "secret": encode_secret(simple, self.parameters)}
 
     def describe(self, op: str, given: Values) -> str:
         key, hardened = decode_secret(given["secret"], self.parameters), self.parameters.hardened
         steps = [f"{sign:+d} at {ell}" for ell, sign in key if sign != hardened]
         rest = "+1" if hardened else "a dummy"
         return f"{', '.join(steps)}; every other slot {rest}" if steps else f"every slot {rest}"
-
-
-def _always_the_authors(truth: Truth, op: str, given: Values) -> Values:
-    return truth(op, {**given, "signs": "authors"})
-
-
-def _by_default_the_authors(truth: Truth, op: str, given: Values) -> Values:
-    return truth(op, {"signs": "authors", **given})

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, cast
+from typing import Any
 
 from isokat.base.errors import RefusedError
 from isokat.curves.dctidh_layout import Choice
@@ -12,7 +12,7 @@ from isokat.kat.crosscheck.library.binding import Binding, InexpressibleError
 from isokat.kat.crosscheck.trials import Observation, Outcome, Trial
 from isokat.kat.format import Vector
 from isokat.kat.library.calling import Call, Function, Returned, Success
-from isokat.kat.library.interface import Bound, Interface, Role, Sample, in_any_order
+from isokat.kat.library.interface import Bound, Interface, Role, Specimen, in_any_order
 from isokat.kat.transcoding import computed_test
 from isokat.kat.wire import Json
 from isokat.parameters.families.dctidh import SEED_BYTES
@@ -75,7 +75,7 @@ class DctidhInterface(Interface):
         return encode_public(0, self.scheme.parameters.base_seed, self.scheme.parameters)
 
     @cached_property
-    def _exchanges(self) -> list[Sample]:
+    def _exchanges(self) -> list[Specimen]:
         """Keys with no minus, on which both readings of the signs agree, from two curves."""
         dctidh, samples = self.scheme, []
         publics = self._start, dctidh.public_key(dctidh.random_secret("probe"))
@@ -83,53 +83,50 @@ class DctidhInterface(Interface):
             key = decode_secret(dctidh.random_secret(number), dctidh.parameters)
             secret = encode_secret([Choice(ell, 1) for ell, _ in key], dctidh.parameters)
             call = self.call("derive", pk=public, sk=secret)
-            samples.append(Sample.giving(call, ss=dctidh.shared_secret(secret, public)))
+            samples.append(Specimen.giving(call, ss=dctidh.shared_secret(secret, public)))
         return samples
 
-    def samples(self, function: Function, bound: Bound) -> Sequence[Sample]:
+    def samples(self, function: Function, bound: Bound) -> Sequence[Specimen]:
         if function.role == "keygen":
-            return [Sample(self.call("keygen"), self._are_keys)]
+            return [Specimen(self.call("keygen"), self._are_keys)]
         if function.role == "derive":
             return self._exchanges
         bad_seed = self.call("validate", pk=encode_public(0, 1, self.scheme.parameters))
         publics = [sample.call.inputs["pk"] for sample in reversed(self._exchanges)]
-        return [Sample(self.call("validate", pk=pk), forgeries=[bad_seed]) for pk in publics]
+        return [Specimen(self.call("validate", pk=pk), forgeries=[bad_seed]) for pk in publics]
 
 
 class DctidhBinding(Binding):
     """`keygen` draws its own secret, so its public key is compared with ours for that secret."""
 
     scheme: DCTIDH
+    calls: DctidhInterface
 
     interface = DctidhInterface
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self._calls_of = cast(DctidhInterface, self.bound.interface)
         self._secrets: set[tuple[Function, bytes]] = set()
 
     def own_vectors(self, seed: str | None, count: int | None) -> Iterator[tuple[str, Vector]]:
         """Yield a stand-in for each key that `keygen` is to draw."""
         for number in range(1, ROUND_TRIPS + (count or 0) + 1):
-            secret = self.scheme.random_secret(number).hex()
-            test = {
-                "comment": "its own keys",
-                "flags": [],
-                "input": {"secret": secret},
-                "output": {"public": ""},
-            }
-            yield f"public_key-trip-{number}", Vector({"op": "public_key", "comment": _GROUP}, test)
+            given = {"secret": self.scheme.random_secret(number).hex()}
+            test = {"comment": "its own keys", "flags": [], "input": given} | _reply(b"")
+            yield (
+                f"public_key-trip-{number}",
+                Vector({"op": "public_key", "comment": _GROUP}, test),
+            )
 
     def obstacle(self, trial: Trial) -> Outcome | None:
-        sizes = {"secret": self._calls_of.sizes["sk"], "public": self._calls_of.sizes["pk"]}
-        fits = all(len(data) == 2 * sizes.get(name, -1) for name, data in trial.input.items())
+        sizes = {"secret": self.calls.sizes["sk"], "public": self.calls.sizes["pk"]}
         is_drawn = trial.op != "public_key" or trial.group == _GROUP
-        return None if fits and is_drawn else Outcome.INEXPRESSIBLE
+        return self.unless_sized(trial, sizes) if is_drawn else Outcome.INEXPRESSIBLE
 
     def answer(self, trial: Trial) -> Json:
         function, names = self.function, {"public": "pk", "secret": "sk"}
         inputs = {names[name]: bytes.fromhex(data) for name, data in trial.input.items()}
-        call = self._calls_of.call(function.role, **inputs)
+        call = self.calls.call(function.role, **inputs)
         if function.role == "validate":
             return {"output": {"valid": self.call(function, call).succeeded}}
         return {"output": {"shared": self.succeed(function, call).outputs["ss"].hex()}}
@@ -139,8 +136,8 @@ class DctidhBinding(Binding):
             return super().examine(trial)
         if trial.group != _GROUP:
             raise InexpressibleError
-        keys = self.succeed(self.function, self._calls_of.call("keygen")).outputs
-        secret, reply = keys["sk"], {"output": {"public": keys["pk"].hex()}}
+        keys = self.succeed(self.function, self.calls.call("keygen")).outputs
+        secret, reply = keys["sk"], _reply(keys["pk"])
         test = computed_test(self.scheme, trial.operation, trial.comment, {"secret": secret})
         due = self.encoded_trial(trial.name, Vector({"op": trial.op, "comment": _GROUP}, test))
         if not due.valid:
@@ -148,4 +145,8 @@ class DctidhBinding(Binding):
         if (self.function, secret) in self._secrets and len(secret) >= 2 * _SLOTS_OF_A_UNIQUE_KEY:
             return Observation(due, reply, Outcome.FAILED, "it drew the same secret before")
         self._secrets.add((self.function, secret))
-        return Observation(due, reply, *self.judge(due, reply))
+        return self.judged(due, reply)
+
+
+def _reply(public: bytes) -> Json:
+    return {"output": {"public": public.hex()}}

@@ -8,7 +8,6 @@ from isokat.protocols.sidh.esidh import ESIDH
 FAMILY = Family(
     table=OperationTable(ESIDH, operations.OPERATIONS, cases.groups, flags.FLAGS),
     rules=sidh.FAMILY.rules,
-    library=None,
     checks=sidh.FAMILY.checks,
     encodings=encodings.encodings,
     identify=sidh.FAMILY.identify,

@@ -1,10 +1,9 @@
 """Extended SIDH's groups of test cases: those of SIDH, and of the recipe for CRT keys."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 from isokat.base.randomness import Stream
-from isokat.families.sidh.cases import exchanges, extremes, layers, validation
+from isokat.families.sidh import cases as sidh
 from isokat.kat.table import Case, Group, RandomGroup
 from isokat.protocols.sidh.esidh import ESIDH
 
@@ -22,6 +21,4 @@ def groups(esidh: ESIDH) -> list[Group | RandomGroup]:
         yield Case("5 divides n3", {"n3": 5, "n5": 1}, ["NotInvertible"], valid=False)
         yield Case("3 divides n5", {"n3": 1, "n5": 3}, ["NotInvertible"], valid=False)
 
-    recipe = Group("crt_key", "the slides' recipe", recipes)
-    parts = layers.groups(esidh), exchanges.groups(esidh), validation.groups(esidh)
-    return [*chain(*parts), recipe, *extremes.groups(esidh)]
+    return [*sidh.groups(esidh), Group("crt_key", "the slides' recipe", recipes)]

@@ -18,7 +18,6 @@ from isokat.protocols.sidh import SIDH
 FAMILY = Family(
     table=OperationTable(SIDH, operations.OPERATIONS, cases.groups, flags.FLAGS),
     rules=crosscheck.SidhRules,
-    library=None,
     checks=Checks(checks.checks, checks.notes, checks.curve_checks, checks.certificate),
     encodings=encodings.encodings,
     identify=identify.search,

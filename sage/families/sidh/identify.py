@@ -9,7 +9,7 @@ from isokat.base.errors import InputError, RefusedError
 from isokat.kat.encoding import encodings_of
 from isokat.kat.identification import Findings, Match
 from isokat.kat.identification.elements import BYTE_ORDERS, STANDARD, readings
-from isokat.kat.identification.typed import Key
+from isokat.kat.identification.typed import TypedKey
 from isokat.parameters.families.sidh import SIDES, SidhParameters
 from isokat.protocols.sidh import SIDH
 
@@ -17,17 +17,14 @@ _MAX_SECRET_BYTES = 512
 
 
 def _secrets(
-    parameters: SidhParameters, side: str, data: Key
+    parameters: SidhParameters, side: str, data: TypedKey
 ) -> Iterator[tuple[tuple[int, ...], str | None, str]]:
     """Yield each reading of a secret: its scalars, the encoding's name, and a description."""
     orders = parameters.side(side).orders
     if isinstance(data, tuple):
         if len(data) == len(orders):
-            yield (
-                tuple(n % N for n, N in zip(data, orders, strict=True)),
-                None,
-                f"side {side}, decimal",
-            )
+            reduced = tuple(n % N for n, N in zip(data, orders, strict=True))
+            yield reduced, None, f"side {side}, decimal"
         return
     for encoding in encodings_of(parameters):
         with suppress(RefusedError):
@@ -42,7 +39,7 @@ def _secrets(
         yield tuple(scalars), None, f"side {side}, {order}-endian, unsigned"
 
 
-def search(sidh: SIDH, secret: Key, public: Key) -> Findings:
+def search(sidh: SIDH, secret: TypedKey, public: TypedKey) -> Findings:
     """Find the side and the readings under which the secret gives the public key."""
     if len(secret) > _MAX_SECRET_BYTES:
         raise InputError(f"the secret key has {len(secret)} bytes, more than any scalar")

@@ -8,7 +8,7 @@ from isokat.fields.encoding import Pair, encode
 from isokat.fields.finite import from_value, quadratic_field
 from isokat.parameters.families.sidh import SIDES, Side, SidhParameters
 
-Points = Sequence[Any]
+SagePoints = Sequence[Any]
 """Points of a Sage curve; a public key is two of them."""
 
 
@@ -18,7 +18,7 @@ def start_curve(parameters: SidhParameters) -> Any:
     return _sage.EllipticCurve(F, [0, from_value(F, parameters.start), 0, 1, 0])
 
 
-def lift_basis(E: Any, xs: Sequence[Pair]) -> Points:
+def lift_basis(E: Any, xs: Sequence[Pair]) -> SagePoints:
     """Return P and Q with the given x(P), x(Q) and x(P - Q), or no points if there are none."""
     x_P, x_Q, x_D = (from_value(E.base_field(), x) for x in xs)
     for P in E.lift_x(x_P, all=True)[:1]:
@@ -28,19 +28,24 @@ def lift_basis(E: Any, xs: Sequence[Pair]) -> Points:
     return ()
 
 
+def isogeny_by(K: Any, order: int) -> Any:
+    """Return Sage's isogeny whose kernel K generates."""
+    K.set_order(order, check=False)
+    return K.curve().isogeny(K, algorithm="factored")
+
+
 def _quotient(
-    own: Side, secret: Sequence[int], basis: Points, pushed: Points
-) -> tuple[Any, Points]:
+    own: Side, secret: Sequence[int], basis: SagePoints, pushed: SagePoints
+) -> tuple[Any, SagePoints]:
     """Divide by P + [n]Q in one piece, where n is each scalar modulo its own prime power."""
     P, Q = basis
     K = P + _sage.crt([*map(_sage.ZZ, secret)], [*map(_sage.ZZ, own.orders)]) * Q
-    K.set_order(own.order, check=False)
-    isogeny = K.curve().isogeny(K, algorithm="factored")
+    isogeny = isogeny_by(K, own.order)
     return isogeny.codomain(), [isogeny(point) for point in pushed]
 
 
 @_sage.without_primality_proofs()
-def textbook_key(parameters: SidhParameters, side: str, secret: Sequence[int]) -> Points:
+def textbook_key(parameters: SidhParameters, side: str, secret: Sequence[int]) -> SagePoints:
     """Return the images of the other side's P and Q, on Sage's model of the quotient."""
     E = start_curve(parameters)
     own, other = (parameters.side(name) for name in (SIDES if side == "a" else SIDES[::-1]))
@@ -49,7 +54,7 @@ def textbook_key(parameters: SidhParameters, side: str, secret: Sequence[int]) -
 
 @_sage.without_primality_proofs()
 def textbook_shared_secret(
-    parameters: SidhParameters, side: str, secret: Sequence[int], key: Points
+    parameters: SidhParameters, side: str, secret: Sequence[int], key: SagePoints
 ) -> bytes:
     """Return the encoded j-invariant, given the other side's `textbook_key`.
 
@@ -63,7 +68,7 @@ def textbook_shared_secret(
 
 
 @_sage.without_primality_proofs()
-def is_same_key(key: Points, xs: Sequence[Pair]) -> bool:
+def is_same_key(key: SagePoints, xs: Sequence[Pair]) -> bool:
     """Tell whether an isomorphism takes a `textbook_key` to the x(P), x(Q), x(P - Q) of ours."""
     P, Q = key
     u, v, w = (from_value(P.curve().base_field(), x) for x in xs)

@@ -8,7 +8,7 @@ from hashlib import shake_256
 from isokat.base.errors import IsokatError
 from isokat.families.sidh.crosscheck import SidhRules
 from isokat.families.sike.trace import Decryption, decrypt
-from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis, Model, first_fit
+from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis, FaultModel, first_fit
 from isokat.kat.crosscheck.trials import Observation, Trial, rejects
 from isokat.kat.wire import Json
 from isokat.parameters.families.sike import SikeParameters
@@ -23,36 +23,24 @@ def _unchecked(found: Decryption, ct: bytes) -> bytes:
     return found.m + ct
 
 
-def _recomputed(found: Decryption, ct: bytes) -> bytes:
-    return found.s + found.c0 + ct[len(found.c0) :]
-
-
 def _mask_of_one(found: Decryption, ct: bytes) -> bytes:
     return bytes(m & 0xFE | s & 1 for m, s in zip(found.m, found.s, strict=True)) + ct
 
 
+_UNCHECKED = Cause(
+    "no-reencryption", "A damaged ciphertext is decrypted and used, where H(s || ct) is due."
+)
+_RECOMPUTED = Cause(
+    "rejection-from-recomputed-c0",
+    "The rejection secret hashes the recomputed c0, not the one received.",
+)
+_MASK = Cause(
+    "mask-of-one", "The conditional move has a mask of 1, and takes one bit of each byte of s."
+)
 _MISTAKES: Sequence[tuple[Cause, Hashed]] = (
-    (
-        Cause(
-            "no-reencryption",
-            "A damaged ciphertext is decrypted and used, where H(s || ct) is due.",
-        ),
-        _unchecked,
-    ),
-    (
-        Cause(
-            "rejection-from-recomputed-c0",
-            "The rejection secret hashes the recomputed c0, not the one received.",
-        ),
-        _recomputed,
-    ),
-    (
-        Cause(
-            "mask-of-one",
-            "The conditional move has a mask of 1, and takes one bit of each byte of s.",
-        ),
-        _mask_of_one,
-    ),
+    (_UNCHECKED, _unchecked),
+    (_RECOMPUTED, lambda found, ct: found.s + found.c0 + ct[len(found.c0) :]),
+    (_MASK, _mask_of_one),
 )
 _PARTIAL = Cause(
     "partial-comparison", "Some damaged ciphertexts are used: not all of c0 is compared."
@@ -102,8 +90,8 @@ class SikeRules(SidhRules):
                     return False if found.is_exact else None
             return None
 
-        models = [Model([cause], partial(agrees, hashed)) for cause, hashed in _MISTAKES]
-        models.append(Model([_PARTIAL], lambda o: agrees(_unchecked, o) if o.failed else None))
+        models = [FaultModel([cause], partial(agrees, hashed)) for cause, hashed in _MISTAKES]
+        models.append(FaultModel([_PARTIAL], lambda o: agrees(_unchecked, o) if o.failed else None))
         found = first_fit(models, rejections, self.parameters.p)
         yield from found
         if wrong and not found:

@@ -2,11 +2,11 @@
 
 from isokat.families.sidh import identify as sidh
 from isokat.kat.identification import Findings
-from isokat.kat.identification.typed import Key
+from isokat.kat.identification.typed import TypedKey
 from isokat.protocols.sike import SIKE
 
 
-def search(sike: SIKE, secret: Key, public: Key) -> Findings:
+def search(sike: SIKE, secret: TypedKey, public: TypedKey) -> Findings:
     """Search with the secret key's scalar. The copy of pk that it may hold proves nothing."""
     start = sike.parameters.message_bytes
     end = start + sike.parameters.key_bytes

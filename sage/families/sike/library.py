@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any, cast
+from typing import Any
 
 from isokat.base.randomness import Stream
 from isokat.kat.crosscheck.library.binding import Binding, CallError, InexpressibleError
 from isokat.kat.crosscheck.trials import Observation, Outcome, Trial
 from isokat.kat.format import Vector
 from isokat.kat.library.calling import Call, Function, Returned
-from isokat.kat.library.interface import Bound, Interface, Role, Sample, in_any_order
+from isokat.kat.library.interface import Bound, Interface, Role, Specimen, in_any_order
 from isokat.kat.table import Values
 from isokat.kat.transcoding import computed_test
 from isokat.kat.wire import Json
@@ -89,20 +89,20 @@ class KemInterface(Interface):
         return self.scheme.decapsulate(sk, returned.outputs["ct"]) == returned.outputs["ss"]
 
     @cached_property
-    def _samples(self) -> Mapping[str, list[Sample]]:
+    def _samples(self) -> Mapping[str, list[Specimen]]:
         sike, stream = self.scheme, Stream("probe")
-        keygen = Sample(
+        keygen = Specimen(
             self.call("keygen", {}), lambda x: x.outputs == self.key_pair(x.outputs["sk"])
         )
         samples = {"keygen": [keygen], "encapsulate": [], "decapsulate": []}
         for pk, sk in sike.keygens(stream.take(SEED_BYTES) for _ in range(2)):
             ct, ss = sike.encapsulate(pk, stream.take(sike.parameters.message_bytes))
             call = partial(self.call, inputs={"pk": pk, "sk": sk, "ct": ct})
-            samples["encapsulate"].append(Sample(call("encapsulate"), partial(self._opens, sk)))
-            samples["decapsulate"].append(Sample.giving(call("decapsulate"), ss=ss))
+            samples["encapsulate"].append(Specimen(call("encapsulate"), partial(self._opens, sk)))
+            samples["decapsulate"].append(Specimen.giving(call("decapsulate"), ss=ss))
         return samples
 
-    def samples(self, function: Function, bound: Bound) -> Sequence[Sample]:
+    def samples(self, function: Function, bound: Bound) -> Sequence[Specimen]:
         return self._samples[function.role]
 
 
@@ -128,12 +128,12 @@ class KemBinding(Binding):
     """Compares exact bytes where the library draws from us, and else recovers what it drew."""
 
     scheme: SIKE
+    calls: KemInterface
 
     interface = KemInterface
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self._kem = cast(KemInterface, self.bound.interface)
         self._our_keys: dict[bytes, bytes] = {}
         self._draws: dict[tuple[Function, str], _Draws] = {}
 
@@ -158,9 +158,7 @@ class KemBinding(Binding):
 
     def obstacle(self, trial: Trial) -> Outcome | None:
         lengths = self.scheme.parameters.lengths
-        sizes = lengths | {"m": lengths["ss"], "seed": SEED_BYTES}
-        fits = all(len(value) == sizes[name] for name, value in (trial.plain or {}).items())
-        return None if fits else Outcome.INEXPRESSIBLE
+        return self.unless_sized(trial, lengths | {"m": lengths["ss"], "seed": SEED_BYTES})
 
     def _run(self, trial: Trial) -> Returned:
         """Give it the bytes of the case, but let a round trip try its own `randombytes`."""
@@ -169,7 +167,7 @@ class KemBinding(Binding):
         chosen = [inputs["m"]] if "m" in inputs else [bytes.fromhex(data) for data in drawn]
         if trial.group == _GROUP and function.host.has_randombytes:
             chosen = []
-        returned = self.succeed(function, self._kem.call(trial.op, inputs, b"".join(chosen)))
+        returned = self.succeed(function, self.calls.call(trial.op, inputs, b"".join(chosen)))
         due = [len(data) for data in chosen]
         if due and returned.draws and returned.draws[: len(due) + 1] != due:
             self.remark(
@@ -179,7 +177,7 @@ class KemBinding(Binding):
         return returned if chosen else returned._replace(draws=())
 
     def answer(self, trial: Trial) -> Json:
-        return _reply(self._run(trial))
+        return _reply(self._run(trial).outputs)
 
     def examine(self, trial: Trial) -> Observation:
         if trial.op == "decapsulate" and trial.group == _GROUP:
@@ -188,7 +186,7 @@ class KemBinding(Binding):
             return super().examine(trial)
         returned = self._run(trial)
         if returned.draws:
-            return Observation(trial, _reply(returned), *self.judge(trial, _reply(returned)))
+            return self.judged(trial, _reply(returned.outputs))
         if trial.group != _GROUP:
             raise InexpressibleError  # it did not draw the bytes of the case
         self.remark("It has its own randomness, so what it draws is recovered from its outputs.")
@@ -200,30 +198,30 @@ class KemBinding(Binding):
         """Encapsulate to a key of the library's, unless it has no sound `keygen`."""
         for keygen in self.bound.beside(self.function, "keygen")[:1]:
             with suppress(CallError):
-                made = keygen.example and self.succeed(keygen, self._kem.call("keygen", {}))
-                if made and (keys := made.outputs) == self._kem.key_pair(keys["sk"]):
+                made = keygen.example and self.succeed(keygen, self.calls.call("keygen", {}))
+                if made and (keys := made.outputs) == self.calls.key_pair(keys["sk"]):
                     m = Stream(_GROUP, trial.name).take(self.scheme.parameters.message_bytes)
                     ct, ss = self.scheme.encapsulate(keys["pk"], m)
                     inputs = {"sk": keys["sk"], "ct": ct}
-                    written = {name: data.hex() for name, data in inputs.items()}
-                    expected = {"output": {"ss": ss.hex()}}
-                    return replace(trial, input=written, expected=expected, plain=inputs)
+                    written = trial.operation.write_input(inputs)
+                    return replace(trial, input=written, expected=_reply({"ss": ss}), plain=inputs)
         return trial
 
     def _examine_keys(self, trial: Trial, returned: Returned) -> Observation:
         sk = returned.outputs["sk"]
-        expected = {"output": {name: data.hex() for name, data in self._kem.key_pair(sk).items()}}
-        drawn = dict(zip(("s", "scalar"), self._kem.secret_parts(sk), strict=True))
-        due = replace(trial, expected=expected, plain=None)
+        drawn = dict(zip(("s", "scalar"), self.calls.secret_parts(sk), strict=True))
+        due = replace(trial, expected=_reply(self.calls.key_pair(sk)), plain=None)
         return self._verdict(due, returned, drawn, "compared with the keys of the scalar in its sk")
 
     def _examine_ciphertext(self, trial: Trial, returned: Returned) -> Observation:
         pk, ct = bytes.fromhex(trial.input["pk"]), returned.outputs["ct"]
-        s, scalar = self._kem.secret_parts(self._our_keys[pk])
+        s, scalar = self.calls.secret_parts(self._our_keys[pk])
         steps, n = self.scheme.steps, int.from_bytes(scalar, "little")
         [c0] = steps.receive([ct[: -len(s)]])
         if not c0 or not (j := steps.receiver_js([(n, c0)])[0]):
-            return Observation(trial, _reply(returned), Outcome.FAILED, "its ct does not decrypt")
+            return Observation(
+                trial, _reply(returned.outputs), Outcome.FAILED, "its ct does not decrypt"
+            )
         inputs = {"pk": pk, "m": masked(ct[-len(s) :], j)}
         due = self.computed(trial.name, trial.group, trial.op, trial.comment, inputs) or trial
         return self._verdict(due, returned, {"m": inputs["m"]}, "m is what its ct decrypts to")
@@ -231,8 +229,8 @@ class KemBinding(Binding):
     def _verdict(
         self, trial: Trial, returned: Returned, drawn: Mapping[str, bytes], how: str
     ) -> Observation:
-        reply = _reply(returned)
-        if self.judge(trial, reply)[0] is not Outcome.PASSED:
+        reply = _reply(returned.outputs)
+        if self.judged(trial, reply).outcome is not Outcome.PASSED:
             return Observation(trial, reply, Outcome.FAILED, how)
         for name, value in drawn.items():
             draws = self._draws.setdefault((self.function, name), _Draws(value))
@@ -241,5 +239,5 @@ class KemBinding(Binding):
         return Observation(trial, reply, Outcome.PASSED)
 
 
-def _reply(returned: Returned) -> Json:
-    return {"output": {name: data.hex() for name, data in returned.outputs.items()}}
+def _reply(outputs: Values) -> Json:
+    return {"output": {name: data.hex() for name, data in outputs.items()}}

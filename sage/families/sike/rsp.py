@@ -1,7 +1,7 @@
 """SIKE's `.rsp` files."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from types import MappingProxyType
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 
 from isokat.base.errors import RefusedError
 from isokat.kat.compare import Difference
@@ -12,44 +12,53 @@ from isokat.protocols.sike import SIKE
 
 FIELDS = ("pk", "sk", "ct", "ss")
 
-_SEEDED = "pk, sk, ct and ss all follow from the seed"
 _UNSEEDED = "no seed: pk belongs to sk, and ct decapsulates to ss"
 
 # The bytes of pk, sk, ct and ss. The first round had another start curve and a shorter ss.
-_FIRST_ROUND: Mapping[tuple[int, ...], str] = MappingProxyType(
-    {
-        (378, 434, 402, 16): "SIKEp503",
-        (564, 644, 596, 24): "SIKEp751",
-        (726, 826, 766, 32): "SIKEp964",
-    }
-)
+_FIRST_ROUND: Mapping[tuple[int, ...], str] = {
+    (378, 434, 402, 16): "SIKEp503",
+    (564, 644, 596, 24): "SIKEp751",
+    (726, 826, 766, 32): "SIKEp964",
+}
+
+
+Forms = Callable[[SIKE, bytes, Fields], Mapping[str, Fields]]
+"""Takes a seed and our record for it, and gives each right record by its description."""
 
 
 def _title(parameters: SikeParameters) -> str:
     return parameters.name.replace("sike-", "SIKE") if parameters in SETS else parameters.name
 
 
-def build(sike: SIKE, seeds: Sequence[bytes]) -> list[Fields]:
+def _build(sike: SIKE, seeds: Sequence[bytes]) -> list[Fields]:
     keys = sike.keygens(seeds)
     pairs = [(key.pk, sike.draw(seed)[2]) for key, seed in zip(keys, seeds, strict=True)]
     sent = sike.encapsulations(pairs)
     return [key._asdict() | each._asdict() for key, each in zip(keys, sent, strict=True)]
 
 
-def _judge(sike: SIKE, records: Sequence[Record]) -> list[Finding]:
-    built = iter(build(sike, [record.seed for record in records if record.seed is not None]))
+def judge(forms: Forms, sike: SIKE, records: Sequence[Record]) -> list[Finding]:
+    """Compare each seeded record with the nearest of its right forms."""
+    built = iter(_build(sike, [record.seed for record in records if record.seed is not None]))
     findings = []
     for name, seed, fields, *_ in records:
         if seed is None:
             findings.append(Finding(name, _UNSEEDED, list(_inconsistencies(sike, fields))))
             continue
-        right = next(built)
-        wrong = [_wrong(key, right[key], fields) for key in FIELDS if right[key] != fields[key]]
+        compared = {
+            kind: [_wrong(key, right[key], fields) for key in FIELDS if right[key] != fields[key]]
+            for kind, right in forms(sike, seed, next(built)).items()
+        }
+        kind, wrong = min(compared.items(), key=lambda item: len(item[1]))
         if len(wrong) == len(FIELDS) and not any(_inconsistencies(sike, fields)):
             expected = "the seed of this record, whose other fields agree with each other"
             wrong.insert(0, Difference("seed", expected, seed.hex().upper()))
-        findings.append(Finding(name, _SEEDED, wrong))
+        findings.append(Finding(name, kind, wrong))
     return findings
+
+
+def _one_form(sike: SIKE, seed: bytes, ours: Fields) -> Mapping[str, Fields]:
+    return {"pk, sk, ct and ss all follow from the seed": ours}
 
 
 def _wrong(key: str, expected: bytes | str, fields: Fields) -> Difference:
@@ -86,5 +95,7 @@ def _older_version(parameters: SikeParameters, lengths: Mapping[str, int]) -> st
     return name and f"{name} of NIST's first round"
 
 
-WRITER = RspWriter(lambda sike: f"PQCkemKAT_{sike.lengths['sk']}.rsp", _title, "\r\n", build)
-FORMAT = RspFormat(FIELDS, lambda sike: sike.lengths, _judge, _older_version, WRITER)
+WRITER = RspWriter(lambda sike: f"PQCkemKAT_{sike.lengths['sk']}.rsp", _title, "\r\n", _build)
+FORMAT = RspFormat(
+    FIELDS, lambda sike: sike.lengths, partial(judge, _one_form), _older_version, WRITER
+)

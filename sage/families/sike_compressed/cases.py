@@ -1,43 +1,36 @@
 """Compressed SIKE's groups of test cases."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from functools import partial
-from types import MappingProxyType
 
 from isokat.base.byte_strings import flipped, integers
 from isokat.base.randomness import Stream
+from isokat.families.sidh.cases.validation import Spoilt
 from isokat.families.sike import cases as plain
 from isokat.families.sike.cases import extremes, near_misses
 from isokat.fields.encoding import byte_length, encode
 from isokat.kat import forgeries
 from isokat.kat.table import Case, Group, RandomGroup, Values
-from isokat.protocols.drbg import NIST_SEED, SEED_BYTES, NistGenerator
+from isokat.protocols.drbg import SEED_BYTES
 from isokat.protocols.sidh.keys import encode_elements
 from isokat.protocols.sike.scheme import SIKE, masked
 
 # Found by trying small integers: the seed of a key, and a message for the key of the zero seed,
 # whose searches for a basis are the longest.
-_LONG_SEARCHES = MappingProxyType(
-    {
-        "sike-p434-compressed": (7546, 9480),
-        "sike-p503-compressed": (3493, 11583),
-        "sike-p610-compressed": (3411, 6686),
-        "sike-p751-compressed": (1813, 1236),
-    }
-)
+_LONG_SEARCHES: Mapping[str, tuple[int, int]] = {
+    "sike-p434-compressed": (7546, 9480),
+    "sike-p503-compressed": (3493, 11583),
+    "sike-p610-compressed": (3411, 6686),
+    "sike-p751-compressed": (1813, 1236),
+}
 
 # Likewise found: a message whose index is past the table, and is not the count of admissible r.
-_PAST_THE_TABLE = MappingProxyType(
-    {
-        "sike-p434-compressed": 9480,
-        "sike-p503-compressed": 444858,
-        "sike-p610-compressed": 76120,
-        "sike-p751-compressed": 66242,
-    }
-)
-
-_Spoilt = tuple[str, bytes, str]
-"""A comment, the bytes and a flag."""
+_PAST_THE_TABLE: Mapping[str, int] = {
+    "sike-p434-compressed": 9480,
+    "sike-p503-compressed": 444858,
+    "sike-p610-compressed": 76120,
+    "sike-p751-compressed": 66242,
+}
 
 
 def _compressions(sike: SIKE, stream: Stream) -> Iterator[Case]:
@@ -45,10 +38,6 @@ def _compressions(sike: SIKE, stream: Stream) -> Iterator[Case]:
         scalars = [0, 1, stream.below(sike.parameters.side(side).order)]
         for n, public in zip(("0", "1", "n"), sike.sidh.public_keys(side, scalars), strict=True):
             yield Case(f"the SIDH key of the secret {n}", {"side": side, "public": public}, flags)
-
-
-def _nist_seeds() -> list[bytes]:
-    return list(map(NistGenerator(NIST_SEED).take, [SEED_BYTES] * 2))
 
 
 def _long_keygens(sike: SIKE, stream: Stream) -> Iterator[Case]:
@@ -72,7 +61,7 @@ def _replaced(data: bytes, start: int, part: bytes) -> bytes:
     return data[:start] + part + data[start + len(part) :]
 
 
-def _spoilt_alike(sike: SIKE, data: bytes, numbers: int, size: int) -> Iterator[_Spoilt]:
+def _spoilt_alike(sike: SIKE, data: bytes, numbers: int, size: int) -> Iterator[Spoilt]:
     """Spoil the coordinates and the curve, with which a public key and a ciphertext both begin."""
     p, A_at = sike.parameters.p, numbers * size
     width = byte_length(p)
@@ -88,7 +77,7 @@ def _spoilt_alike(sike: SIKE, data: bytes, numbers: int, size: int) -> Iterator[
 
 
 def _encapsulations(sike: SIKE, stream: Stream) -> Iterator[Case]:
-    for number, seed in enumerate(_nist_seeds()):
+    for number, seed in enumerate(plain.nist_seeds()):
         pk, m = sike.keygen(seed).pk, sike.draw(seed)[2]
         yield Case(f"record {number}", {"pk": pk, "m": m}, ["NistRecord", "ChosenSign"])
     for comment, values in _long_exchanges(sike):
@@ -113,14 +102,14 @@ def _decrypting_to(sike: SIKE, scalar: int, c0: bytes, m: bytes) -> bytes:
     return c0 + masked(m, sike.sidh.shared_secret("a", scalar, key))
 
 
-def _same_message(sike: SIKE, scalar: int, c0: bytes, m: bytes) -> Iterator[_Spoilt]:
+def _same_message(sike: SIKE, scalar: int, c0: bytes, m: bytes) -> Iterator[Spoilt]:
     """Change one coordinate, keeping a basis."""
     for k in range(4):
         ct = _decrypting_to(sike, scalar, flipped(c0, 8 * k * sike.parameters.key_bytes + 2), m)
         yield f"only coordinate {k} differs", ct, "SameMessage"
 
 
-def _near_misses(sike: SIKE, scalar: int, c0: bytes, m: bytes) -> Iterator[_Spoilt]:
+def _near_misses(sike: SIKE, scalar: int, c0: bytes, m: bytes) -> Iterator[Spoilt]:
     """Change the coordinates in either sign, and then only the curve."""
     form, p, width = sike.compression.c0_format, sike.parameters.p, sike.parameters.field_bytes
     A_at = 4 * sike.parameters.key_bytes
@@ -140,7 +129,7 @@ def _near_misses(sike: SIKE, scalar: int, c0: bytes, m: bytes) -> Iterator[_Spoi
 
 
 def _decapsulations(sike: SIKE, stream: Stream) -> Iterator[Case]:
-    seed, parameters = _nist_seeds()[0], sike.parameters
+    seed, parameters = plain.nist_seeds()[0], sike.parameters
     (pk, sk), (_, scalar, m) = sike.keygen(seed), sike.draw(seed)
     ours = sike.encapsulate(pk, m)
     for flag, (ct, ss) in ("ChosenSign", ours), ("OtherSign", sike.other_sign(ours.ct, m)):
@@ -152,10 +141,7 @@ def _decapsulations(sike: SIKE, stream: Stream) -> Iterator[Case]:
     places = {f"coordinate {k}": k * size + 1 for k in range(4)}
     places |= {"A": 4 * size, "A's character": index_at - 1, "the masked message": len(ct) - 1}
     for comment, spoilt, flag in (
-        *(
-            (f"a bit of {name}", _replaced(ct, at, bytes([ct[at] ^ 1])), "")
-            for name, at in places.items()
-        ),
+        *((f"a bit of {name}", flipped(ct, 8 * at), "") for name, at in places.items()),
         ("the next index", _replaced(ct, index_at, bytes([ct[index_at] + 1])), "WrongIndex"),
         ("the index 255", _replaced(ct, index_at, b"\xff"), "OversizedIndex"),
         ("P negated alone", sike.compression.c0_format.negate(ct)[: 2 * size] + ct[2 * size :], ""),
@@ -188,7 +174,7 @@ def _one_byte(sike: SIKE, stream: Stream) -> Iterator[Case]:
     (pk, sk), (_, scalar, m) = sike.keygen(seed), sike.draw(seed)
     honest = sike.encapsulate(pk, m).ct
     c0, places = honest[: -len(m)], range(4 * size)
-    changed = [_replaced(c0, at, bytes([c0[at] ^ (1 if at % size else 4)])) for at in places]
+    changed = [flipped(c0, 8 * at + (0 if at % size else 2)) for at in places]
     keys = [tuple(key) for key in sike.compression.c0_format.decompress(changed)]
     js = sike.sidh.agree("a", [(scalar,)] * len(places), keys)
     for at, other, j in zip(places, changed, js, strict=True):
@@ -196,31 +182,16 @@ def _one_byte(sike: SIKE, stream: Stream) -> Iterator[Case]:
             yield near_misses.rejected(sike, sk, other + c1, f"byte {at}", "OneByte")
 
 
-def _random_encapsulations(sike: SIKE, streams: Sequence[Stream]) -> Iterator[Case]:
-    keys = sike.keygens(stream.take(SEED_BYTES) for stream in streams)
-    for (pk, _), stream in zip(keys, streams, strict=True):
-        m = stream.take(sike.parameters.message_bytes)
-        yield Case("a random key and message", {"pk": pk, "m": m}, ["ChosenSign"])
-
-
 def groups(sike: SIKE) -> list[Group | RandomGroup]:
-    """Return the groups."""
-    shared = plain.kem_groups(sike)
+    """Return the groups. Those of seeds and of random exchanges are SIKE's."""
+    shared, source = plain.kem_groups(sike, ["ChosenSign"]), plain.SOURCE
+    rejections = partial(_decapsulations, sike)
     found = [
         Group("compress_key", "SIDH keys in SIKE's two formats", partial(_compressions, sike)),
-        *(group for group in shared if group.op == "keygen"),
+        Group("encapsulate", "chosen and damaged keys", partial(_encapsulations, sike), source),
+        Group("decapsulate", "both signs, and implicit rejection", rejections, source),
+        *(group for group in shared if group.op == "keygen" or isinstance(group, RandomGroup)),
         Group("keygen", "a long search for a basis", partial(_long_keygens, sike)),
-        Group(
-            "encapsulate", "chosen and damaged keys", partial(_encapsulations, sike), plain.SOURCE
-        ),
-        RandomGroup("encapsulate", "at random", partial(_random_encapsulations, sike), 4),
-        Group(
-            "decapsulate",
-            "both signs, and implicit rejection",
-            partial(_decapsulations, sike),
-            plain.SOURCE,
-        ),
-        *(g for g in shared if g.op == "decapsulate" and isinstance(g, RandomGroup)),
         *(
             Group(op, "an index past the table", partial(_past_the_table, sike, op))
             for op in ("encapsulate", "decapsulate")

@@ -2,11 +2,11 @@
 
 from isokat.base.errors import InputError, RefusedError
 from isokat.kat.identification import Findings, Match
-from isokat.kat.identification.typed import Key
+from isokat.kat.identification.typed import TypedKey
 from isokat.protocols.sike import SIKE
 
 
-def search(sike: SIKE, secret: Key, public: Key) -> Findings:
+def search(sike: SIKE, secret: TypedKey, public: TypedKey) -> Findings:
     """Recompute the public key from the secret key's scalar."""
     for name, key, length in ("secret", secret, "sk"), ("public", public, "pk"):
         if isinstance(key, tuple):

@@ -1,7 +1,6 @@
 """SQIsign's `.rsp` files, which are read and never written."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from types import MappingProxyType
 
 from isokat.base.errors import RefusedError
 from isokat.kat.compare import Difference
@@ -12,9 +11,9 @@ from isokat.protocols.sqisign import SQIsign, format
 
 _KIND = "sm is a valid signature and then msg, and sk has its length and begins with pk"
 _NOTES = ("Not checked: that the keys and the signature follow from the seed, and the rest of sk.",)
-_SIZES = MappingProxyType({"mlen": "msg", "smlen": "sm"})
+_SIZES: Mapping[str, str] = {"mlen": "msg", "smlen": "sm"}
 # The official secrets, by lambda.
-_SECRET_BYTES = MappingProxyType({128: 270, 192: 417, 256: 549})
+_SECRET_BYTES: Mapping[int, int] = {128: 270, 192: 417, 256: 549}
 
 
 def _lengths(parameters: SqisignParameters) -> dict[str, int]:

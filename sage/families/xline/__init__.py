@@ -18,7 +18,6 @@ from isokat.protocols.xline import XLineDH
 FAMILY = Family(
     table=OperationTable(XLineDH, operations.OPERATIONS, cases.groups, flags.FLAGS),
     rules=crosscheck.XLineRules,
-    library=None,
     checks=Checks(checks.checks),
     encodings=None,
     identify=identify.search,

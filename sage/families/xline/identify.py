@@ -6,11 +6,11 @@ from typing import Any
 from isokat.base.errors import InputError, RefusedError
 from isokat.kat.identification import Findings, Match
 from isokat.kat.identification.elements import STANDARD, readings
-from isokat.kat.identification.typed import Key
+from isokat.kat.identification.typed import TypedKey
 from isokat.protocols.xline import XLineDH
 
 
-def search(dh: XLineDH, secret: Key, public: Key) -> Findings:
+def search(dh: XLineDH, secret: TypedKey, public: TypedKey) -> Findings:
     """Find the readings under which the secret's multiple of the base point is the public key."""
     scalars: dict[str, Any] = {"little-endian": secret, "big-endian": secret[::-1]}
     if isinstance(secret, tuple):
@@ -23,13 +23,7 @@ def search(dh: XLineDH, secret: Key, public: Key) -> Findings:
     for text, scalar in scalars.items():
         with suppress(RefusedError):
             ours = dh.public_key(scalar)
-            matches += [
-                Match(
-                    ["isokat"] if (text, reading) == ("little-endian", STANDARD) else [],
-                    text,
-                    reading,
-                )
-                for reading, key in keys.items()
-                if key == ours
-            ]
+            for reading in (reading for reading, key in keys.items() if key == ours):
+                is_ours = (text, reading) == ("little-endian", STANDARD)
+                matches.append(Match(["isokat"] if is_ours else [], text, reading))
     return Findings(matches)

@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from math import isqrt
 
 from isokat import _sage
-from isokat.base.errors import InputError, LimitError, RefusedError, brief
+from isokat.base.errors import InputError, RefusedError
 from isokat.base.integers import as_integer, is_probable_prime
-from isokat.base.progress import Progress, silent
+from isokat.base.progress import Progress
 from isokat.checks.searching import Option, Search
 from isokat.curves.hasegawa import HasegawaCurve, montgomery_form
 from isokat.curves.smith import SmithCurve
 from isokat.fields.finite import quadratic_field
-from isokat.parameters.definition import Definition, ParameterSet
+from isokat.parameters.definition import ParameterSet
 from isokat.parameters.registry import from_definition
 
 MAX_BITS = 56
@@ -73,15 +73,8 @@ def _member(name: str, p: int, s: int) -> ParameterSet | None:
 
 
 @_sage.without_primality_proofs()
-def search(
-    bits: int, *, name: str | None = None, progress: Progress = silent, prime: int | None = None
-) -> ParameterSet:
+def search(bits: int, name: str, progress: Progress, prime: int | None = None) -> ParameterSet:
     """Return the set. Its primes are probable, and `check` proves them."""
-    if bits > MAX_BITS:
-        raise LimitError(f"bits is {brief(bits)}, and the limit is {MAX_BITS}")
-    if bits < 5:
-        raise InputError("bits must be at least 5: the smallest prime is 31")
-    name = Definition({"name": f"custom-xline-{bits}" if name is None else name}).name()
     for p in _primes(bits, prime):
         for s in range(1, min(p, MAX_CANDIDATES)):
             if found := _member(name, p, s):
@@ -90,4 +83,4 @@ def search(
     raise RefusedError("no twist-secure member was found; change the size or the prime")
 
 
-SEARCH = Search(search, OPTIONS, __doc__ or "")
+SEARCH = Search(search, OPTIONS, __doc__ or "", range(5, MAX_BITS + 1), "prime is 31")

@@ -1,43 +1,30 @@
 """The checks of an SIDH set, and a signature's rounds against Sage's generic isogenies."""
 
 from functools import partial
-from typing import Any
 
 from isokat import _sage
 from isokat.backends.batching import Batch
 from isokat.base.standing import Standing
-from isokat.checks.results import Check
+from isokat.checks.results import Check, sampled
 from isokat.checks.steps import CheckStep, Options
+from isokat.curves.morphisms import elliptic_curve
 from isokat.families.sidh import checks as sidh
-from isokat.families.sidh.oracle import lift_basis, start_curve
-from isokat.fields.encoding import Pair
+from isokat.families.sidh.oracle import isogeny_by, lift_basis, start_curve
 from isokat.fields.finite import from_value
 from isokat.parameters.families.yoo import YooParameters
 from isokat.protocols.sidh.compression import require_found
 from isokat.protocols.yoo import Yoo
 from isokat.protocols.yoo.identification import Run
 
-# Sage's isogenies take seconds on larger fields, so there they wait for `--slow`.
-_QUICK_BITS = 128
-
 
 def checks(parameters: YooParameters, options: Options) -> list[CheckStep]:
     """Return SIDH's steps, and then the signature's."""
     steps = sidh.checks(parameters, options)
     steps.append(partial(_signature, parameters, options.backend))
-    is_small = parameters.p.bit_length() <= _QUICK_BITS
+    is_small = parameters.p.bit_length() <= sidh.QUICK_BITS
     if options.slow or is_small:
         steps.append(partial(_rounds, parameters, options.backend, 16 if is_small else 2))
     return steps
-
-
-def _quotient(K: Any, order: int) -> Any:
-    K.set_order(order, check=False)
-    return K.curve().isogeny(K, algorithm="factored")
-
-
-def _montgomery(F: Any, A: Pair) -> Any:
-    return _sage.EllipticCurve(F, [0, from_value(F, A), 0, 1, 0])
 
 
 @_sage.without_primality_proofs()
@@ -50,10 +37,13 @@ def agrees_with_sage(parameters: YooParameters, s: int, run: Run) -> bool:
     F, ((A1, j2), r, psi_S) = E.base_field(), run
     (P2, Q2), (P3, Q3) = lift_basis(E, parameters.basis_a), lift_basis(E, parameters.basis_b)
     R, S = P2 + r * Q2, P3 + s * Q3
-    psi, phi = _quotient(R, N2), _quotient(S, N3)
+    psi, phi = isogeny_by(R, N2), isogeny_by(S, N3)
     image = psi(S)
-    xs = [to_ours(image)[0] for to_ours in psi.codomain().isomorphisms(_montgomery(F, A1))]
-    E2 = _quotient(phi(R), N2).codomain()
+    xs = [
+        to_ours(image)[0]
+        for to_ours in psi.codomain().isomorphisms(elliptic_curve(from_value(F, A1)))
+    ]
+    E2 = isogeny_by(phi(R), N2).codomain()
     return from_value(F, psi_S) in xs and E2.j_invariant() == from_value(F, j2)
 
 
@@ -64,7 +54,7 @@ def _coordinates_agree(yoo: Yoo, run: Run) -> bool:
     basis = require_found(torsion.bases([run.commitment.A1], batch)[0]).basis
     [[(a, b)]] = torsion.coordinates([basis], [[run.psi_S]], batch)
     F = start_curve(yoo.parameters).base_field()
-    points = lift_basis(_montgomery(F, basis.A), basis[1:])
+    points = lift_basis(elliptic_curve(from_value(F, basis.A)), basis[1:])
     return bool(points) and (a * points[0] + b * points[1])[0] == from_value(F, run.psi_S)
 
 
@@ -79,10 +69,7 @@ def _rounds(parameters: YooParameters, backend: str, count: int) -> list[Check]:
         "coordinates match Sage's group law": [_coordinates_agree(yoo, run) for run in runs],
     }
     method = "the first rounds of one signature"
-    return [
-        Check(name, all(agree), Standing.PROBABLE, method, f"{sum(agree)} of {len(agree)} agree")
-        for name, agree in verdicts.items()
-    ]
+    return [sampled(name, method, agree) for name, agree in verdicts.items()]
 
 
 def _signature(parameters: YooParameters, backend: str) -> list[Check]:

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from hashlib import sha256
 from itertools import groupby
 from typing import Any
 
 from isokat.backends.batching import Batch
 from isokat.backends.torsion_loops import TorsionBasis
-from isokat.base.errors import InputError, LimitError, RefusedError, brief
+from isokat.base.errors import InputError, LimitError, RefusedError, brief, outcome
 from isokat.families.yoo import trace
 from isokat.fields.encoding import Pair, encode, require_reduced
 from isokat.kat.operations import KEYGEN, SIGN, VERIFY, by_batch, by_method, byte_fields
@@ -115,11 +115,7 @@ def _require_round(
 
 
 def _check_round(yoo: Yoo, **inputs: Any) -> Values:
-    try:
-        _require_round(yoo, **inputs)
-    except RefusedError:
-        return {"valid": False}
-    return {"valid": True}
+    return {"valid": outcome(partial(_require_round, yoo, **inputs)) is None}
 
 
 def _transcript(yoo: Yoo, secret: bytes, message: bytes, seed: bytes, round: int) -> Values:

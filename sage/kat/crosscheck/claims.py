@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator
 
 from isokat.kat.crosscheck.plan import Plan
 from isokat.kat.crosscheck.session import Session
-from isokat.kat.crosscheck.tally import Tally
+from isokat.kat.crosscheck.tally import Ledger
 
 
-def unknown_layers(session: Session, plan: Plan, tally: Tally) -> list[str]:
+def unknown_layers(session: Session, plan: Plan, tally: Ledger) -> list[str]:
     """Return the lower layers that nobody named, and whose every case was refused."""
     protocol = session.rules.protocol
-    if protocol is None or session.declared.ops is not None:
+    if protocol is None or session.ops is not None:
         return []
     return [
         op
@@ -19,12 +19,12 @@ def unknown_layers(session: Session, plan: Plan, tally: Tally) -> list[str]:
     ]
 
 
-def unshown(session: Session, plan: Plan, tally: Tally, sent: Collection[str]) -> Iterator[str]:
+def unshown(session: Session, plan: Plan, tally: Ledger, sent: Collection[str]) -> Iterator[str]:
     """Yield a sentence for each claim that the run has not shown.
 
     `sent` holds those cases of `--case` that were sent, or waived.
     """
-    for message in session.declared.unknown_ops:
+    for message in session.unknown_ops:
         yield f"its hello lists an {message}"
     for case in plan.cases or ():
         if case not in sent:
@@ -36,7 +36,7 @@ def unshown(session: Session, plan: Plan, tally: Tally, sent: Collection[str]) -
                 why = "this run has no case of it" if session.offers(op) else "hello leaves it out"
                 yield f"{op} was not sent, since {why}"
             continue
-        is_listed = session.declared.ops is not None or plan.cases is not None
+        is_listed = session.ops is not None or plan.cases is not None
         if not (is_named or is_listed or progress.answered_rightly or tally.has_policy(op)):
             continue
         if first := progress.first_unanswered:

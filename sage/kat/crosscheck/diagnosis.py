@@ -1,7 +1,7 @@
 """Naming a cause only where it matches the answers.
 
-A `Model` is a mistaken implementation of our own. It is accepted if no kept answer, right or wrong,
-contradicts it, and it reproduces wrong ones exactly.
+A `FaultModel` is a mistaken implementation of our own. It is accepted if no kept answer, right or
+wrong, contradicts it, and it reproduces wrong ones exactly.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -30,7 +30,7 @@ class Diagnosis(NamedTuple):
     explained: Sequence[Observation]
 
 
-class Model(NamedTuple):
+class FaultModel(NamedTuple):
     """`agrees(observation)` tells if the model gives the same answer; None if it makes no claim."""
 
     causes: Sequence[Cause]
@@ -42,7 +42,7 @@ def unexplained(observation: Observation) -> bool | None:
     return False if observation.trial.valid and not observation.failed else None
 
 
-def explained_by(model: Model, evidence: Iterable[Observation]) -> list[Observation] | None:
+def explained_by(model: FaultModel, evidence: Iterable[Observation]) -> list[Observation] | None:
     """Return the wrong answers that a model reproduces, or None if any answer contradicts it."""
     explained = []
     for observation in evidence:
@@ -54,7 +54,9 @@ def explained_by(model: Model, evidence: Iterable[Observation]) -> list[Observat
     return explained
 
 
-def first_fit(models: Iterable[Model], evidence: Sequence[Observation], p: int) -> list[Diagnosis]:
+def first_fit(
+    models: Iterable[FaultModel], evidence: Sequence[Observation], p: int
+) -> list[Diagnosis]:
     """Return the causes of the first model that matches the answers."""
     needed = _ANSWERS_IN_A_SMALL_FIELD if p.bit_length() <= _SMALL_BITS else 1
     wrong = [observation for observation in evidence if observation.failed]

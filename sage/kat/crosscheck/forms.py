@@ -13,7 +13,7 @@ _FIXED_SHIFTS = (512, 256, 128, 1024, 2048)
 _HASHES = ("sha256", "sha512", "sha384", "sha3_256", "sha3_512", "blake2b", "blake2s")
 
 
-class Form(NamedTuple):
+class Notation(NamedTuple):
     """A residue times 2^shift mod p, with the order of `reversed_length` bytes reversed."""
 
     p: int
@@ -35,7 +35,7 @@ class Form(NamedTuple):
         length = self.reversed_length
         return int.from_bytes(n.to_bytes(length, "little"), "big") if length else n
 
-    def causes(self, declared: "Form", where: str) -> list[Cause]:
+    def causes(self, declared: "Notation", where: str) -> list[Cause]:
         """Say how this form of the values at `where` differs from the declared one."""
         causes = []
         if self.shift != declared.shift:
@@ -56,13 +56,13 @@ def usual_lengths(p: int) -> list[int]:
     return list(dict.fromkeys((byte_length(p), *words, max(64, byte_length(p)))))
 
 
-def other_forms(declared: Form, lengths: Sequence[int]) -> list[Form]:
+def other_forms(declared: Notation, lengths: Sequence[int]) -> list[Notation]:
     """Return the forms that get mixed up with the declared one, the likeliest first."""
     p = declared.p
     sizes = [bits * -(-p.bit_length() // bits) for bits in _WORD_BITS]
     sizes += [shift for shift in _FIXED_SHIFTS if shift >= p.bit_length()]
     shifts = [declared.shift, 0, *sizes, -sizes[0], 2 * sizes[0]]
-    forms = (Form(p, shift, length) for length in (0, *lengths) for shift in shifts)
+    forms = (Notation(p, shift, length) for length in (0, *lengths) for shift in shifts)
     return [form for form in dict.fromkeys(forms) if form != declared]
 
 

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from isokat.base.files import PathLike
 from isokat.base.progress import Progress, silent
-from isokat.kat.crosscheck.declarations import Declarations, read_declarations
 from isokat.kat.crosscheck.options import read_plan, read_repeats
 from isokat.kat.crosscheck.plan import Plan
 from isokat.kat.crosscheck.questions import PROBE
@@ -15,7 +15,7 @@ from isokat.kat.crosscheck.recognition import RequestedCases
 from isokat.kat.crosscheck.report import Report
 from isokat.kat.crosscheck.running import report_of
 from isokat.kat.crosscheck.saved import Replies, Requests, question, read_replies, read_requests
-from isokat.kat.crosscheck.sending import Run
+from isokat.kat.crosscheck.sending import Examination
 from isokat.kat.crosscheck.session import Replay, Session
 from isokat.kat.crosscheck.trials import FAULTS, Observation, Outcome, Trial
 from isokat.kat.table import scheme_for
@@ -51,9 +51,9 @@ def grade(
     stated = {"name": Path(replies).name} | {k: hello[k] for k in _HELLO_MEMBERS if k in hello}
     if isinstance(stated.get("ops"), list):  # an answer counts, whatever `hello` lists
         stated["ops"] = [*stated["ops"], *_ops_with_outputs(asked, answered)]
-    declared = read_declarations(scheme_for(parameters, backend), stated, declare)
-    session = _Recorded(declared, repeats, asked, answered)
-    run = Run(session, plan)
+    scheme = scheme_for(parameters, backend)
+    session = _Recorded(asked, answered, scheme, stated, declare, asked.set, repeats)
+    run = Examination(session, plan)
     cases = RequestedCases(run, asked, progress)
     named, spare = {PROBE}, list[Observation]()
     for trial in cases:
@@ -82,10 +82,8 @@ class _Recorded(Session):
 
     name, can_shrink = "the replies", False
 
-    def __init__(
-        self, declared: Declarations, repeats: int, requests: Requests, replies: Replies
-    ) -> None:
-        super().__init__(declared, requests.set, repeats)
+    def __init__(self, requests: Requests, replies: Replies, *arguments: Any) -> None:
+        super().__init__(*arguments)
         self._requests, self._replies = requests, replies
         self._hidden: Counter[str] = Counter()
         self._missing: dict[int, str] = {}

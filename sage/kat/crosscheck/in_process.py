@@ -1,12 +1,13 @@
 """A Python object in the place of a program."""
 
 import inspect
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
 from isokat.base.errors import brief
-from isokat.kat.crosscheck.trials import Ending, Outcome
+from isokat.kat.crosscheck.trials import Outcome
+from isokat.kat.process import Ending
 from isokat.kat.table import Operation
 from isokat.kat.wire import BOOLEAN, Json
 
@@ -18,7 +19,7 @@ class InProcess:
     a crash. A method `hello` may return what a program's `hello` does.
     """
 
-    command: Sequence[str] | None = None
+    command = None
 
     def __init__(self, implementation: object) -> None:
         self._implementation = implementation

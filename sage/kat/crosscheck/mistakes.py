@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from isokat.base.byte_strings import integers
 from isokat.base.errors import IsokatError, RefusedError
 from isokat.fields.encoding import byte_length
-from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis, Model, first_fit, unexplained
-from isokat.kat.crosscheck.forms import Form, digests, hashed, other_forms
+from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis, FaultModel, first_fit, unexplained
+from isokat.kat.crosscheck.forms import Notation, digests, hashed, other_forms
 from isokat.kat.crosscheck.rules import Rules
 from isokat.kat.crosscheck.trials import Observation, rejects
 from isokat.kat.table import Values
@@ -17,7 +17,7 @@ from isokat.kat.table import Values
 Truth = Callable[[str, Values], Values]
 """Our outputs for an op and its inputs. It raises `RefusedError` as the operation does."""
 
-Coordinates = tuple[int, ...]
+Residues = tuple[int, ...]
 
 _SWAPPED = Cause("swapped-halves", "Elements of F_p^2 have their two halves the wrong way round.")
 _CONJUGATED = Cause("conjugated", "Elements of F_p^2 have the sign of their imaginary part wrong.")
@@ -58,7 +58,7 @@ def fit(
         own = [o for o in evidence if o.trial.op == op and o.trial.plain is not None]
         if not any(observation.failed and observation.trial.valid for observation in own):
             continue
-        models = (Model(mistake.causes, partial(agrees, mistake)) for mistake in mistakes)
+        models = (FaultModel(mistake.causes, partial(agrees, mistake)) for mistake in mistakes)
         for cause, explained in first_fit(models, own, rules.parameters.p):
             found[cause] += explained
     return (Diagnosis(*item) for item in found.items())
@@ -71,10 +71,10 @@ class _Elements(NamedTuple):
     degree: int
     fields: Collection[str]
 
-    def mapped(self, function: Callable[[Coordinates], Coordinates], values: Values) -> Values:
+    def mapped(self, function: Callable[[Residues], Residues], values: Values) -> Values:
         return {k: self._map(function, x) if k in self.fields else x for k, x in values.items()}
 
-    def _map(self, function: Callable[[Coordinates], Coordinates], value: Any) -> Any:
+    def _map(self, function: Callable[[Residues], Residues], value: Any) -> Any:
         if isinstance(value, list):
             return [self._map(function, item) for item in value]
         if isinstance(value, bytes):
@@ -91,19 +91,19 @@ class _Elements(NamedTuple):
 
 def element_mistakes(p: int, degree: int, fields: Collection[str]) -> list[Mistake]:
     """Return the wrong forms of field elements: in and out, out only, and in only."""
-    elements, plain = _Elements(p, degree, fields), Form(p)
+    elements, plain = _Elements(p, degree, fields), Notation(p)
 
-    def mistakes(form: Form, twist: Cause | None) -> Iterator[Mistake]:
-        def turn(x: Coordinates) -> Coordinates:
+    def mistakes(form: Notation, twist: Cause | None) -> Iterator[Mistake]:
+        def turn(x: Residues) -> Residues:
             return x[::-1] if twist is _SWAPPED else (x[0], -x[1] % p) if twist else x
 
-        def read(x: Coordinates) -> Coordinates:
+        def read(x: Residues) -> Residues:
             residues = [residue for c in x if (residue := form.read(c)) is not None]
             if len(residues) < len(x):
                 raise RefusedError("not reduced")
             return turn(tuple(residues))
 
-        def write(x: Coordinates) -> Coordinates:
+        def write(x: Residues) -> Residues:
             return tuple(map(form.write, turn(x)))
 
         def outputs(reads: bool, writes: bool, truth: Truth, op: str, given: Values) -> Values:
@@ -115,7 +115,7 @@ def element_mistakes(p: int, degree: int, fields: Collection[str]) -> list[Mista
             yield Mistake(causes, partial(outputs, *sides))
 
     forms = other_forms(plain, [byte_length(p)])
-    combinations: list[tuple[Form, Cause | None]] = [(form, None) for form in forms]
+    combinations: list[tuple[Notation, Cause | None]] = [(form, None) for form in forms]
     if degree == 2:
         combinations = [(plain, _SWAPPED), (plain, _CONJUGATED), *combinations]
         combinations += [(form, _SWAPPED) for form in forms]

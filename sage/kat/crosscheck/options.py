@@ -29,7 +29,6 @@ def _listed(names: Any) -> list[Any]:
 
 def read_plan(
     parameters: ParameterSet,
-    *,
     count: int | None = None,
     seed: str | None = None,
     ops: Collection[str] | None = None,

@@ -2,37 +2,26 @@
 
 import json
 import shlex
-from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Any
 
-from isokat.kat.crosscheck.declarations import Declarations
+from isokat.kat.crosscheck.in_process import InProcess
+from isokat.kat.crosscheck.program import Program
 from isokat.kat.crosscheck.session import Replay, Session
-from isokat.kat.crosscheck.trials import Ending, Observation, Trial
-from isokat.kat.table import Operation
+from isokat.kat.crosscheck.trials import Observation, Trial
+from isokat.kat.process import Ending
 from isokat.kat.wire import Json
 
 _MAX_REPLAY_LENGTH = 4000
 
 
-class Peer(Protocol):
-    """A `Program` or an `InProcess`. `command` is None for the latter."""
-
-    name: str
-    command: Sequence[str] | None
-
-    def hello(self) -> Json: ...
-    def ask(self, set_name: str, operation: Operation, given: Json, **members: Any) -> Json: ...
-    def ask_for_trace(self, set_name: str, operation: Operation, given: Json) -> Json | None: ...
-
-    def finish(self) -> Ending: ...
-    def close(self) -> None: ...
+Peer = Program | InProcess
 
 
 class PeerSession(Session):
     """Passes each case on to a peer."""
 
-    def __init__(self, peer: Peer, declared: Declarations, set_name: str, repeats: int) -> None:
-        super().__init__(declared, set_name, repeats)
+    def __init__(self, peer: Peer, *arguments: Any) -> None:
+        super().__init__(*arguments)
         self._peer, self.name = peer, peer.name
 
     def ask(self, trial: Trial) -> Json:

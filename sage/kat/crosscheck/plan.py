@@ -63,10 +63,8 @@ class Plan:
     @contextmanager
     def open(self, questions: Questions) -> Iterator[tuple[int, Iterator[Planned]]]:
         """Give the number of cases, and the cases. A user's set has its "stored" ones computed."""
-        parameters, own = (
-            questions.scheme.parameters,
-            [*_own(questions), *self._unstored(questions)],
-        )
+        parameters = questions.scheme.parameters
+        own = [*_own(questions), *self._unstored(questions)]
         own += [Planned(*named) for named in questions.own_vectors(self.seed, self.count)]
         with ExitStack() as stack:
             vectors: Iterable[Vector]

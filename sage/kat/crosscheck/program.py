@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from isokat.base.errors import brief
-from isokat.kat.crosscheck.trials import Ending, Outcome, incident_of
-from isokat.kat.process import IncidentError, Process
+from isokat.kat.crosscheck.trials import Outcome, incident_of
+from isokat.kat.process import Ending, IncidentError, Process
 from isokat.kat.table import Operation
 from isokat.kat.wire import Json
 
@@ -50,9 +50,7 @@ class Program:
     """A command that speaks the JSON lines. After any incident, the next request restarts it."""
 
     def __init__(self, command: Sequence[str], timeout: float) -> None:
-        self.name = shlex.join(command)
-        self.command: Sequence[str] | None = command
-        self._arguments, self._timeout = command, timeout
+        self.name, self.command, self._timeout = shlex.join(command), command, timeout
         self._process: Process | None = None
         self._takes_hello = False
         self._requests = 0
@@ -79,7 +77,7 @@ class Program:
         return self._send({"id": self._requests, **members})
 
     def _send(self, request: Json) -> Json:
-        self._process = self._process or Process(self._arguments)
+        self._process = self._process or Process(self.command)
         try:
             line = self._process.exchange(json.dumps(request).encode() + b"\n", self._timeout)
             reply = parse_reply(line, request["id"])
@@ -91,9 +89,7 @@ class Program:
 
     def finish(self) -> Ending:
         """Let the process exit by itself, and say whether it did so cleanly."""
-        if self._process is None:
-            return Ending()
-        return Ending(*self._process.finish(self._timeout))
+        return self._process.finish(self._timeout) if self._process else Ending()
 
     def close(self) -> None:
         """End the process, and all that it started."""

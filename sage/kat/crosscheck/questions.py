@@ -1,41 +1,75 @@
-"""The cases as one program is to see them. Nothing here sends any."""
+"""What a program declares of itself, and the cases as it is to see them. Nothing is sent here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from isokat.base.errors import RefusedError
-from isokat.kat.crosscheck.declarations import Declarations
+from isokat.base.errors import InputError, IsokatError, RefusedError, brief, unknown
+from isokat.base.plugins import family_part
+from isokat.kat.crosscheck.rules import Rules
 from isokat.kat.crosscheck.trials import Trial
-from isokat.kat.encoding import operation_in
+from isokat.kat.encoding import encoding_for, encodings_of, operation_in
 from isokat.kat.format import Vector
-from isokat.kat.table import Operation, Values
+from isokat.kat.table import Operation, Scheme, Values, table_of
 from isokat.kat.transcoding import computed_test, transcode
 from isokat.kat.wire import Json
 from isokat.parameters import built_in_sets
+from isokat.parameters.registry import canonical_name, names_of
 
 PROBE = "probe"
 """The name of a request that is no case."""
 
 
-class Questions:
-    """Makes trials within a program's declarations.
+def _names(hello: Json, key: str) -> list[str] | None:
+    names = hello.get(key)
+    if names is None:
+        return None
+    if not isinstance(names, list | tuple) or not all(isinstance(name, str) for name in names):
+        raise InputError(f"{key} must be a list of names, not {brief(names)}")
+    return list(names)
 
-    `set_name` is what the requests call the set: its name, or the path of its TOML file.
+
+class Questions:
+    """Makes trials within a program's `hello`, whose members the user's `overrides` replace.
+
+    `ops` and `sets` of None mean all. `unknown_ops` has a message for each listed operation that
+    none of its sets has. `set_name` is what requests call the set: its name, or its TOML file.
     """
 
-    def __init__(self, declared: Declarations, set_name: str, repeats: int) -> None:
-        self.declared, self.rules, self._repeats = declared, declared.rules, repeats
-        self.scheme, self.encoding = self.rules.scheme, self.rules.encoding
-        parameters = self.scheme.parameters
-        listed = declared.lists_set(parameters)
-        self.has_set = listed or declared.sets is None or parameters not in built_in_sets()
-        self.set_name = parameters.name if listed else set_name
+    def __init__(
+        self, scheme: Scheme, hello: Json, overrides: Mapping[str, Any], set_name: str, repeats: int
+    ) -> None:
+        """Refuse an encoding or key space that the family lacks, unless it is for another set."""
+        parameters, members = scheme.parameters, {**hello, **overrides}
+        try:
+            self.ops, self.sets = _names(members, "ops"), _names(members, "sets")
+            names = {canonical_name(name) for name in self.sets or ()}
+            listed = [s for s in built_in_sets() if canonical_name(s.name) in names]
+            for member, has in (
+                ("encoding", encodings_of),
+                ("key_space", lambda s: table_of(s).key_spaces),
+            ):
+                if member not in overrides and not has(parameters) and any(map(has, listed)):
+                    members.pop(member, None)
+            name, rules = members.get("encoding"), family_part(parameters.family, "rules")
+            self.encoding = None if name is None else encoding_for(parameters, name)
+            self.rules: Rules = rules(scheme, self.encoding, members.get("key_space"))
+        except IsokatError as error:
+            raise InputError(f"in the implementation's declarations: {error}") from None
+        homes = [parameters, *(built_in_sets() if self.sets is None else listed)]
+        known = dict.fromkeys(op.name for s in homes for op in table_of(s).operations)
+        strays = (op for op in self.ops or () if op not in (*known, "hello"))
+        self.unknown_ops = [str(unknown("op", op, known)) for op in strays]
+        self.scheme, self._repeats = scheme, repeats
+        self.own_name, self.validates = members.get("name"), members.get("validates") is not False
+        is_listed = not names.isdisjoint(names_of(parameters))
+        self.has_set = is_listed or self.sets is None or parameters not in built_in_sets()
+        self.set_name = parameters.name if is_listed else set_name
 
     def offers(self, op: str) -> bool:
         """Tell whether an operation is among those declared, if any are."""
-        return self.declared.ops is None or op in self.declared.ops
+        return self.ops is None or op in self.ops
 
     def operation(self, op: str) -> Operation:
         """Return an operation as the program's encoding has it."""
@@ -78,7 +112,7 @@ class Questions:
         keys = self.rules.keys
         if keys and not keys.holds(trial.operation.read_input(trial.input), self.encoding):
             return False
-        if self.declared.validates or trial.tests_validity:
+        if self.validates or trial.tests_validity:
             return True
         if trial.valid:
             return not any(flag in self.rules.dishonest for flag in trial.flags)

@@ -10,7 +10,7 @@ from isokat.base.progress import Progress
 from isokat.kat.answers import answer
 from isokat.kat.crosscheck.plan import FRESH, FRESH_GROUP, Planned
 from isokat.kat.crosscheck.saved import Question, Requests, question
-from isokat.kat.crosscheck.sending import Run
+from isokat.kat.crosscheck.sending import Examination
 from isokat.kat.crosscheck.trials import Outcome, Trial
 from isokat.kat.format import Vector
 from isokat.kat.numbering import FIRST_RELEASE, group_label, recorded_numbers
@@ -23,7 +23,7 @@ class RequestedCases:
     its name, of which it is another form or an earlier one.
     """
 
-    def __init__(self, run: Run, requests: Requests, progress: Progress) -> None:
+    def __init__(self, run: Examination, requests: Requests, progress: Progress) -> None:
         self._session, self._requests = run.session, requests
         self._numbers = recorded_numbers(run.session.scheme.parameters)
         self._first_release = set(self._numbers.get(FIRST_RELEASE, ()))
@@ -39,7 +39,7 @@ class RequestedCases:
                         self._known.setdefault(key, trial)
                 progress(done, total)
 
-    def _take_in(self, run: Run, planned: Planned) -> Trial | None:
+    def _take_in(self, run: Examination, planned: Planned) -> Trial | None:
         group, trial = planned.vector.group, self._session.trial(*planned)
         if trial is None:
             run.tally.count(group["op"], group["comment"], Outcome.OUTSIDE)

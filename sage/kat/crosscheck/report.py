@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 from isokat.base.tables import Table, Tabular
 from isokat.kat.crosscheck.diagnosis import Diagnosis
-from isokat.kat.crosscheck.traces import Trace
+from isokat.kat.crosscheck.traces import TraceReport
 from isokat.kat.crosscheck.trials import FAULTS, INCIDENTS, Observation, Outcome, incident_of
 from isokat.kat.wire import Json
 
@@ -33,7 +33,7 @@ class Smallest(NamedTuple):
     request: Json
     replay: str
     rerun: str | None
-    trace: Trace | None = None
+    trace: TraceReport | None = None
 
 
 def _failure(observation: Observation) -> Json:

@@ -9,7 +9,6 @@ from typing import Any
 from isokat.base.errors import InputError, LimitError
 from isokat.base.files import MAX_FILE_BYTES, PathLike, require_own_paths, write_atomically
 from isokat.base.progress import Progress, silent
-from isokat.kat.crosscheck.declarations import read_declarations
 from isokat.kat.crosscheck.options import name_in_requests, read_plan, read_repeats
 from isokat.kat.crosscheck.plan import Plan
 from isokat.kat.crosscheck.questions import Questions
@@ -47,20 +46,10 @@ def write_requests(
     """
     found, declare = lookup(parameters), dict(declare or {})
     require_own_paths([path], [parameters])
-    plan = read_plan(
-        found,
-        count=count,
-        seed=seed,
-        ops=ops,
-        cases=cases,
-        require=require,
-        waive=waive,
-        backend=backend,
-        workers=workers,
-    )
+    plan = read_plan(found, count, seed, ops, cases, require, waive, backend, workers)
     repeats = read_repeats(repeats)
-    declared = read_declarations(scheme_for(found, plan.backend), {}, declare)
-    questions = Questions(declared, name_in_requests(parameters), repeats)
+    scheme = scheme_for(found, plan.backend)
+    questions = Questions(scheme, {}, declare, name_in_requests(parameters), repeats)
     if plan.cases is None and (fresh := plan.fresh_total(questions, plan.ops)) > MAX_REQUESTS:
         raise LimitError(f"{fresh} fresh cases, but a file holds at most {MAX_REQUESTS} requests")
     run = {

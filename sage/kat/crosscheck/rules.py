@@ -1,7 +1,6 @@
 """What `crosscheck` needs to know about a family beyond its table, with the defaults."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from types import MappingProxyType
 from typing import Any, ClassVar
 
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
@@ -17,29 +16,25 @@ Probe = Callable[[str, Values], bool]
 """Sends an op and its inputs to the program, and tells whether it gave an output."""
 
 
-ACCEPTANCES = MappingProxyType(
-    {
-        "Singular": Cause("accepts-singular", "The singular curve A = 2 or -2 is accepted."),
-        "Ordinary": Cause("accepts-ordinary", "Curves that are not supersingular are accepted."),
-        "Unreduced": Cause("accepts-unreduced", "Values outside [0, p) are accepted."),
-        "WrongLength": Cause("accepts-wrong-length", "Inputs of the wrong length are accepted."),
-    }
-)
+ACCEPTANCES: Mapping[str, Cause] = {
+    "Singular": Cause("accepts-singular", "The singular curve A = 2 or -2 is accepted."),
+    "Ordinary": Cause("accepts-ordinary", "Curves that are not supersingular are accepted."),
+    "Unreduced": Cause("accepts-unreduced", "Values outside [0, p) are accepted."),
+    "WrongLength": Cause("accepts-wrong-length", "Inputs of the wrong length are accepted."),
+}
 
 
 # What a verifier of signatures may let through.
-FORGED = MappingProxyType(
-    {
-        "FlippedBit": Cause("accepts-flipped-bit", "Signatures with a flipped bit are accepted."),
-        "OtherMessage": Cause("accepts-other-message", "Another message's signature is accepted."),
-        "OtherKey": Cause("accepts-other-key", "Another key's signature is accepted."),
-        "WrongRound": Cause("accepts-wrong-round", "A round that fails its test is accepted."),
-        NEAR_MISS: Cause("partial-comparison", "A comparison takes nearly equal values for equal."),
-        LONG_MESSAGE: Cause(
-            "ignores-message-end", "A long message is accepted whose end is not the signed one."
-        ),
-    }
-)
+FORGED: Mapping[str, Cause] = {
+    "FlippedBit": Cause("accepts-flipped-bit", "Signatures with a flipped bit are accepted."),
+    "OtherMessage": Cause("accepts-other-message", "Another message's signature is accepted."),
+    "OtherKey": Cause("accepts-other-key", "Another key's signature is accepted."),
+    "WrongRound": Cause("accepts-wrong-round", "A round that fails its test is accepted."),
+    NEAR_MISS: Cause("partial-comparison", "A comparison takes nearly equal values for equal."),
+    LONG_MESSAGE: Cause(
+        "ignores-message-end", "A long message is accepted whose end is not the signed one."
+    ),
+}
 
 
 class Rules:
@@ -121,6 +116,13 @@ class Rules:
     def describe(self, op: str, given: Values) -> str:
         """Return a few words for a shrunk input."""
         return "shrunk"
+
+
+def shorter_runs(places: Sequence[int]) -> Iterator[Sequence[int]]:
+    """Yield the halves of some places, then their quarters, and so on down to single ones."""
+    size = len(places)
+    while size := size // 2:
+        yield from (places[start : start + size] for start in range(0, len(places), size))
 
 
 def smaller_integers(n: int) -> Iterator[int]:

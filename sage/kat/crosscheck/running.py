@@ -11,7 +11,6 @@ from isokat.base.errors import InputError, brief
 from isokat.base.plugins import family_part, family_parts
 from isokat.base.progress import Progress, silent
 from isokat.kat.crosscheck.claims import unshown
-from isokat.kat.crosscheck.declarations import read_declarations
 from isokat.kat.crosscheck.diagnosis import symptoms
 from isokat.kat.crosscheck.in_process import InProcess
 from isokat.kat.crosscheck.library.binding import Binding
@@ -25,7 +24,7 @@ from isokat.kat.crosscheck.options import (
 from isokat.kat.crosscheck.peers import Peer, PeerSession
 from isokat.kat.crosscheck.program import Program
 from isokat.kat.crosscheck.report import Report, Smallest
-from isokat.kat.crosscheck.sending import Run
+from isokat.kat.crosscheck.sending import Examination
 from isokat.kat.crosscheck.session import Session
 from isokat.kat.crosscheck.shrinking import shrink
 from isokat.kat.crosscheck.traces import trace_of_failure
@@ -36,8 +35,6 @@ from isokat.kat.table import DEFAULT_REPEATS, scheme_for
 from isokat.kat.workers import Workers
 from isokat.parameters import ParameterSet, lookup
 from isokat.parameters.registry import SetLike
-
-__all__ = ["Library", "Report", "crosscheck"]
 
 
 def crosscheck(
@@ -73,17 +70,7 @@ def crosscheck(
     (False, ['inverse-action'])
     """
     found, declare = lookup(parameters), declare or {}
-    plan = read_plan(
-        found,
-        count=count,
-        seed=seed,
-        ops=ops,
-        cases=cases,
-        require=require,
-        waive=waive,
-        backend=backend,
-        workers=workers,
-    )
+    plan = read_plan(found, count, seed, ops, cases, require, waive, backend, workers)
     repeats, set_name = read_repeats(repeats), name_in_requests(parameters)
     if not timeout > 0:
         raise InputError(f"the time-out must be a positive number of seconds, not {brief(timeout)}")
@@ -97,9 +84,9 @@ def crosscheck(
         else:
             peer = stack.enter_context(closing(_peer(implementation, float(timeout))))
             greeting = peer.hello()
-            declared = read_declarations(scheme, greeting.get("output", {}), declare)
-            session = PeerSession(peer, declared, set_name, repeats)
-        run = Run(session, plan)
+            hello = greeting.get("output", {})
+            session = PeerSession(peer, scheme, hello, declare, set_name, repeats)
+        run = Examination(session, plan)
         run.send_all(greeting, progress)
         if isinstance(session, Binding) and plan.cases is None:
             session.try_habits()
@@ -132,7 +119,7 @@ def _peer(implementation: Any, timeout: float) -> Peer:
     return Program([str(argument) for argument in implementation], timeout)
 
 
-def report_of(run: Run, rerun: list[str]) -> Report:
+def report_of(run: Examination, rerun: list[str]) -> Report:
     """Diagnose a finished run. `rerun` is the start of the command line that repeats it."""
     session, tally, rules = run.session, run.tally, run.session.rules
     layers = [operation.name for operation in rules.table.operations]
@@ -157,7 +144,7 @@ def report_of(run: Run, rerun: list[str]) -> Report:
     ending = session.finish()
     return Report(
         set=session.scheme.parameters.name,
-        implementation=str(session.declared.name or session.name),
+        implementation=str(session.own_name or session.name),
         encoding=session.encoding.name if session.encoding else None,
         seed=run.plan.seed,
         layers=layers,

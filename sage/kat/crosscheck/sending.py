@@ -9,19 +9,19 @@ from isokat.kat.crosscheck.claims import unknown_layers
 from isokat.kat.crosscheck.plan import FRESH, Plan, Planned
 from isokat.kat.crosscheck.round_trips import round_trips
 from isokat.kat.crosscheck.session import Session
-from isokat.kat.crosscheck.tally import Patience, Tally
+from isokat.kat.crosscheck.tally import Ledger, Patience
 from isokat.kat.crosscheck.trials import Observation, Outcome, Trial, add_new, incident_of
 from isokat.kat.wire import Json
 
 _MAX_PROVISIONAL = 1000
 
 
-class Run:
+class Examination:
     """One pass over the cases. `sent` holds those of `--case` that were sent or waived."""
 
     def __init__(self, session: Session, plan: Plan) -> None:
         self.session, self.plan = session, plan
-        self.tally, self._patience = Tally(), Patience()
+        self.tally, self._patience = Ledger(), Patience()
         self.notes: list[str] = []
         self.sent: set[str] = set()
         self._provisional: list[Observation] = []
@@ -30,7 +30,7 @@ class Run:
         """Send every case that the plan wants and the program claims."""
         session, patience = self.session, self._patience
         if not session.has_set:
-            self.notes.append(f"Its hello lists other sets: {brief(session.declared.sets, 200)}")
+            self.notes.append(f"Its hello lists other sets: {brief(session.sets, 200)}")
             return
         if incident := incident_of(greeting):
             patience.note(incident)
@@ -99,8 +99,7 @@ class Run:
         session, tally, notes = self.session, self.tally, self.notes
         for early in self._provisional:
             if not session.awaits_options(early.trial, early.reply):
-                verdict = session.judge(early.trial, early.reply)
-                tally.replace(early, Observation(early.trial, early.reply, *verdict))
+                tally.replace(early, session.judged(early.trial, early.reply))
         if self._patience.exhausted:
             hint = "If it knows only some operations, list them in hello or name them with --op."
             notes.append(f"The run was stopped after {self._patience.exhausted}. {hint}")
@@ -109,7 +108,7 @@ class Run:
             tally.mark_unsupported(unknown)
             names = ", ".join(unknown)
             notes.append(f"Taken as unsupported, since it refused every case: {names}.")
-        if not session.declared.validates:
+        if not session.validates:
             notes.append("It declares that it does not validate: invalid public keys are left out.")
         if session.rules.key_space is not None:
             notes.append("It declares a key space: other secrets are left out.")

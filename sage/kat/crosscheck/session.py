@@ -1,19 +1,13 @@
 """One implementation under test, and the outcome of each of its answers."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
 from isokat.kat.answers import answer, other_answer
-from isokat.kat.crosscheck.declarations import Declarations
 from isokat.kat.crosscheck.questions import Questions
-from isokat.kat.crosscheck.trials import (
-    FAULTS,
-    Ending,
-    Observation,
-    Outcome,
-    Trial,
-    incident_of,
-    rejects,
-)
+from isokat.kat.crosscheck.trials import FAULTS, Observation, Outcome, Trial, incident_of, rejects
+from isokat.kat.process import Ending
 from isokat.kat.table import Values
 from isokat.kat.wire import Json
 
@@ -32,8 +26,8 @@ class Session(Questions):
     can_shrink = True
     """Whether the program can be asked what no plan holds."""
 
-    def __init__(self, declared: Declarations, set_name: str, repeats: int) -> None:
-        super().__init__(declared, set_name, repeats)
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
         self._known_options: set[tuple[str, str]] = set()
 
     def obstacle(self, trial: Trial) -> Outcome | None:
@@ -56,14 +50,13 @@ class Session(Questions):
         """Send a case until its first fault or its last attempt, and return the worst outcome."""
         seen: list[Observation] = []
         for attempt in range(1, self.attempts(trial) + 1):
-            reply = self.ask(trial)
-            outcome, remark = self.judge(trial, reply)
-            if outcome in FAULTS:
+            latest = self.judged(trial, self.ask(trial))
+            if latest.outcome in FAULTS:
                 again = f"the same request got no wrong answer before; this is attempt {attempt}"
-                return Observation(trial, reply, outcome, again if seen else remark)
-            if outcome is Outcome.PASSED and trial.valid and not trial.is_restated:
+                return replace(latest, remark=again) if seen else latest
+            if latest.outcome is Outcome.PASSED and trial.valid and not trial.is_restated:
                 self._known_options.add(trial.variant)
-            seen.append(Observation(trial, reply, outcome, remark))
+            seen.append(latest)
         return min(seen, key=lambda observation: _WORST_FIRST.index(observation.outcome))
 
     def follow_ups(self, observation: Observation) -> Iterator[Trial]:
@@ -82,7 +75,11 @@ class Session(Questions):
         is_refused = trial.valid and rejects(reply)
         return is_refused and bool(trial.options) and trial.variant not in self._known_options
 
-    def judge(self, trial: Trial, reply: Json) -> tuple[Outcome, str]:
+    def judged(self, trial: Trial, reply: Json) -> Observation:
+        """Return a case with a reply and its outcome."""
+        return Observation(trial, reply, *self._judge(trial, reply))
+
+    def _judge(self, trial: Trial, reply: Json) -> tuple[Outcome, str]:
         """Return the outcome of a reply, and for a policy its name."""
         if incident := incident_of(reply):
             return incident, ""
@@ -112,7 +109,7 @@ class Session(Questions):
         for flag in self.rules.flags_of(trial):
             if flag.may_accept:
                 return flag.may_accept
-        if self.declared.validates or trial.tests_validity:
+        if self.validates or trial.tests_validity:
             return None
         due = self.rules.lenient_answer(trial)
         if due and trial.differences(reply, trial.operation.write_reply(due)):

@@ -39,7 +39,7 @@ class OperationProgress:
             self.first_unanswered = self.first_unanswered or trial
 
 
-class Tally:
+class Ledger:
     """The outcomes of each group of cases, and the observations that diagnosis needs."""
 
     def __init__(self) -> None:

@@ -24,7 +24,7 @@ class Divergence(NamedTuple):
     found: Any
 
 
-class Trace(NamedTuple):
+class TraceReport(NamedTuple):
     """`compared` counts the values that the program gave too."""
 
     values: Json
@@ -62,7 +62,7 @@ def _agree(ours: Any, theirs: Any) -> bool:
     return False
 
 
-def trace_of_failure(session: Session, failure: Observation) -> Trace | None:
+def trace_of_failure(session: Session, failure: Observation) -> TraceReport | None:
     """Return our trace, if the operation has one. A program that gave none is asked for its own."""
     trial, values = failure.trial, {}
     steps = session.rules.table.operation(trial.op).trace
@@ -78,4 +78,4 @@ def trace_of_failure(session: Session, failure: Observation) -> Trace | None:
         theirs = session.ask_for_trace(trial)
     shared = [Divergence(k, x, theirs[k]) for k, x in values.items() if k in (theirs or {})]  # type: ignore[index]
     first = next((each for each in shared if not _agree(each.expected, each.found)), None)
-    return Trace(values, len(shared), first)
+    return TraceReport(values, len(shared), first)

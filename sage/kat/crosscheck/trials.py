@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import NamedTuple
 
 from isokat.kat.answers import result_of
 from isokat.kat.compare import Difference, differences
@@ -38,13 +37,6 @@ INCIDENTS = (Outcome.CRASHED, Outcome.TIMED_OUT, Outcome.GARBLED)
 """The ways of giving no answer. A reply that stands for one has it as its only key."""
 
 FAULTS = (Outcome.FAILED, *INCIDENTS)
-
-
-class Ending(NamedTuple):
-    """How a program ended after its last reply. An `incident` fails the run."""
-
-    incident: str | None = None
-    note: str | None = None
 
 
 def incident_of(reply: Json) -> Outcome | None:

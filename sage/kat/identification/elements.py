@@ -6,14 +6,14 @@ from itertools import product
 from isokat.base.byte_strings import cut
 from isokat.base.errors import InputError, RefusedError
 from isokat.fields.encoding import ByteOrder, byte_length
-from isokat.kat.identification.typed import Key
+from isokat.kat.identification.typed import TypedKey
 from isokat.kat.residues import CurveFormat, word_length
 
 STANDARD = "plain, little-endian, real part first"
 BYTE_ORDERS: tuple[ByteOrder, ...] = ("little", "big")
 
 
-def readings(p: int, elements: int, public: Key) -> dict[str, bytes]:
+def readings(p: int, elements: int, public: TypedKey) -> dict[str, bytes]:
     """Return the key in our own form under each reading, by the reading's description."""
     sizes = sorted({byte_length(p), word_length(p)})
     if isinstance(public, tuple):

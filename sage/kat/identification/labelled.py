@@ -2,8 +2,7 @@
 
 import base64
 import re
-from collections.abc import Sequence
-from types import MappingProxyType
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from isokat.base.errors import InputError, brief
@@ -12,14 +11,12 @@ T = TypeVar("T")
 
 PEM_START = "-----BEGIN "
 
-_ROLES = MappingProxyType(
-    {
-        "shared secret": {"shared", "ss"},
-        "secret key": {"secret", "private", "sk", "exponents"},
-        "public key": {"public", "pk"},
-        "signature": {"signature", "sig"},
-    }
-)
+_ROLES: Mapping[str, set[str]] = {
+    "shared secret": {"shared", "ss"},
+    "secret key": {"secret", "private", "sk", "exponents"},
+    "public key": {"public", "pk"},
+    "signature": {"signature", "sig"},
+}
 _PEM_BLOCK = re.compile(r"([^\n]{0,100}?)-----([^-]*)-----END \1-----")
 # A name in quotes, or one that begins a line and is not hex, and then its colon or equals sign.
 _ENTRY = re.compile(

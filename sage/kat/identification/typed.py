@@ -13,7 +13,7 @@ from isokat.kat.identification.labelled import PEM_START, entry, from_pem
 MAX_KEY_BYTES = 2**20
 
 Numbers = tuple[int, ...]
-Key = bytes | Numbers
+TypedKey = bytes | Numbers
 """A key's bytes, or the decimal integers that it was typed as."""
 
 _DECIMAL = re.compile(rf"[+-]?(0|[1-9][0-9]{{0,{MAX_DIGITS - 1}}})")
@@ -119,7 +119,7 @@ def read_key(given: bytes | PathLike, name: str, limit: int = MAX_KEY_BYTES) -> 
     return _as_bytes(*_content(given, name, limit))
 
 
-def key_readings(given: Any, name: str) -> list[Key]:
+def key_readings(given: Any, name: str) -> list[TypedKey]:
     """Return a key as bytes, as integers, or as both: 1234 is hex and decimal alike."""
     if not isinstance(given, bytes | bytearray | str | os.PathLike | Mapping | Set):
         numbers = given if hasattr(given, "__len__") else [given]

@@ -6,10 +6,10 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from isokat.kat.library.buffers import ALIGNED, Buffer
-from isokat.kat.library.host import Argument, Host, Result
+from isokat.kat.library.host import Argument, Host
 from isokat.kat.library.symbols import source_name
 from isokat.kat.process import CRASHED, IncidentError
 
@@ -66,7 +66,10 @@ class Call(NamedTuple):
 
 
 class Returned(NamedTuple):
-    """A `Result` as its convention reads it. `lengths` are those that it gave its outputs."""
+    """A function's value and outputs, how far it wrote each, and what it wrote that it must not.
+
+    It gave its outputs these `lengths`, and first asked `draws` bytes of our `randombytes`.
+    """
 
     succeeded: bool
     status: int
@@ -74,7 +77,7 @@ class Returned(NamedTuple):
     lengths: Mapping[str, int]
     written: Mapping[str, int]
     damage: str | None
-    draws: Sequence[int]
+    draws: Sequence[int] = ()
 
 
 class Placement(NamedTuple):
@@ -147,16 +150,16 @@ class Function:
 
         return [*map(argument, names), *[placement.filler] * (_WORDS - len(names))]
 
-    def _read(self, result: Result) -> Returned:
-        outputs = {name: x for name, x in result.outputs.items() if not name.endswith("len")}
+    def _read(self, reply: dict[str, Any]) -> Returned:
+        raw = {name: bytes.fromhex(data) for name, data in reply.pop("outputs").items()}
         lengths = {
             name.removesuffix("len"): int.from_bytes(data, sys.byteorder)
-            for name, data in result.outputs.items()
-            if name not in outputs
+            for name, data in raw.items()
+            if name.endswith("len")
         }
-        outputs = {name: data[: lengths.get(name)] for name, data in outputs.items()}
-        succeeded = self.convention.success.holds(result.status)
-        return Returned(succeeded, result.status, outputs, lengths, *result[2:])
+        outputs = {k: x[: lengths.get(k)] for k, x in raw.items() if not k.endswith("len")}
+        succeeded = self.convention.success.holds(reply["status"])
+        return Returned(succeeded, outputs=outputs, lengths=lengths, **reply)
 
     def send(self, call: Call, placement: Placement = _LOOSE) -> Returned:
         """Make one call. It raises `IncidentError` for a crash or a hang."""

@@ -63,7 +63,7 @@ class _Randomness:
             ctypes.CDLL(file.name, ctypes.RTLD_GLOBAL)
 
 
-class _Call:
+class _Prepared:
     """A function with its arguments in memory: integers, buffers, and names of earlier buffers."""
 
     def __init__(self, address: int, arguments: Sequence[Any], seed: str) -> None:
@@ -121,7 +121,7 @@ class _Loaded:
     def call(
         self, function: str | int, arguments: Sequence[Any], seed: str, chosen: str
     ) -> Mapping[str, Any]:
-        call = _Call(self._address(function), arguments, seed)
+        call = _Prepared(self._address(function), arguments, seed)
         self._randomness.start(bytes.fromhex(chosen), seed)
         return call.result(*call.run()) | {"draws": self._randomness.draws}
 
@@ -129,11 +129,11 @@ class _Loaded:
         self, function: str | int, threads: Sequence[Sequence[Any]], seconds: float
     ) -> list[list[Mapping[str, Any]]]:
         """Repeat each call in a thread of its own, and return its first few different results."""
-        calls = [_Call(self._address(function), arguments, "") for arguments in threads]
-        seen: dict[_Call, dict[Any, None]] = {call: {} for call in calls}
+        calls = [_Prepared(self._address(function), arguments, "") for arguments in threads]
+        seen: dict[_Prepared, dict[Any, None]] = {call: {} for call in calls}
         start, deadline = threading.Barrier(len(calls)), time.monotonic() + seconds
 
-        def repeat(call: _Call) -> None:
+        def repeat(call: _Prepared) -> None:
             start.wait()
             while not seen[call] or time.monotonic() < deadline:
                 result = call.run()

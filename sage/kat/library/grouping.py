@@ -17,7 +17,7 @@ from isokat.kat.library.parts import Kind, Part
 
 
 @dataclass(eq=False)
-class Group:
+class LinkGroup:
     """`roots` hold the wanted functions, and come first in `parts`.
 
     It `is_guess` if another file could have supplied one of its parts.
@@ -99,7 +99,7 @@ class _Resolver:
         return parts, [] if self._is_foreign(root) else rivals
 
 
-def _closures(roots: Sequence[Part], resolver: _Resolver) -> Iterator[Group]:
+def _closures(roots: Sequence[Part], resolver: _Resolver) -> Iterator[LinkGroup]:
     """Yield a group for each root, and then one for each rival that its functions lack."""
     used: dict[frozenset[str], set[bytes]] = defaultdict(set)
     pending: list[tuple[Part, Part | None]] = [(root, None) for root in roots]
@@ -109,14 +109,14 @@ def _closures(roots: Sequence[Part], resolver: _Resolver) -> Iterator[Group]:
             parts, rivals = resolver.closure(root, rival)
             digests |= {part.digest for part in [*parts, rival or root]}
             pending += [(root, other) for other in rivals]
-            yield Group([root], parts, bool(rivals))
+            yield LinkGroup([root], parts, bool(rivals))
 
 
 def groups(
     parts: Sequence[Part], roots: Sequence[Part], is_foreign: Callable[[Part], bool]
-) -> list[Group]:
+) -> list[LinkGroup]:
     """Return few groups that hold every root. A part `is_foreign` if it is another set's."""
-    merged: list[Group] = []
+    merged: list[LinkGroup] = []
     resolver = _Resolver(parts, is_foreign)
     for group in _closures(roots, resolver):
         [root] = group.roots

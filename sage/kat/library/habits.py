@@ -3,24 +3,20 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from isokat.kat.library.calling import Function, Placement, Returned
-from isokat.kat.library.interface import Bound, Sample
+from isokat.kat.library.calling import Function, Placement
+from isokat.kat.library.interface import Bound, Specimen
 from isokat.kat.process import IncidentError
 
 
-def _is_sound(sample: Sample, returned: Returned) -> bool:
-    return returned.succeeded and not returned.damage and sample.is_right(returned)
+def _bears_in_place(function: Function, samples: Sequence[Specimen], same: tuple[str, str]) -> bool:
+    return all(x.is_met_by(function.send(x.call, Placement(same=same))) for x in samples)
 
 
-def _bears_in_place(function: Function, samples: Sequence[Sample], same: tuple[str, str]) -> bool:
-    return all(_is_sound(x, function.send(x.call, Placement(same=same))) for x in samples)
-
-
-def _bears_two_threads(function: Function, samples: Sequence[Sample]) -> bool:
+def _bears_two_threads(function: Function, samples: Sequence[Specimen]) -> bool:
     """The threads have different inputs. For a verdict, a forgery also runs beside a valid one."""
     pair = first, _ = samples[0], samples[-1]
     answers = zip(pair, function.race([sample.call for sample in pair]), strict=True)
-    if not all(_is_sound(sample, returned) for sample, results in answers for returned in results):
+    if not all(sample.is_met_by(returned) for sample, results in answers for returned in results):
         return False
     if not first.forgeries or function.send(first.forgeries[0]).succeeded:
         return True
@@ -31,15 +27,13 @@ def _bears_two_threads(function: Function, samples: Sequence[Sample]) -> bool:
 def _habits(bound: Bound, function: Function) -> Iterator[tuple[str, Callable[[], bool]]]:
     """Yield each habit with its test, on the samples that the function gets right without it."""
     samples = bound.interface.samples(function, bound) if function.example else ()
-    samples = [x for x in samples if (alone := function.attempt(x.call)) and _is_sound(x, alone)]
+    samples = [x for x in samples if (alone := function.attempt(x.call)) and x.is_met_by(alone)]
     if not samples:
         return
     for same in bound.interface.roles[function.role].in_place:
         if {*same} <= {*function.convention.arguments}:
-            yield (
-                f"in place, with {' = '.join(same)}",
-                partial(_bears_in_place, function, samples, same),
-            )
+            habit = f"in place, with {' = '.join(same)}"
+            yield habit, partial(_bears_in_place, function, samples, same)
     yield "from two threads at once", partial(_bears_two_threads, function, samples)
 
 
@@ -63,6 +57,5 @@ def differences(bound: Bound, functions: Sequence[Function]) -> list[str]:
                 )
     for host in bound.hosts:
         host.close()
-    return (
-        sentences or ["Calls that overlap, in memory or in time, showed no difference."] * is_tried
-    )
+    alike = ["Calls that overlap, in memory or in time, showed no difference."]
+    return sentences or alike * is_tried

@@ -5,37 +5,19 @@ import os
 import re
 import sys
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from isokat.base.errors import InputError
 from isokat.kat.library.buffers import Buffer
-from isokat.kat.library.linking import Image, missing_symbols
+from isokat.kat.library.linking import Loadable, missing_symbols
 from isokat.kat.library.symbols import read_symbols, source_name
-from isokat.kat.process import GARBLED, TIMED_OUT, IncidentError, Process
+from isokat.kat.process import GARBLED, TIMED_OUT, Ending, IncidentError, Process
 
 _RANDOMBYTES = re.compile(r"randombytes(?!_(uniform|random|stir|close|custom|switch|set|impl))")
 _RACE_SECONDS = 0.2
 
 Argument = Buffer | int | str
 """A pointer to a buffer, an integer by value, or the name of a buffer that is passed twice."""
-
-
-class Result(NamedTuple):
-    """A function's value and outputs, how far it wrote each, and what it wrote that it must not.
-
-    `draws` are the lengths that it first asked of our `randombytes`.
-    """
-
-    status: int
-    outputs: Mapping[str, bytes]
-    written: Mapping[str, int]
-    damage: str | None
-    draws: Sequence[int] = ()
-
-
-def _result(reply: dict[str, Any]) -> Result:
-    outputs = {name: bytes.fromhex(data) for name, data in reply["outputs"].items()}
-    return Result(**reply)._replace(outputs=outputs)
 
 
 class Host:
@@ -45,7 +27,7 @@ class Host:
     last process ended.
     """
 
-    def __init__(self, image: Image, timeout: float) -> None:
+    def __init__(self, image: Loadable, timeout: float) -> None:
         self.image, self.symbols, self._timeout = image, read_symbols(image.path), timeout
         self.initializer: str | None = None
         self.exit_status: int | None = None
@@ -79,13 +61,11 @@ class Host:
         image = self.image
         files = {"path": str(image.path), "preloads": [*map(str, image.preloads)]}
         reply = self._exchange(files | {"supplied": self._supplied, "replaced": self._replaced})
-        if "error" in reply:
-            self.close()
-            cause = missing_symbols(reply["error"], self.symbols.undefined, image.flags)
-            raise InputError(f"cannot load {image.label}: {cause}")
-        if image.is_fixed and reply["base"]:
+        if "error" in reply or (image.is_fixed and reply["base"]):
             self.close()
             cause = "the address for which it is linked is taken; compile it with -fPIC"
+            if "error" in reply:
+                cause = missing_symbols(reply["error"], self.symbols.undefined, image.flags)
             raise InputError(f"cannot load {image.label}: {cause}")
         if self.initializer:
             self.call(self.initializer, [0] * 6)
@@ -115,19 +95,17 @@ class Host:
 
     def call(
         self, symbol: str, arguments: Sequence[Argument], seed: str = "", chosen: bytes = b""
-    ) -> Result:
+    ) -> Any:
         """Call a function, whose `randombytes` gives `chosen` and then what follows from `seed`."""
-        reply = self._ask("call", symbol, arguments=arguments, seed=seed, chosen=chosen.hex())
-        return _result(reply)
+        return self._ask("call", symbol, arguments=arguments, seed=seed, chosen=chosen.hex())
 
-    def race(self, symbol: str, threads: Sequence[Sequence[Argument]]) -> list[list[Result]]:
-        """Repeat calls side by side for a moment, and return the different results of each."""
-        replies = self._ask("race", symbol, len(threads), threads=threads, seconds=_RACE_SECONDS)
-        return [[*map(_result, results)] for results in replies]
+    def race(self, symbol: str, threads: Sequence[Sequence[Argument]]) -> Any:
+        """Repeat calls side by side for a moment, and return the different replies to each."""
+        return self._ask("race", symbol, len(threads), threads=threads, seconds=_RACE_SECONDS)
 
-    def finish(self) -> tuple[str | None, str | None]:
-        """Let the process exit. Return what was wrong with that, and a harmless remark on it."""
-        ending = self._process.finish(self._timeout) if self._process else (None, None)
+    def finish(self) -> Ending:
+        """Let the process exit, and say how it did."""
+        ending = self._process.finish(self._timeout) if self._process else Ending()
         self.close()
         return ending
 

@@ -39,7 +39,7 @@ def in_any_order(*blocks: str) -> list[str]:
     return [" ".join(order) for order in permutations(blocks)]
 
 
-class Sample(NamedTuple):
+class Specimen(NamedTuple):
     """A call that must succeed, with a test of its outputs, and like calls that must not.
 
     For a verdict, its first input is one that even a wrong function reads to the end.
@@ -49,8 +49,12 @@ class Sample(NamedTuple):
     is_right: Callable[[Returned], bool] = lambda returned: True
     forgeries: Sequence[Call] = ()
 
+    def is_met_by(self, returned: Returned) -> bool:
+        """Tell whether a call succeeded, harmed nothing and gave the right outputs."""
+        return returned.succeeded and not returned.damage and self.is_right(returned)
+
     @classmethod
-    def giving(cls, call: Call, **outputs: bytes) -> "Sample":
+    def giving(cls, call: Call, **outputs: bytes) -> "Specimen":
         """Return a sample that has one right answer."""
         return cls(call, lambda returned: returned.outputs == outputs)
 
@@ -132,7 +136,7 @@ class Interface:
         """Tell whether to assume a convention before others, if none gives a right answer."""
         return True
 
-    def samples(self, function: Function, bound: Bound) -> Sequence[Sample]:
+    def samples(self, function: Function, bound: Bound) -> Sequence[Specimen]:
         """Return two samples in the function's convention, or none if it cannot be given any."""
         raise NotImplementedError
 

@@ -7,37 +7,32 @@ import struct
 import subprocess
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from isokat.base.errors import InputError
-from isokat.kat.library.grouping import Group
+from isokat.kat.library.grouping import LinkGroup
 from isokat.kat.library.parts import Kind
 from isokat.kat.library.symbols import DF_1_PIE, read_symbols
 
 # What comes with a compiler is linked when it is needed.
-_RUNTIMES = MappingProxyType(
-    {
-        "-fsanitize=address": "__asan_",
-        "-fsanitize=undefined": "__ubsan_",
-        "-lgcov": "__gcov_",
-        "-fopenmp": "GOMP_|omp_",
-        "-lstdc++": "_Z(N?K?S[ta-z]|n[wa]|d[la])|__gxx_|__cxa_(?!atexit|finalize|thread)",
-    }
-)
-_LIBRARIES = MappingProxyType(
-    {
-        "-lgmp": "__gmp",
-        "-lmpfr": "mpfr_",
-        "-lcrypto": "(EVP|RAND|AES|BN|ERR|OPENSSL|CRYPTO)_|SHA(1|224|256|384|512)(_|$)",
-        "-lsodium": "sodium_|crypto_(generichash|stream|hash_sha)",
-        "-lflint": "(fmpz|flint|nmod|fq)_",
-        "-lntl": "_ZNK?3NTL",
-        "-lpari": "pari_",
-        "-loqs": "OQS_",
-        "-lkeccak": "SHAKE(128|256)$|SHA3_|Keccak",
-    }
-)
+_RUNTIMES: Mapping[str, str] = {
+    "-fsanitize=address": "__asan_",
+    "-fsanitize=undefined": "__ubsan_",
+    "-lgcov": "__gcov_",
+    "-fopenmp": "GOMP_|omp_",
+    "-lstdc++": "_Z(N?K?S[ta-z]|n[wa]|d[la])|__gxx_|__cxa_(?!atexit|finalize|thread)",
+}
+_LIBRARIES: Mapping[str, str] = {
+    "-lgmp": "__gmp",
+    "-lmpfr": "mpfr_",
+    "-lcrypto": "(EVP|RAND|AES|BN|ERR|OPENSSL|CRYPTO)_|SHA(1|224|256|384|512)(_|$)",
+    "-lsodium": "sodium_|crypto_(generichash|stream|hash_sha)",
+    "-lflint": "(fmpz|flint|nmod|fq)_",
+    "-lntl": "_ZNK?3NTL",
+    "-lpari": "pari_",
+    "-loqs": "OQS_",
+    "-lkeccak": "SHAKE(128|256)$|SHA3_|Keccak",
+}
 # Code that is not position-independent becomes a program. Its address is low enough for 32 bits,
 # and above the heap of a Python that has a fixed address itself.
 _AS_PROGRAM = (
@@ -49,7 +44,7 @@ _ET_DYN = 3
 _QUOTED_CHARACTERS = 600
 
 
-class Image(NamedTuple):
+class Loadable(NamedTuple):
     """A file to load after its `preloads`. `label` names the user's files, and `flags` their own.
 
     One that `is_fixed` works only at the address for which it was linked.
@@ -101,7 +96,7 @@ def _compile(arguments: Sequence[object], target: Path) -> str | None:
     return run.stderr.decode(errors="replace").strip() or "it failed" if run.returncode else None
 
 
-def _from_program(program: Path, target: Path, label: str) -> Image:
+def _from_program(program: Path, target: Path, label: str) -> Loadable:
     """Mark a copy of a program as a library. Its `main` is never run."""
     from elftools.elf.elffile import ELFFile
 
@@ -121,16 +116,16 @@ def _from_program(program: Path, target: Path, label: str) -> Image:
     needed = read_symbols(program).needed
     target.write_bytes(data)
     # A program holds copies of its libraries' variables, which are filled from those loaded before.
-    return Image(target, label, needed, is_fixed=is_fixed)
+    return Loadable(target, label, needed, is_fixed=is_fixed)
 
 
 def link(
-    group: Group, functions: Collection[str], flags: Sequence[str], target: Path, label: str
-) -> Image:
+    group: LinkGroup, functions: Collection[str], flags: Sequence[str], target: Path, label: str
+) -> Loadable:
     """Return an image with these functions of the group. It may be written to `target`."""
     [root, *_], objects = group.parts, [p.path for p in group.parts if p.kind is Kind.OBJECT]
     shared = [p.path for p in group.parts if p.kind is Kind.SHARED and p is not root]
-    image = Image(root.path, label, shared[::-1])
+    image = Loadable(root.path, label, shared[::-1])
     if root.kind is Kind.PROGRAM:
         return _from_program(root.path, target, label)
     if not objects and not flags:

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from isokat.base.errors import InputError
 from isokat.base.files import PathLike
-from isokat.kat.library.grouping import Group, groups
+from isokat.kat.library.grouping import LinkGroup, groups
 from isokat.kat.library.host import Host
 from isokat.kat.library.interface import Bound, Interface
 from isokat.kat.library.linking import link
-from isokat.kat.library.names import Candidate, candidates, is_foreign, listed, tied_names
+from isokat.kat.library.names import Nominee, candidates, is_foreign, listed, tied_names
 from isokat.kat.library.parts import Kind, Part, read_parts
 from isokat.kat.library.probing import bind, initializers
 from isokat.kat.process import IncidentError
@@ -58,7 +58,7 @@ class Library:
 
 def _choose(
     library: Library, interface: Interface, parts: Sequence[Part]
-) -> tuple[list[Candidate], list[str]]:
+) -> tuple[list[Nominee], list[str]]:
     """Take the functions of named files and archives, or else of a folder's other files."""
     spare = [part for part in parts if part.is_spare]
     kinds = (
@@ -77,7 +77,7 @@ def _choose(
     raise InputError(f"{library} exports no function{having} like {interface.usual_names}")
 
 
-def _label(group: Group, chosen: Sequence[Group]) -> str:
+def _label(group: LinkGroup, chosen: Sequence[LinkGroup]) -> str:
     """Name a group by its first file, and by a part that tells it from others of that file."""
     root = group.roots[0]
     twins = [x for x in chosen if x is not group and x.roots[0].file == root.file]

@@ -39,7 +39,7 @@ _VARIANTS = _whole(
 )
 
 
-class Standing(IntEnum):
+class Certainty(IntEnum):
     """How surely a name is that of a function of the interface."""
 
     STRAY = 0
@@ -51,7 +51,7 @@ class Standing(IntEnum):
     """It is a standard's name, which fixes the convention."""
 
 
-class Candidate(NamedTuple):
+class Nominee(NamedTuple):
     """`words` is the name in lower case, and `stem` what is left of it without the role."""
 
     part: Part
@@ -59,7 +59,7 @@ class Candidate(NamedTuple):
     words: str
     role: str
     stem: str
-    standing: Standing
+    certainty: Certainty
 
 
 def words_of(text: str) -> str:
@@ -78,7 +78,7 @@ def listed(symbols: Sequence[str], most: int = 6) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")
 
 
-class _Reader:
+class _NameReader:
     """Reads names in the words of one interface."""
 
     def __init__(self, interface: Interface) -> None:
@@ -93,21 +93,21 @@ class _Reader:
             return True
         return self._interface.is_for_set(word) is not None
 
-    def _standing(self, before: str, role: str, after: str) -> Standing | None:
+    def _certainty(self, before: str, role: str, after: str) -> Certainty | None:
         words = before + role + after
         is_standard = re.search(self._interface.standard_words, words)
         if not all(map(self._is_known, _tokens(after))):
             if is_standard or self._own.match(before.rstrip("_").rpartition("_")[2]):
-                return Standing.LIKELY
-            return Standing.STRAY if self._own.search(words) or not before else None
+                return Certainty.LIKELY
+            return Certainty.STRAY if self._own.search(words) or not before else None
         if is_standard:
-            return Standing.FIXED if self._interface.is_fixed(words) else Standing.PLAIN
+            return Certainty.FIXED if self._interface.is_fixed(words) else Certainty.PLAIN
         near = takewhile(self._is_known, reversed(_tokens(before)))
         if self._own.search("_".join([*near, role, after])):
-            return Standing.PLAIN
-        return Standing.LIKELY if self._own.search(before) else Standing.STRAY
+            return Certainty.PLAIN
+        return Certainty.LIKELY if self._own.search(before) else Certainty.STRAY
 
-    def _read(self, part: Part, symbol: str) -> Candidate | None:
+    def _read(self, part: Part, symbol: str) -> Nominee | None:
         """Return what a name says, unless it is surely no function of the interface."""
         name = source_name(symbol)
         words = words_of(name)
@@ -119,34 +119,34 @@ class _Reader:
             if found := [*pattern.finditer(words, start)][-1:]:
                 before, after = words[: found[0].start()], words[found[0].end() :]
                 rest = after if standard else f"{before}_{after}"
-                standing = self._standing(before, found[0][0], after)
-                if standing is None or _INNER.search(rest) or self._other.search(rest):
+                certainty = self._certainty(before, found[0][0], after)
+                if certainty is None or _INNER.search(rest) or self._other.search(rest):
                     return None
                 stem = "_".join(filter(None, self._any_role.sub("", name.lower()).split("_")))
-                return Candidate(part, symbol, words, role, stem, standing)
+                return Nominee(part, symbol, words, role, stem, certainty)
         return None
 
-    def read_all(self, parts: Sequence[Part], text: str | None) -> list[Candidate]:
+    def read_all(self, parts: Sequence[Part], text: str | None) -> list[Nominee]:
         """Return the candidates with that text in their names."""
         read = (self._read(part, symbol) for part in parts for symbol in part.functions)
         return [candidate for candidate in read if candidate and (text or "") in candidate.symbol]
 
-    def among(self, candidate: Candidate, others: Sequence[Candidate]) -> Standing:
+    def among(self, candidate: Nominee, others: Sequence[Nominee]) -> Certainty:
         """Weigh a name again, by the company that it keeps."""
-        interface, standing = self._interface, candidate.standing
+        interface, certainty = self._interface, candidate.certainty
         if interface.roles[candidate.role].is_inner and len({x.role for x in others}) > 1:
-            return Standing.STRAY
-        stems = {x.stem for x in others if x.standing} or {x.stem for x in others}
+            return Certainty.STRAY
+        stems = {x.stem for x in others if x.certainty} or {x.stem for x in others}
         roles = {x.role for x in others if x.stem == candidate.stem}
         is_alone = stems == {candidate.stem}
         if is_alone or (len(roles) > 1 and next(iter(interface.roles)) in roles):
-            standing = max(standing, Standing.PLAIN)
+            certainty = max(certainty, Certainty.PLAIN)
         numbered = any(map(str.isdigit, "".join(_tokens(candidate.words))))
         may_be_another = numbered and not is_alone and not interface.is_for_set(candidate.words)
         is_method = "::" in source_name(candidate.symbol)
         if is_method or may_be_another:
-            return min(standing, Standing.LIKELY)
-        return standing
+            return min(certainty, Certainty.LIKELY)
+        return certainty
 
 
 def _tokens(words: str) -> list[str]:
@@ -154,7 +154,7 @@ def _tokens(words: str) -> list[str]:
     return [word for word in _VARIANTS.sub("", words).split("_") if word]
 
 
-def _fits(interface: Interface, found: Sequence[Candidate]) -> Iterator[bool | None]:
+def _fits(interface: Interface, found: Sequence[Nominee]) -> Iterator[bool | None]:
     """Yield whether each is named for the set. A path counts only if some path names our set."""
     by_path = [interface.is_for_set(words_of(candidate.part.place)) for candidate in found]
     for candidate, fits in zip(found, by_path, strict=True):
@@ -170,23 +170,23 @@ def is_foreign(interface: Interface, part: Part) -> bool:
 
 def tied_names(interface: Interface, parts: Sequence[Part], text: str | None) -> list[str]:
     """Return the functions whose names are tied to the scheme, whatever their set."""
-    return [x.symbol for x in _Reader(interface).read_all(parts, text) if x.standing]
+    return [x.symbol for x in _NameReader(interface).read_all(parts, text) if x.certainty]
 
 
 def candidates(
     interface: Interface, parts: Sequence[Part], text: str | None
-) -> tuple[list[Candidate], list[str]]:
+) -> tuple[list[Nominee], list[str]]:
     """Return the functions with `text` in their names that may be the set's, and notes on the rest.
 
     If the only implementation is named for another set, it is taken all the same.
     """
-    reader = _Reader(interface)
+    reader = _NameReader(interface)
     found = reader.read_all(parts, text)
     fits = [*_fits(interface, found)]
     kept = [x for x, fit in zip(found, fits, strict=True) if fit is not False]
-    others = [x for x, fit in zip(found, fits, strict=True) if fit is False and x.standing]
+    others = [x for x, fit in zip(found, fits, strict=True) if fit is False and x.certainty]
     names, notes = listed([other.symbol for other in others]), []
-    if others and not any(candidate.standing for candidate in kept):
+    if others and not any(candidate.certainty for candidate in kept):
         if len({other.stem for other in others}) > 1:
             hint = "choose among them with --symbols TEXT"
             raise InputError(f"its functions are named for other sets: {names}; {hint}")
@@ -196,4 +196,4 @@ def candidates(
         ]
     elif others:
         notes = [f"Left out, as their names or paths are those of other sets: {names}."]
-    return [x._replace(standing=reader.among(x, kept)) for x in kept], notes
+    return [x._replace(certainty=reader.among(x, kept)) for x in kept], notes

@@ -12,8 +12,8 @@ from dataclasses import replace
 
 from isokat.kat.library.calling import Call, Function, Placement, Returned, Success
 from isokat.kat.library.host import Host
-from isokat.kat.library.interface import Bound, Sample
-from isokat.kat.library.names import Candidate, Standing, listed, words_of
+from isokat.kat.library.interface import Bound, Specimen
+from isokat.kat.library.names import Certainty, Nominee, listed, words_of
 from isokat.kat.process import TIMED_OUT, IncidentError
 
 _MAX_TIME_OUTS = 2
@@ -30,10 +30,10 @@ def initializers(own_words: str, symbols: Sequence[str]) -> list[str]:
     return [x for x in symbols if re.search(rf"({own_words})\d*_init$", words_of(x))]
 
 
-class _Probe:
+class _Prober:
     """The trials of one function. `usual` is that function under its likeliest convention."""
 
-    def __init__(self, bound: Bound, host: Host, candidate: Candidate, origin: str) -> None:
+    def __init__(self, bound: Bound, host: Host, candidate: Nominee, origin: str) -> None:
         self.bound, self.host, self.candidate = bound, host, candidate
         _, symbol, words, role, stem, _ = candidate
         # The conventions in each list differ only in the sign of success.
@@ -42,7 +42,7 @@ class _Probe:
             function = Function(host, symbol, origin, role, stem, convention)
             self._alike.setdefault((convention.order, convention.layout), []).append(function)
         self.usual = min((alike[0] for alike in self._alike.values()), key=self._is_unusual)
-        self._answers: list[tuple[Function, Sample, Returned]] = []
+        self._answers: list[tuple[Function, Specimen, Returned]] = []
         self._incidents: list[IncidentError] = []
         self._exits: set[int | None] = set()
 
@@ -54,7 +54,7 @@ class _Probe:
     def _is_unusual(self, function: Function) -> bool:
         return not self.bound.interface.is_usual(self.candidate.words, function.convention)
 
-    def _send(self, function: Function, sample: Sample) -> Returned | None:
+    def _send(self, function: Function, sample: Specimen) -> Returned | None:
         if sum(incident.kind == TIMED_OUT for incident in self._incidents) >= _MAX_TIME_OUTS:
             return None
         try:
@@ -74,7 +74,7 @@ class _Probe:
         is_refusal = found.convention.success is Success.VOID and returned.status == -1
         return function if is_refusal else found
 
-    def _right_one(self, alike: Sequence[Function], sample: Sample) -> Function | None:
+    def _right_one(self, alike: Sequence[Function], sample: Specimen) -> Function | None:
         returned = self._send(alike[0], sample)
         if not returned or not sample.is_right(returned):
             return None
@@ -101,13 +101,13 @@ class _Probe:
         host, own = self.host, self.bound.interface.own_words
         if host.initializer is None and (first := initializers(own, [*host.functions])[:1]):
             host.restart_with(first[0])
-            if found := _Probe(self.bound, host, self.candidate, self.usual.origin)._search():
+            if found := _Prober(self.bound, host, self.candidate, self.usual.origin)._search():
                 self.bound.notes.append(f"{listed(first)}() is called first.")
                 return found
             host.restart_with(None)
         return None
 
-    def _gives_outputs(self, sample: Sample, returned: Returned, or_nothing: bool) -> bool:
+    def _gives_outputs(self, sample: Specimen, returned: Returned, or_nothing: bool) -> bool:
         """Tell whether each output has the size that it should."""
         open_ended, rooms = self.bound.interface.open_ended, sample.call.outputs
         return not returned.damage and all(
@@ -118,7 +118,7 @@ class _Probe:
             if returned.written[name] or not or_nothing
         )
 
-    def _behaves(self, function: Function, sample: Sample, returned: Returned) -> bool:
+    def _behaves(self, function: Function, sample: Specimen, returned: Returned) -> bool:
         """Tell whether it takes and gives exactly as many bytes as the convention says."""
         call = sample.call
         if not self._gives_outputs(sample, returned, or_nothing=False):
@@ -157,23 +157,24 @@ class _Probe:
         It `has_right_twin` if its name gave a right answer in another image, so that this image may
         be another set's, or wrongly put together.
         """
-        bound, standing = self.bound, self.candidate.standing
+        bound, certainty = self.bound, self.candidate.certainty
         if has_right_twin:
-            standing = Standing.STRAY if self.host.image.is_guess else min(standing, Standing.PLAIN)
-        gives_verdicts = not any(returned.outputs for _, _, returned in self._answers)
-        may_be_idle = standing is Standing.PLAIN or (standing is Standing.STRAY and gives_verdicts)
-        if not self._answers and self._exits <= {-signal.SIGILL}:
-            lacking = (
-                "an instruction that this processor lacks"
-                if self._exits
-                else "no keypair function that works"
+            certainty = (
+                Certainty.STRAY if self.host.image.is_guess else min(certainty, Certainty.PLAIN)
             )
+        gives_verdicts = not any(returned.outputs for _, _, returned in self._answers)
+        may_be_idle = certainty is Certainty.PLAIN or (
+            certainty is Certainty.STRAY and gives_verdicts
+        )
+        if not self._answers and self._exits <= {-signal.SIGILL}:
+            illegal = "an instruction that this processor lacks"
+            lacking = illegal if self._exits else "no keypair function that works"
             bound.give_up(self.usual, f"it has {lacking}")
-        elif standing is Standing.FIXED:
+        elif certainty is Certainty.FIXED:
             bound.functions.append(self.usual)
-        elif (function := self._as_it_behaves(may_be_idle)) and standing:
+        elif (function := self._as_it_behaves(may_be_idle)) and certainty:
             bound.functions.append(function)
-        elif function or self.candidate.standing:
+        elif function or self.candidate.certainty:
             how = f" (under one, it {self._incidents[0].text[:200]})" if self._incidents else ""
             bound.give_up(
                 self.usual, f"no calling convention that we know gives a right answer{how}"
@@ -186,13 +187,13 @@ def _takes_no_more(function: Function, call: Call) -> bool:
     return bool(first and other and again) and (first == other or first != again)
 
 
-def bind(bound: Bound, found: Sequence[tuple[Host, Candidate, str]]) -> None:
+def bind(bound: Bound, found: Sequence[tuple[Host, Nominee, str]]) -> None:
     """Add each function to `bound`, or say there why not. Each comes with its `origin`."""
     for role in bound.interface.roles:
         wrong = []
         for host, candidate, origin in found:
             if candidate.role == role:
-                probe = _Probe(bound, host, candidate, origin)
+                probe = _Prober(bound, host, candidate, origin)
                 bound.tried.append(probe.usual)
                 if function := probe.find_right():
                     bound.functions.append(function)

@@ -9,12 +9,12 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
-from isokat.kat.format import stored_vectors
+from isokat.base.byte_strings import flipped
+from isokat.kat.forgeries import stored_signatures
 from isokat.kat.library.calling import Call, Convention, Function, Returned, Success
-from isokat.kat.library.interface import Bound, Interface, Role, Sample, in_any_order
+from isokat.kat.library.interface import Bound, Interface, Role, Specimen, in_any_order
 from isokat.kat.library.names import words_of
 from isokat.kat.library.probing import fills
-from isokat.parameters import built_in_sets
 
 SECRET_ROOM = 2**16
 """The room for a secret key beyond the set's own size, since its format may be the library's."""
@@ -41,6 +41,10 @@ class Signed(NamedTuple):
     public: bytes
     message: bytes
     signature: bytes
+
+
+def _changed(data: bytes) -> bytes:
+    return flipped(data, len(data) // 2 * 8)
 
 
 def _with_context(orders: Sequence[str]) -> list[str]:
@@ -139,42 +143,30 @@ class SignatureInterface(Interface):
     @cached_property
     def _signed(self) -> list[Signed]:
         """Two valid signatures with messages, as ordinary and as unlike as the stored ones are."""
-        parameters = self.scheme.parameters
-        vectors = stored_vectors(parameters) if parameters in built_in_sets() else ()
-        valid = [t for group, t in vectors if group["op"] == "verify" and t["result"] == "valid"]
-        inputs = (test["input"] for test in sorted(valid, key=lambda test: len(test["flags"])))
-        stored = (Signed(*(bytes.fromhex(x[name]) for name in Signed._fields)) for x in inputs)
+        cases = sorted(stored_signatures(self.scheme.parameters), key=lambda case: len(case.flags))
+        stored = (Signed(**case.inputs) for case in cases)
         if found := [signed for signed in stored if signed.message][:2]:
             return found
         secret, public = self.scheme.keygen("probe")
         return [Signed(public, m, self.scheme.sign(secret, m, "probe")) for m in _MESSAGES]
 
-    def _verifying(self, role: str, signed: Signed) -> Sample:
-        def changed(data: bytes) -> bytes:
-            middle = len(data) // 2
-            return data[:middle] + bytes([data[middle] ^ 1]) + data[middle + 1 :]
-
-        forged = (
-            signed._replace(message=changed(signed.message)),
-            signed._replace(signature=changed(signed.signature)),
-        )
-        return Sample(
+    def _verifying(self, role: str, signed: Signed) -> Specimen:
+        public, m, sig = signed
+        forged = (Signed(public, _changed(m), sig), Signed(public, m, _changed(sig)))
+        return Specimen(
             self.verify_call(role, signed),
             lambda returned: returned.outputs.get("m", signed.message) == signed.message,
             [self.verify_call(role, forgery) for forgery in forged],
         )
 
-    def _signing(self, keys: Returned, message: bytes) -> Sample:
+    def _signing(self, keys: Returned, message: bytes) -> Specimen:
         def is_right(returned: Returned) -> bool:
             signature = self.signature_of(returned, message)
             fits = all(len(returned.outputs[name]) == n for name, n in returned.lengths.items())
-            return (
-                fits
-                and bool(signature)
-                and self.scheme.verify(keys.outputs["pk"], message, signature)
-            )
+            public = keys.outputs["pk"]
+            return bool(fits and signature and self.scheme.verify(public, message, signature))
 
-        return Sample(self.sign_call(self.secret_of(keys), message), is_right)
+        return Specimen(self.sign_call(self.secret_of(keys), message), is_right)
 
     def _are_keys(self, signers: Sequence[Function], keys: Returned) -> bool:
         """Judge by the size, and once a sound signer is known, by a signature."""
@@ -184,10 +176,10 @@ class SignatureInterface(Interface):
         answers = (signer.attempt(sample.call) for signer in signers[:1])
         return all(returned and sample.is_right(returned) for returned in answers)
 
-    def samples(self, function: Function, bound: Bound) -> Sequence[Sample]:
+    def samples(self, function: Function, bound: Bound) -> Sequence[Specimen]:
         if function.role == "keypair":
             signers = [signer for signer in bound.beside(function, "sign") if signer.example]
-            return [Sample(self.keypair_call(), partial(self._are_keys, signers))]
+            return [Specimen(self.keypair_call(), partial(self._are_keys, signers))]
         if function.role != "sign":
             return [self._verifying(function.role, signed) for signed in self._signed]
         for keypair in bound.beside(function, "keypair"):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import IO, Any, Protocol
 
-from isokat.kat.census import Identity
+from isokat.kat.census import Fingerprint
 from isokat.kat.compare import Difference
 from isokat.parameters import ParameterSet
 
@@ -36,7 +36,7 @@ class Reading:
     total: int
     records: Iterable[Any]
     judge: Callable[[Any, Sequence[Any]], Sequence[Finding]]
-    identity: Callable[[Any], Identity]
+    identity: Callable[[Any], Fingerprint]
     number_name: str
     first_number: int = 0
     usual_total: int | None = None

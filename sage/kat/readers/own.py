@@ -9,7 +9,7 @@ from typing import IO
 
 from isokat.base.errors import InputError
 from isokat.kat.answers import answer, answer_all, result_of
-from isokat.kat.census import Identity
+from isokat.kat.census import Fingerprint
 from isokat.kat.compare import Difference, differences
 from isokat.kat.encoding import Encoding, operation_in
 from isokat.kat.format import FORMAT, Vector, VectorFile, stored_total
@@ -53,13 +53,13 @@ def require_same_set(found: ParameterSet, named: ParameterSet | None) -> None:
         raise InputError(f"the file is for the set {found.name}, not {other}")
 
 
-def _identity(parameters: ParameterSet, encoding: Encoding | None, vector: Vector) -> Identity:
+def _identity(parameters: ParameterSet, encoding: Encoding | None, vector: Vector) -> Fingerprint:
     """A case has its own number. Its input may recur, as that of a control does."""
     op, given = vector.group["op"], vector.test["input"]
     with suppress(ValueError):  # `_judge` says what is wrong with it
         operation = operation_in(parameters, encoding, op)
         given = json.dumps(operation.write_input(operation.read_input(given)), sort_keys=True)
-    return Identity(vector.test["tcId"], content=[op, given])
+    return Fingerprint(vector.test["tcId"], content=[op, given])
 
 
 def _judge(encoding: Encoding | None, scheme: Scheme, vectors: Sequence[Vector]) -> list[Finding]:

@@ -7,7 +7,7 @@ from typing import IO
 
 from isokat.base.errors import InputError, LimitError, brief, unknown
 from isokat.base.files import MAX_LINE_LENGTH, read_lines
-from isokat.kat.census import Identity, is_toy
+from isokat.kat.census import Fingerprint, is_toy
 from isokat.kat.nist import NIST_COUNT, NIST_EMPTY, Record, RspFormat, rsp_format_of
 from isokat.kat.readers import Reading
 from isokat.parameters import ParameterSet, built_in_sets
@@ -67,7 +67,7 @@ def _keys(layout: RspFormat) -> list[str]:
     return ["count", "seed", *layout.fields, *layout.sizes]
 
 
-def _identity(parameters: ParameterSet, record: Record) -> Identity:
+def _identity(parameters: ParameterSet, record: Record) -> Fingerprint:
     """Leave sk out of the content, since a part of it may go unchecked.
 
     On a toy set, different seeds can rightly give the same content.
@@ -75,8 +75,8 @@ def _identity(parameters: ParameterSet, record: Record) -> Identity:
     content = {key: value for key, value in record.fields.items() if key != "sk"}
     seed = {"seed": record.seed} if record.seed else {}
     if seed and is_toy(parameters):
-        return Identity(record.number, seed, content)
-    return Identity(record.number, {**seed, "content": content})
+        return Fingerprint(record.number, seed, content)
+    return Fingerprint(record.number, {**seed, "content": content})
 
 
 def _choose(

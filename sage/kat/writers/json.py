@@ -33,10 +33,8 @@ def write(order: Order) -> None:
 
 def _write_head(file: IO[str], order: Order) -> None:
     parameters, table = order.parameters, table_of(order.parameters)
-    head, operations = (
-        {"format": FORMAT, "version": VERSION, "set": parameters.name},
-        table.operations,
-    )
+    head = {"format": FORMAT, "version": VERSION, "set": parameters.name}
+    operations = table.operations
     if encoding := order.key_format:
         head |= {"format": ENCODED_FORMAT, "encoding": encoding.name}
         operations = [encoding.operation(op) for op in operations if op.name in encoding.ops]

@@ -13,7 +13,7 @@ from isokat.curves import differential_chains as chains
 from isokat.curves.xline import DoublingConstants, XPoint, x_add, x_double
 from isokat.fields.counting import Cost, Tally
 from isokat.protocols.xline import XLineDH
-from isokat.reproduce.results import Figure, Reproduction, Verdict, exact
+from isokat.reproduce.results import Figure, Reproduction, Verdict, exact, information
 
 _SCALARS = 500
 _TIMED_SCALARS = 200
@@ -110,7 +110,7 @@ def _chain_figures(name: str, pairs: list[tuple[int, int]]) -> Iterator[Figure]:
     M, S = ADD * add.M + DBL * double.M, ADD * add.S + DBL * double.S
     ours = f"{ADD:.1f} ADD + {DBL:.1f} DBL = {M:.0f}M + {S:.0f}S"
     note = "With the first addition and any last ladder, in the readable projective formulas."
-    yield Figure(section, f"{name.upper()} in all", "", ours, Verdict.INFORMATION, note)
+    yield information(section, f"{name.upper()} in all", "", ours, note)
 
 
 def _sizes(dh: XLineDH, pairs: list[tuple[int, int]]) -> Iterator[Figure]:
@@ -140,7 +140,7 @@ def _timings(dh: XLineDH, scalars: list[int], progress: Progress) -> Iterator[Fi
         paper = f"{cycles / _CYCLES['ladder']:.2f} ({cycles},000 cycles)"
         ours = "1" if name == "ladder" else str(ratio(seconds[name], seconds["ladder"]))
         section = "Slide 36: time over the ladder's"
-        yield Figure(section, name.upper(), paper, ours, Verdict.INFORMATION, note)
+        yield information(section, name.upper(), paper, ours, note)
 
 
 def reproduce(progress: Progress) -> Reproduction:

@@ -15,7 +15,7 @@ from isokat.kat.workers import available_cores
 from isokat.protocols.sidh import SIDH
 from isokat.protocols.sidh.compression import KeyCompression
 from isokat.protocols.yoo import Yoo
-from isokat.reproduce.results import Figure, Reproduction, Verdict, exact
+from isokat.reproduce.results import Figure, Reproduction, bounded, exact, information
 
 PAPER = "Gorrie (2017), Efficiency of SIDH/Isogeny Signatures"
 
@@ -59,18 +59,18 @@ def _sizes(yoo: Yoo, secret: bytes, public: bytes, signature: bytes) -> Iterator
     yield exact(section, "rounds", 248, rounds)
     note = "the slides' figure is a mean for 256 rounds of 552 bytes; ours is one signature"
     for name, form in ("signature", signature), ("compressed signature", yoo.compress(signature)):
-        yield Figure(section, name, "141312", str(len(form)), Verdict.INFORMATION, note)
+        yield information(section, name, "141312", len(form), note)
     length = partial(yoo.transform.format.signature_bytes, rounds // 2)
     for name, mean in ("mean signature", length()), ("mean compressed signature", length(True)):
-        yield Figure(section, name, "141312", str(mean), Verdict.INFORMATION)
+        yield information(section, name, "141312", mean)
 
 
 def _printed_gains() -> Iterator[Figure]:
     section, note = "The slides' gains, from their own cycle counts", "to 0.1 of a percent"
     for (work, mode), (without, batched, printed) in _TIMINGS.items():
         gain = 100 * (without / batched - 1)
-        verdict = Verdict.WITHIN_TOLERANCE if abs(gain - printed) <= 0.1 else Verdict.DIFFERS
-        yield Figure(section, f"{work}, {mode}", f"{printed}%", f"{gain:.2f}%", verdict, note)
+        holds = abs(gain - printed) <= 0.1
+        yield bounded(section, f"{work}, {mode}", f"{printed}%", f"{gain:.2f}%", holds, note)
 
 
 def _speed_up(
@@ -87,10 +87,8 @@ def _speed_up(
 def _measured_gains(
     yoo: Yoo, works: dict[str, Callable[..., object]], pairs: int, progress: Progress
 ) -> Iterator[Figure]:
-    section, threads = (
-        f"Gain of batching, measured on {processor_name()}",
-        max(2, available_cores()),
-    )
+    section = f"Gain of batching, measured on {processor_name()}"
+    threads = max(2, available_cores())
     note = (
         f"time without over time with, less 1: the median of {pairs} interleaved pairs, and the "
         f"sign test's 95% interval; serial is CPU time, parallel is wall time on {threads} threads"
@@ -106,7 +104,7 @@ def _measured_gains(
         )
         median, low, high = (f"{value - 1:.1%}" for value in speed_up)
         ours = f"{median} ({low} to {high})"
-        yield Figure(section, f"{name}, {mode}", f"{printed}%", ours, Verdict.INFORMATION, note)
+        yield information(section, f"{name}, {mode}", f"{printed}%", ours, note)
     p, stream = yoo.parameters.p, Stream("gorrie")
     row = [((1, 0), (stream.below(p), stream.below(p))) for _ in range(3 * yoo.parameters.rounds)]
 
@@ -115,7 +113,7 @@ def _measured_gains(
 
     speed_up = _speed_up(invert, pairs, time.process_time, partial(report, len(_TIMINGS)))
     quantity = f"a signature's {len(row)} inversions alone: times as fast"
-    yield Figure(section, quantity, "", str(speed_up), Verdict.INFORMATION)
+    yield information(section, quantity, "", speed_up)
 
 
 def reproduce(progress: Progress, pairs: int | None = None) -> Reproduction:

@@ -7,7 +7,7 @@ import pytest
 from isokat.kat import stored_vectors
 from isokat.kat.crosscheck import crosscheck, running
 from isokat.kat.crosscheck.in_process import InProcess
-from isokat.kat.crosscheck.tally import Tally
+from isokat.kat.crosscheck.tally import Ledger
 from isokat.kat.encoding import encoding_for
 from isokat.kat.table import table_of
 from isokat.parameters import built_in_sets, lookup
@@ -109,7 +109,7 @@ class Caught(Exception):
 
 @pytest.fixture
 def passes(check, monkeypatch):
-    def add(self, observation, add=Tally.add):
+    def add(self, observation, add=Ledger.add):
         if observation.failed:
             raise Caught
         add(self, observation)
@@ -120,7 +120,7 @@ def passes(check, monkeypatch):
             return check(name, CLASSES[fault](name), differences, encoding, ops=[op]).passed
         return False
 
-    monkeypatch.setattr(Tally, "add", add)
+    monkeypatch.setattr(Ledger, "add", add)
     return run
 
 

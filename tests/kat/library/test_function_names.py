@@ -6,7 +6,7 @@ import pytest
 
 from isokat.base.errors import InputError
 from isokat.base.plugins import family_part
-from isokat.kat.library.names import Standing, candidates
+from isokat.kat.library.names import Certainty, candidates
 from isokat.kat.library.parts import Part
 from isokat.kat.table import scheme_for
 from isokat.parameters import lookup
@@ -19,7 +19,7 @@ def standings(name, symbols):
         scheme_for(parameters, "native")
     )
     part = Part(Path(), Path(), "lib.so", functions=symbols.split())
-    return {x.symbol: x.standing for x in candidates(interface, [part], None)[0]}
+    return {x.symbol: x.certainty for x in candidates(interface, [part], None)[0]}
 
 
 @pytest.mark.parametrize(
@@ -72,23 +72,23 @@ def standings(name, symbols):
 )
 def test_functions_are_found_by_their_names(name, wanted, others):
     found = standings(name, f"{others} {wanted}")
-    assert [*found] == wanted.split() and min(found.values()) >= Standing.PLAIN
+    assert [*found] == wanted.split() and min(found.values()) >= Certainty.PLAIN
 
 
 @pytest.mark.parametrize(
-    ("symbol", "standing"),
+    ("symbol", "certainty"),
     [
-        ("other512_crypto_sign_open", Standing.LIKELY),
-        ("crypto_sign_open_new", Standing.LIKELY),
-        ("sqisign_turbo_verify", Standing.LIKELY),
-        ("_ZN4mine16crypto_sign_openEPh", Standing.LIKELY),
-        ("turbo_verify", Standing.STRAY),
-        ("verify_path", Standing.STRAY),
+        ("other512_crypto_sign_open", Certainty.LIKELY),
+        ("crypto_sign_open_new", Certainty.LIKELY),
+        ("sqisign_turbo_verify", Certainty.LIKELY),
+        ("_ZN4mine16crypto_sign_openEPh", Certainty.LIKELY),
+        ("turbo_verify", Certainty.STRAY),
+        ("verify_path", Certainty.STRAY),
     ],
 )
-def test_a_doubtful_name_is_kept_with_its_doubt(symbol, standing):
+def test_a_doubtful_name_is_kept_with_its_doubt(symbol, certainty):
     found = standings("sqisign-1", f"crypto_sign_open {symbol}")
-    assert found == {"crypto_sign_open": Standing.FIXED, symbol: standing}
+    assert found == {"crypto_sign_open": Certainty.FIXED, symbol: certainty}
 
 
 def test_several_other_sets_are_not_chosen_among():

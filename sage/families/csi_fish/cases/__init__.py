@@ -103,9 +103,8 @@ def _random_keys(fish: CSIFiSh, streams: Sequence[Stream]) -> Iterator[Case]:
 
 def _signatures(fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
     known = sample(fish)
-    given = {"secret": known.secret, "message": known.message, "seed": known.coins}
-    pinned = {"signature": signed(fish, known.message, known.commitments)}
-    yield Case("the digest begins with 00", given, [zero_bytes.FLAG, *slow(fish)], pinned=pinned)
+    yield (honest := _signing(fish, "the digest begins with 00", known.message, zero_bytes.FLAG))
+    given = dict(honest.inputs)
     yield Case("a short secret", given | {"secret": known.secret[:15]}, ["WrongLength"], False)
     if is_toy(fish):
         yield Case("an empty message", given | {"message": b""})
@@ -116,23 +115,23 @@ def _signatures(fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
             yield Case("a damaged leaf", given | {"secret": damaged}, ["DamagedKey"], False)
 
 
+def _signing(fish: CSIFiSh, comment: str, message: bytes, flag: str) -> Case:
+    known = sample(fish)
+    given = {"secret": known.secret, "message": message, "seed": known.coins}
+    pinned = {"signature": signed(fish, message, known.commitments)}
+    return Case(comment, given, [flag, *slow(fish)], pinned=pinned)
+
+
 def _messages(fish: CSIFiSh, op: str, stream: Stream) -> Iterator[Case]:
-    known, flags = sample(fish), ["MessageLength", *slow(fish)]
     for comment, message in special_messages(stream).items():
-        signature = {"signature": signed(fish, message, known.commitments)}
-        if op == "sign":
-            given = {"secret": known.secret, "message": message, "seed": known.coins}
-            yield Case(comment, given, flags, pinned=signature)
-        else:
-            yield Case(comment, {"public": known.public, "message": message, **signature}, flags)
+        case = _signing(fish, comment, message, "MessageLength")
+        signed_message = {"public": sample(fish).public, "message": message, **case.pinned}
+        yield case if op == "sign" else Case(comment, signed_message, case.flags)
 
 
 def _long_message(fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
-    known, message = sample(fish), long_message(stream)
-    given = {"secret": known.secret, "message": message, "seed": known.coins}
-    pinned = {"signature": signed(fish, message, known.commitments)}
-    comment = f"a message of {len(message)} bytes"
-    yield Case(comment, given, [LONG_MESSAGE, *slow(fish)], pinned=pinned)
+    message = long_message(stream)
+    yield _signing(fish, f"a message of {len(message)} bytes", message, LONG_MESSAGE)
 
 
 def _random_signatures(fish: CSIFiSh, op: str, streams: Sequence[Stream]) -> Iterator[Case]:

@@ -16,23 +16,23 @@ from isokat.families.csi_fish.cases.samples import (
     signed,
     slow,
 )
+from isokat.families.csi_fish.flags import FLAGS
 from isokat.families.csi_fish.operations import format_of
 from isokat.kat import zero_bytes
+from isokat.kat.flags import Bug
 from isokat.kat.table import Case, Group
 from isokat.protocols.csi_fish import CSIFiSh
 from isokat.protocols.csi_fish.format import DIGEST_BYTES, NODE_BYTES
 
 
-class _Forger:
+class _SampleForger:
     """Makes cases from the set's sample."""
 
     def __init__(self, fish: CSIFiSh) -> None:
         self.fish, self.form, self.known = fish, format_of(fish), sample(fish)
-        self.t, self.p, self.is_merkle = (
-            fish.parameters.t,
-            fish.parameters.p,
-            fish.parameters.is_merkle,
-        )
+        self.t = fish.parameters.t
+        self.p = fish.parameters.p
+        self.is_merkle = fish.parameters.is_merkle
         self.signature = signed(fish, self.known.message, self.known.commitments)
         self.end = response_at(fish, self.t - 1).stop
         self.response = partial(shifted, fish, self.signature)
@@ -44,20 +44,9 @@ class _Forger:
 
     def case(self, comment: str, flag: str, **changes: bytes) -> Case:
         """Return the honest case with some of its inputs replaced."""
-        is_walked = flag in (
-            "OtherMessage",
-            "OtherKey",
-            "WrongRound",
-            "RepeatedIndex",
-            "FlippedBit",
-        )
+        is_walked = FLAGS[flag].finds is Bug.FORGERY
         flags = [flag, *(slow(self.fish) if is_walked else ())]
         return Case(comment, self.honest | changes, flags, valid=False)
-
-    def wrong_round(self, number: int, flag: str = "WrongRound") -> Case:
-        """Return the case in which one round reaches the next curve."""
-        signature = self.response(number, 1, wrap=True)
-        return self.case(f"response {number} plus 1", flag, signature=signature)
 
     def key_with(self, index: int, A: int) -> bytes:
         """Return the simple key with one curve replaced."""
@@ -66,7 +55,7 @@ class _Forger:
 
 
 def _first(fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
-    forger = _Forger(fish)
+    forger = _SampleForger(fish)
     flags = [zero_bytes.FLAG, *slow(fish)]
     yield Case("a valid signature, whose digest begins with 00", forger.honest, flags)
     yield forger.case("another message", "OtherMessage", message=forger.known.message + b"!")
@@ -77,7 +66,7 @@ def _first(fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
 
 
 def _malformed(fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
-    forger, h = _Forger(fish), fish.class_number
+    forger, h = _SampleForger(fish), fish.class_number
     signature, public, case = forger.signature, forger.known.public, forger.case
     yield case("no offset h in the first response", "OutOfRange", signature=forger.response(0, -h))
     yield case("the last response plus h", "OutOfRange", signature=forger.response(forger.t - 1, h))
@@ -89,7 +78,7 @@ def _malformed(fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
     yield from (_merkle if forger.is_merkle else _simple)(forger)
 
 
-def _simple(forger: _Forger) -> Iterator[Case]:
+def _simple(forger: _SampleForger) -> Iterator[Case]:
     curves, p = forger.form.read_curves(forger.known.public), forger.p
     challenged = [c.curve for c in forger.known.challenges]
     places = {"a challenged": challenged[0]}
@@ -101,7 +90,7 @@ def _simple(forger: _Forger) -> Iterator[Case]:
             yield forger.case(comment, flag, public=forger.key_with(i, A))
 
 
-def _merkle(forger: _Forger) -> Iterator[Case]:
+def _merkle(forger: _SampleForger) -> Iterator[Case]:
     signature, end, (*others, B) = forger.signature, forger.end, forger.known.commitments
     inserted = signature[:end] + bytes(NODE_BYTES) + signature[end:]
     yield forger.case("16 bytes before the nodes", "WrongLength", signature=inserted)
@@ -111,15 +100,15 @@ def _merkle(forger: _Forger) -> Iterator[Case]:
 
 
 def _wrong(fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
-    forger = _Forger(fish)
+    forger = _SampleForger(fish)
     known, signature, case = forger.known, forger.signature, forger.case
     indices = [c.curve for c in known.challenges]
     repeats = [j for j, i in enumerate(indices) if forger.is_merkle and indices.count(i) > 1]
     twins = [j for j in repeats if indices[j] == indices[repeats[0]]]
-    for j in (
-        range(forger.t) if is_toy(fish) else sorted({0, forger.t - 1, *twins[:1], *twins[-1:]})
-    ):
-        yield forger.wrong_round(j, "RepeatedIndex" if j in repeats else "WrongRound")
+    rounds = range(forger.t) if is_toy(fish) else sorted({0, forger.t - 1, *twins[:1], *twins[-1:]})
+    for j in rounds:
+        flag = "RepeatedIndex" if j in repeats else "WrongRound"
+        yield case(f"response {j} plus 1", flag, signature=forger.response(j, 1, wrap=True))
     if forger.is_merkle:
         for name, bit in ("root", 8 * NODE_BYTES - 1), ("tree's key", 8 * NODE_BYTES):
             yield case(f"a bit of the {name}", "OtherKey", public=flipped(known.public, bit))

@@ -31,7 +31,7 @@ _COMPARED_CURVES = 400
 _MAX_SEARCHED_DEPTH = 8
 
 
-class _Signer:
+class _ShortSigner:
     """The curves of the key are [1]0 to [4]0 in turn, and the commitments [1]0 to [3]0.
 
     With `scale` 0 all are A = 0, and each response is 0.
@@ -92,8 +92,7 @@ def twins(fish: CSIFiSh, case: Case) -> Iterator[Case]:
     if fish.parameters.is_merkle:
         yield changed(case, "the root is another", *marks, public=flipped(public, 4 * NODE_BYTES))
     elif message:
-        other = forgeries.other_message(message)
-        yield changed(case, "the message is another", "OtherMessage", *marks, message=other)
+        yield forgeries.message_twin(case, "OtherMessage", *marks)
     else:
         wrong = _wrong_round(fish, case, fish.parameters.t // 2, "WrongRound")
         yield changed(wrong, wrong.comment, *wrong.flags, *marks)
@@ -108,7 +107,7 @@ def _malformed(fish: CSIFiSh, case: Case) -> Iterator[Case]:
 
 def _last_comparison(fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
     """The digest, and the root of any tree that is quick to make, begin with 00."""
-    signer, step = _Signer(fish, stream), 1 if is_toy(fish) else WORD
+    signer, step = _ShortSigner(fish, stream), 1 if is_toy(fish) else WORD
     is_searched = fish.parameters.is_merkle and fish.parameters.d <= _MAX_SEARCHED_DEPTH
     while is_searched and signer.public[0]:
         signer.publish(stream.take(SEED_BYTES))
@@ -129,7 +128,7 @@ def _disagreements(fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
 
     No valid curve lies within a bit of another, so take the most alike of a few hundred.
     """
-    signer, (t, d) = _Signer(fish, stream), (fish.parameters.t, fish.parameters.d)
+    signer, (t, d) = _ShortSigner(fish, stream), (fish.parameters.t, fish.parameters.d)
     form = signer.form
 
     def repeats(digest: bytes) -> list[int]:
@@ -174,7 +173,7 @@ def _alike(fish: CSIFiSh) -> dict[str, tuple[int, int]]:
 
 def _zeros(fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
     """A decoder that drops its error leaves 0, or the value before, which here is 0 too."""
-    signer, form = _Signer(fish, stream, scale=0), format_of(fish)
+    signer, form = _ShortSigner(fish, stream, scale=0), format_of(fish)
     p, t, h = fish.parameters.p, fish.parameters.t, fish.class_number
     yield (valid := signer.signed(_MESSAGE, comment="every curve and every response is 0"))
     yield from forgeries.twins_of([valid], partial(twins, fish))
@@ -204,7 +203,7 @@ def _zeros(fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
 
 def _state(part: slice, fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
     """The first three change the end of each input."""
-    signer, last = _Signer(fish, stream), fish.parameters.t - 1
+    signer, last = _ShortSigner(fish, stream), fish.parameters.t - 1
     valid = signer.signed(_MESSAGE)
     public, signature = signer.public, valid.inputs["signature"]
     other_end, other_start = forgeries.other_messages(valid, "OtherMessage")
@@ -232,14 +231,14 @@ def _state(part: slice, fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
 
 def _long_messages(fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
     """Another message changes a Merkle signature's challenges, so there it makes no twin."""
-    signer = _Signer(fish, stream)
+    signer = _ShortSigner(fish, stream)
     cases = forgeries.long_messages(signer.signed(_MESSAGE), signer.signed, stream)
     return (case for case in cases if not (fish.parameters.is_merkle and TWIN in case.flags))
 
 
 def _message_twins(fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
     """A set that does not store its awkward messages has no stored twins of them either."""
-    signer = _Signer(fish, stream)
+    signer = _ShortSigner(fish, stream)
     valid = [signer.signed(m, comment=comment) for comment, m in special_messages(stream).items()]
     return forgeries.twins_of(valid, lambda case: [*twins(fish, case), *_malformed(fish, case)])
 
@@ -247,19 +246,15 @@ def _message_twins(fish: CSIFiSh, stream: Stream) -> Iterator[Case]:
 def groups(fish: CSIFiSh) -> list[Group]:
     """As with the other forgeries, `crosscheck` computes some of them for the larger sets."""
 
-    def group(
-        comment: str, cases: Callable[[CSIFiSh, Stream], Iterator[Case]], stored: bool = True
-    ) -> Group:
-        return Group("verify", comment, partial(cases, fish), stored=stored)
-
     small = is_small(fish)
-    return [
-        group("near misses of the last comparison", _last_comparison),
-        *[group("rounds that nearly agree", _disagreements)] * fish.parameters.is_merkle,
-        group("values that are no curve or no response, in place of 0", _zeros, small),
-        group("forgeries directly after their signature", partial(_state, slice(3))),
-        group("more forgeries after their signature", partial(_state, slice(3, None)), small),
-        group("long messages", _long_messages),
-        *[group("twins of awkward messages", _message_twins, False)] * (not small),
-        forgeries.malformed_twins(fish.parameters, partial(_malformed, fish)),
+    makers: list[tuple[str, Callable[[CSIFiSh, Stream], Iterator[Case]], bool]] = [
+        ("near misses of the last comparison", _last_comparison, True),
+        *[("rounds that nearly agree", _disagreements, True)] * fish.parameters.is_merkle,
+        ("values that are no curve or no response, in place of 0", _zeros, small),
+        ("forgeries directly after their signature", partial(_state, slice(3)), True),
+        ("more forgeries after their signature", partial(_state, slice(3, None)), small),
+        ("long messages", _long_messages, True),
+        *[("twins of awkward messages", _message_twins, False)] * (not small),
     ]
+    found = [Group("verify", name, partial(f, fish), stored=stored) for name, f, stored in makers]
+    return [*found, forgeries.malformed_twins(fish.parameters, partial(_malformed, fish))]

@@ -27,7 +27,7 @@ _RATE = 168  # of SHAKE128
 _TRIES_FOR_A_REPEAT = 32
 
 
-class Sample(NamedTuple):
+class KeyAndCoins(NamedTuple):
     """A key from `seed`, and the commitments from `coins`, of which the digest begins with 00."""
 
     seed: bytes
@@ -65,7 +65,7 @@ def special_messages(stream: Stream) -> dict[str, bytes]:
 
 
 @lru_cache(maxsize=4)
-def sample(fish: CSIFiSh) -> Sample:
+def sample(fish: CSIFiSh) -> KeyAndCoins:
     """Return the set's sample, which does not depend on a file's seed.
 
     The message is chosen, if a few tries allow it, so that some curve is challenged twice.
@@ -78,7 +78,7 @@ def sample(fish: CSIFiSh) -> Sample:
         challenges = form.challenges(form.digest(message := next(messages), B))
         if len({c.curve for c in challenges}) < t:
             break
-    return Sample(seed, *fish.keygen(seed), coins, B, message, challenges)
+    return KeyAndCoins(seed, *fish.keygen(seed), coins, B, message, challenges)
 
 
 def signed(fish: CSIFiSh, message: bytes, commitments: list[int]) -> bytes:
@@ -116,8 +116,6 @@ def shifted(
     fish: CSIFiSh, signature: bytes, number: int, change: int, *, wrap: bool = False
 ) -> bytes:
     """Return a signature with a number added to a response; `wrap` keeps it in range."""
-    h, value = (
-        fish.class_number,
-        int.from_bytes(signature[response_at(fish, number)], "big") + change,
-    )
+    h = fish.class_number
+    value = int.from_bytes(signature[response_at(fish, number)], "big") + change
     return with_response(fish, signature, number, h + value % h if wrap else value)

@@ -73,12 +73,8 @@ def _flag_large(
     """Flag each case whose key lies outside the set's bounds."""
     keys = bounded_keys(csidh)
     for case in cases(source):
-        inside = case.inputs["exponents"] in keys
-        yield (
-            case
-            if inside or not case.valid
-            else replace(case, flags=[*case.flags, "LargeExponent"])
-        )
+        is_large = case.valid and case.inputs["exponents"] not in keys
+        yield replace(case, flags=[*case.flags, "LargeExponent"]) if is_large else case
 
 
 def _walk(A: int, exponents: Sequence[int]) -> Values:

@@ -5,9 +5,17 @@ two refuse, and none costs a variable-time program more than about twice an ordi
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from isokat.base.randomness import Stream
-from isokat.families.csidh.cases.samples import is_toy, random_key, single, some_curve, valid_curves
+from isokat.families.csidh.cases.samples import (
+    by_algorithm,
+    is_toy,
+    random_key,
+    single,
+    some_curve,
+    valid_curves,
+)
 from isokat.kat.table import Case
 from isokat.protocols.csidh import CSIDH
 
@@ -20,12 +28,7 @@ def cases(plain: CSIDH, algorithm: str, stream: Stream) -> Iterator[Case]:
     parameters = plain.parameters
     csidh = CSIDH(parameters, backend=plain.backend, algorithm=algorithm)
     start, A, space = parameters.start, some_curve(plain, stream), csidh.key_space
-
-    def case(comment: str, curve: int, key: Sequence[int], *flags: str) -> Case:
-        inputs = {"A": curve, "exponents": list(key), "algorithm": algorithm}
-        return Case(comment, inputs, ["Algorithm", *flags], pinned={"A": plain.action(curve, key)})
-
-    zero = single(plain, 0, 0)
+    case, zero = partial(by_algorithm, plain, algorithm), single(plain, 0, 0)
     yield case("the zero key", A, zero, "Dummy", "EmptyWalk")
     yield case("a mixed key", start, random_key(csidh, stream), "Dummy")
     if parameters.p.bit_length() > _ALL_CASES_BITS:

@@ -10,6 +10,7 @@ from itertools import product
 
 from isokat.base.randomness import Stream
 from isokat.families.csidh.cases.samples import (
+    by_algorithm,
     is_toy,
     random_key,
     single,
@@ -43,13 +44,6 @@ def groups(plain: CSIDH) -> list[Group]:
     return found
 
 
-def _valid(
-    plain: CSIDH, algorithm: str, comment: str, A: int, key: Sequence[int], *flags: str
-) -> Case:
-    inputs = {"A": A, "exponents": list(key), "algorithm": algorithm}
-    return Case(comment, inputs, ["Algorithm", *flags], pinned={"A": plain.action(A, key)})
-
-
 def _refused(algorithm: str, comment: str, A: int, key: Sequence[int], flag: str) -> Case:
     inputs = {"A": A, "exponents": list(key), "algorithm": algorithm}
     return Case(comment, inputs, ["Algorithm", flag], valid=False)
@@ -62,12 +56,14 @@ def _invalid_curves(plain: CSIDH, algorithm: str, A: int, key: Sequence[int]) ->
 
 def _every_key(plain: CSIDH, algorithm: str, space: KeySet, stream: Stream) -> Iterator[Case]:
     keys = (key for key in product(*space.ranges) if key in space)
-    return (_valid(plain, algorithm, "every key", plain.parameters.start, key) for key in keys)
+    return (
+        by_algorithm(plain, algorithm, "every key", plain.parameters.start, key) for key in keys
+    )
 
 
 def _dummy_free(plain: CSIDH, stream: Stream) -> Iterator[Case]:
     csidh = CSIDH(plain.parameters, backend=plain.backend, algorithm="dummy-free")
-    valid, refused = partial(_valid, plain, "dummy-free"), partial(_refused, "dummy-free")
+    valid, refused = partial(by_algorithm, plain, "dummy-free"), partial(_refused, "dummy-free")
     start, A = plain.parameters.start, some_curve(plain, stream)
     space = KeySet(csidh.key_space, ())
     least = space.smallest()
@@ -125,7 +121,7 @@ def _in_batches(plain: CSIDH, space: KeySet, stream: Stream) -> Iterator[Case]:
 
 def _ctidh(plain: CSIDH, space: KeySet, stream: Stream) -> Iterator[Case]:
     csidh = CSIDH(plain.parameters, backend=plain.backend, algorithm="ctidh")
-    valid, refused = partial(_valid, plain, "ctidh"), partial(_refused, "ctidh")
+    valid, refused = partial(by_algorithm, plain, "ctidh"), partial(_refused, "ctidh")
     start, A, zero = plain.parameters.start, some_curve(plain, stream), single(plain, 0, 0)
     is_small = plain.parameters.p.bit_length() <= _ALL_CASES_BITS
     yield valid("the zero key", A, zero, "Dummy", "EmptyWalk")

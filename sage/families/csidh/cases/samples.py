@@ -1,8 +1,9 @@
 """Keys and curves that CSIDH's case builders share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from isokat.base.randomness import Stream
+from isokat.kat.table import Case
 from isokat.parameters.key_spaces import KeySet, read_key_space
 from isokat.protocols.csidh.scheme import CSIDH, secret_stream
 
@@ -67,3 +68,11 @@ def spoilt_curves(csidh: CSIDH, A: int) -> Iterator[tuple[str, int, list[str]]]:
         ("p + a valid key", p + A, "Unreduced"),
     ):
         yield comment, curve, [] if csidh.validate(curve) else [flag]
+
+
+def by_algorithm(
+    plain: CSIDH, algorithm: str, comment: str, A: int, key: Sequence[int], *flags: str
+) -> Case:
+    """Return a valid case that names an algorithm, pinned to the plain action."""
+    inputs = {"A": A, "exponents": list(key), "algorithm": algorithm}
+    return Case(comment, inputs, ["Algorithm", *flags], pinned={"A": plain.action(A, key)})

@@ -1,25 +1,20 @@
 """CSIDH's curves with a zero byte at either end, in every encoding."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from isokat.base.randomness import Stream
 from isokat.families.csidh.cases.samples import single
 from isokat.families.csidh.encodings import encodings
 from isokat.fields.encoding import byte_length, encode
 from isokat.kat.table import Case, Group
-from isokat.kat.zero_bytes import FLAG, has_zero_byte_cases, with_zero_bytes
+from isokat.kat.zero_bytes import FLAG, has_zero_byte_cases, with_zero_bytes, zero_byte_groups
 from isokat.protocols.csidh import CSIDH
 
 
 def groups(csidh: CSIDH) -> list[Group]:
     """Return the groups."""
-    if not has_zero_byte_cases(csidh.parameters):
-        return []
-    return [
-        Group("validate", "curves with zero bytes", partial(_validations, csidh)),
-        Group("action", "curves with zero bytes", partial(_actions, csidh)),
-    ]
+    return zero_byte_groups(csidh, "validate action", "curves with zero bytes", _cases)
 
 
 @lru_cache(maxsize=4)
@@ -52,13 +47,11 @@ def walks(csidh: CSIDH, key: Sequence[int]) -> Iterator[Case]:
         yield Case(f"a shared secret: {comment}", given, [FLAG], pinned={"A": A})
 
 
-def _validations(csidh: CSIDH, stream: Stream) -> Iterator[Case]:
-    return (Case(comment, {"A": A}, [FLAG]) for comment, (_, A) in _public_keys(csidh))
-
-
-def _actions(csidh: CSIDH, stream: Stream) -> Iterator[Case]:
+def _cases(csidh: CSIDH, op: str, stream: Stream) -> Iterator[Case]:
+    if op == "validate":
+        yield from (Case(comment, {"A": A}, [FLAG]) for comment, (_, A) in _public_keys(csidh))
+        return
     for comment, (key, _) in _public_keys(csidh):
-        yield Case(
-            f"a public key: {comment}", {"A": csidh.parameters.start, "exponents": key}, [FLAG]
-        )
+        given = {"A": csidh.parameters.start, "exponents": key}
+        yield Case(f"a public key: {comment}", given, [FLAG])
     yield from walks(csidh, single(csidh, 0, 1))

@@ -4,11 +4,10 @@ from functools import partial
 from typing import Any
 
 from isokat.base.integers import is_smooth, parse_integer
-from isokat.base.standing import Standing
 from isokat.checks.certificates import gp_certificate
 from isokat.checks.identities import formula_proofs
 from isokat.checks.primality import check_prime
-from isokat.checks.results import Check
+from isokat.checks.results import Check, proved
 from isokat.checks.steps import CheckStep, Options
 from isokat.checks.supersingularity import NEEDS_FACTORS
 from isokat.families.csidh.checks.action import action_steps
@@ -76,4 +75,4 @@ def _foundation(parameters: CsidhParameters) -> list[Check]:
         faults.append("p is not 3 modulo 4")
     shape = f"p = {p % 8} mod 8, and {len(primes)} distinct odd primes of p + 1 are the degrees"
     evidence = "; ".join(faults) or shape
-    return [check_prime(p), Check("shape of p", not faults, Standing.PROVED, "division", evidence)]
+    return [check_prime(p), proved("shape of p", not faults, "division", evidence)]

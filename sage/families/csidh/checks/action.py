@@ -4,9 +4,8 @@ from collections import Counter
 from functools import partial
 
 from isokat import _sage
-from isokat.base.standing import Standing
 from isokat.checks.levels import Location, locate
-from isokat.checks.results import Check
+from isokat.checks.results import Check, proved
 from isokat.checks.steps import CheckStep
 from isokat.class_groups import forms
 from isokat.families.csidh import oracle as oracles
@@ -40,7 +39,7 @@ def _against_sage(csidh: CSIDH) -> list[Check]:
     walk = ", ".join(f"{e:+} at {ell}" for ell, e in sorted(steps.items()))
     evidence = f"the key {walk} gives {'the same' if agrees else 'another'} curve"
     method = "Sage's isogenies on full points"
-    return [Check("the action of one key", agrees, Standing.PROVED, method, evidence)]
+    return [proved("the action of one key", agrees, method, evidence)]
 
 
 def _exhaustively(csidh: CSIDH) -> list[Check]:
@@ -57,7 +56,7 @@ def _exhaustively(csidh: CSIDH) -> list[Check]:
         f"{len(accepted)} of {p} coefficients accepted, {len(accepted ^ curves)} wrongly judged"
     )
     method = "PARI's point count of every curve"
-    validation = Check("key validation", accepted == curves, Standing.PROVED, method, evidence)
+    validation = proved("key validation", accepted == curves, method, evidence)
     return [_census(p, Counter(places.values())), validation, *_orbit(csidh, curves)]
 
 
@@ -68,7 +67,7 @@ def _census(p: int, found: Counter[Location]) -> Check:
         expected |= {Location("surface", i): int(_sage.pari(-p).qfbclassno()) for i in (1, 2)}
     evidence = "; ".join(f"{found[place]} (h = {h}) on {place}" for place, h in expected.items())
     name, method = "the number of curves is the class number", "every A, against PARI's qfbclassno"
-    return Check(name, found == expected, Standing.PROVED, method, evidence)
+    return proved(name, found == expected, method, evidence)
 
 
 def _orbit(csidh: CSIDH, curves: set[int]) -> list[Check]:
@@ -91,7 +90,7 @@ def _orbit(csidh: CSIDH, curves: set[int]) -> list[Check]:
             mismatches += curve_of.setdefault(form * ideal, image) != image
     evidence = f"{mismatches} mismatches in {steps} steps"
     name, method = "composing forms matches composing isogenies", "every class and ideal"
-    composition = Check(name, not mismatches, Standing.PROVED, method, evidence)
+    composition = proved(name, not mismatches, method, evidence)
 
     reached, index = set(curve_of.values()), group.class_number // group.generated_order
     is_free = reached <= curves and len(reached) == len(curve_of)
@@ -100,4 +99,4 @@ def _orbit(csidh: CSIDH, curves: set[int]) -> list[Check]:
     if index > 1:
         name = f"the action is free, and these ideals leave {index} orbits"
     passed = is_free and len(reached) * index == len(curves)
-    return [composition, Check(name, passed, Standing.PROVED, "every class", evidence)]
+    return [composition, proved(name, passed, "every class", evidence)]

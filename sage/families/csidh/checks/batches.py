@@ -5,7 +5,7 @@ from functools import partial
 from math import comb, log2, prod
 
 from isokat.base.standing import Standing
-from isokat.checks.results import Check
+from isokat.checks.results import Check, proved
 from isokat.checks.steps import CheckStep
 from isokat.curves.addition_chains import AdditionChain, shortest_chain
 from isokat.curves.ctidh import PrimeBatch, coin_chance
@@ -31,7 +31,7 @@ def _keys(batches: list[PrimeBatch], counted: int) -> Check:
     isogenies = sum(m for _, m in sizes)
     evidence = f"{len(batches)} batches, {isogenies} isogenies, 2^{log2(keys):.2f} keys"
     method = "the sum of C(N, k) C(m, k) 2^k, against a count prime by prime"
-    return Check("CTIDH's key space", keys == counted, Standing.PROVED, method, evidence)
+    return proved("CTIDH's key space", keys == counted, method, evidence)
 
 
 def _end(chain: AdditionChain) -> int:
@@ -46,7 +46,7 @@ def _chains(batches: list[PrimeBatch]) -> Check:
     lengths = " ".join(str(batch.chain_length) for batch in batches)
     evidence = f"wrong for {wrong}" if wrong else f"padded lengths {lengths}"
     name, method = "each chain ends at its prime", "the chain on integers"
-    return Check(name, not wrong, Standing.PROVED, method, evidence)
+    return proved(name, not wrong, method, evidence)
 
 
 def _coin(batches: list[PrimeBatch]) -> Check:
@@ -67,4 +67,4 @@ def _action(plain: CSIDH) -> Check:
     key = ctidh.random_secret(seed="check")
     agrees = ctidh.public_key(key) == plain.public_key(key)
     evidence = f"a sampled key gives {'the same' if agrees else 'another'} curve"
-    return Check("CTIDH on one key", agrees, Standing.PROVED, "the plain action", evidence)
+    return proved("CTIDH on one key", agrees, "the plain action", evidence)

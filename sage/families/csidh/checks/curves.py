@@ -5,9 +5,8 @@ from functools import partial
 from isokat import _sage
 from isokat.base.errors import brief
 from isokat.base.integers import is_smooth
-from isokat.base.standing import Standing
 from isokat.checks.levels import Location, locate
-from isokat.checks.results import Check
+from isokat.checks.results import Check, proved
 from isokat.checks.steps import CheckStep
 from isokat.checks.supersingularity import by_isogeny_walk, by_point_order, supersingularity_checks
 from isokat.curves.weierstrass import WeierstrassCurve
@@ -46,7 +45,7 @@ def validation_agrees(csidh: CSIDH, A: int) -> list[Check]:
     agrees = accepted == is_valid(csidh.parameters, A)
     evidence = f"it {'accepts' if accepted else 'refuses'} the curve"
     method = f"validate on the {csidh.backend} backend"
-    return [Check("key validation agrees", agrees, Standing.PROVED, method, evidence)]
+    return [proved("key validation agrees", agrees, method, evidence)]
 
 
 def _well_formed(p: int, A: int, subject: str) -> Check:
@@ -58,7 +57,7 @@ def _well_formed(p: int, A: int, subject: str) -> Check:
     else:
         passed = True
     name = f"{subject} is reduced and not singular"
-    return Check(name, passed, Standing.PROVED, "comparison", evidence)
+    return proved(name, passed, "comparison", evidence)
 
 
 @_sage.without_primality_proofs()
@@ -85,4 +84,4 @@ def _placed(a: Element, wanted: Location, subject: str) -> Check:
         if found.level == "surface":
             evidence += f", and the witness x = {(square_root(a**2 - 4) - a) / 2} has order 2"
     name = f"{subject} lies on {wanted}"
-    return Check(name, found == wanted, Standing.PROVED, "Legendre symbols", evidence)
+    return proved(name, found == wanted, "Legendre symbols", evidence)

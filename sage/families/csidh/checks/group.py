@@ -6,7 +6,7 @@ from math import prod
 from isokat import _sage
 from isokat.base.standing import Standing
 from isokat.checks.primality import check_prime
-from isokat.checks.results import Check
+from isokat.checks.results import Check, proved
 from isokat.checks.steps import CheckStep, Options
 from isokat.class_groups import csi_fish, forms
 from isokat.class_groups.lattice import Lattice, Vector, length
@@ -42,7 +42,7 @@ def _frobenius(csidh: CSIDH, group: ClassGroup) -> list[Check]:
     holds = forms.key_form(D, parameters.primes, parameters.powers) == forms.ideal_form(D, norm)
     name = f"the ideals are forms of discriminant {'-p' if D % 2 else '-4p'}"
     evidence = f"their product is {'' if holds else 'not '}the class of (norm, pi - 1)"
-    found = [Check(name, holds, Standing.PROVED, "composition", evidence)]
+    found = [proved(name, holds, "composition", evidence)]
     if parameters.cofactor == 4:  # the factor of norm 4 has order 3
         relation = tuple(3 * power for power in parameters.powers)
         found += _walk(csidh, "the cube of the product of the ideals", relation)
@@ -68,7 +68,7 @@ def _walk(csidh: CSIDH, what: str, relation: Vector) -> list[Check]:
     evidence = (
         f"{length(relation)} isogenies {'return' if passed else 'do not return'} to the start"
     )
-    return [Check(f"{what} acts trivially", passed, Standing.PROVED, "isogenies", evidence)]
+    return [proved(f"{what} acts trivially", passed, "isogenies", evidence)]
 
 
 def _computed_structure(group: ClassGroup) -> list[Check]:
@@ -95,7 +95,7 @@ def _relations(csidh: CSIDH, group: ClassGroup) -> list[Check]:
     if not walked:
         evidence += f"; the shortest, of {length(shortest)} isogenies, is too long to walk"
     holds = neutral == len(basis)
-    return [Check("relations", holds, Standing.PROVED, "composition", evidence), *walked]
+    return [proved("relations", holds, "composition", evidence), *walked]
 
 
 def published_checks(published: csi_fish.Figures) -> list[Check]:
@@ -106,9 +106,6 @@ def published_checks(published: csi_fish.Figures) -> list[Check]:
     h, factors, D = published.class_number, published.factors, -4 * published.p
     g, one = forms.ideal_form(D, 3), forms.principal_form(D)
 
-    def proved(name: str, passed: bool, method: str, evidence: str) -> Check:
-        return Check(f"CSI-FiSh: {name}", passed, Standing.PROVED, method, evidence)
-
     factored = prod(factors) == h and all(map(check_prime, factors))
     has_order_h = factored and g**h == one and all(g ** (h // q) != one for q in factors)
     logarithms = published.logarithms
@@ -117,21 +114,26 @@ def published_checks(published: csi_fish.Figures) -> list[Check]:
     is_basis = not any(s % h for s in sums) and Lattice(published.basis).determinant == h
     ratio = forms.estimate_class_number(D) / h
     return [
-        proved("the factors of h", factored, "primality proofs", " * ".join(map(str, factors))),
         proved(
-            "the ideal above 3 has order h",
+            "CSI-FiSh: the factors of h",
+            factored,
+            "primality proofs",
+            " * ".join(map(str, factors)),
+        ),
+        proved(
+            "CSI-FiSh: the ideal above 3 has order h",
             has_order_h,
             "powers of its form",
             "h kills it and no h / q does" if has_order_h else "that is not shown",
         ),
         proved(
-            "the logarithms",
+            "CSI-FiSh: the logarithms",
             right == len(logarithms),
             "powers of that form",
             f"{right} of {len(logarithms)} give their ideal",
         ),
         proved(
-            "our basis spans all relations",
+            "CSI-FiSh: our basis spans all relations",
             is_basis,
             "logarithms and determinant",
             "each row sums to 0 modulo h, and the index is h" if is_basis else "it does not",
@@ -151,4 +153,4 @@ def reduction_check(published: csi_fish.Figures) -> list[Check]:
     same = Lattice(published.basis).equals(Lattice(csi_fish.reduce_afresh(published)))
     evidence = f"it spans {'the stored' if same else 'another'} lattice"
     method = f"BKZ with blocks of {csi_fish.BLOCK_SIZE}"
-    return [Check("CSI-FiSh: a fresh reduction", same, Standing.PROVED, method, evidence)]
+    return [proved("CSI-FiSh: a fresh reduction", same, method, evidence)]

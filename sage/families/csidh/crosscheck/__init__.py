@@ -9,7 +9,7 @@ from isokat.families.csidh.crosscheck.bounds import beyond_bounds
 from isokat.families.csidh.crosscheck.models import diagnose
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
 from isokat.kat.crosscheck.mistakes import element_mistakes, fit
-from isokat.kat.crosscheck.rules import ACCEPTANCES, Probe, Rules
+from isokat.kat.crosscheck.rules import ACCEPTANCES, Probe, Rules, shorter_runs
 from isokat.kat.crosscheck.trials import Observation, Trial
 from isokat.kat.table import Values
 from isokat.parameters.families.csidh import CsidhParameters
@@ -44,11 +44,8 @@ class CsidhRules(Rules):
     def has_invalid_public_key(self, trial: Trial) -> bool:
         exponents = trial.input.get("exponents")
         encoding: Any = self.encoding
-        length = (
-            2 * encoding.secret.length
-            if isinstance(exponents, str)
-            else len(self.parameters.primes)
-        )
+        primes = len(self.parameters.primes)
+        length = 2 * encoding.secret.length if isinstance(exponents, str) else primes
         has_sound_secret = exponents is None or len(exponents) == length
         return has_sound_secret and super().has_invalid_public_key(trial)
 
@@ -138,12 +135,8 @@ def _within_batches(key: Sequence[int], space: KeySet) -> list[int]:
 def _shorter_keys(key: Sequence[int]) -> Iterator[list[int]]:
     """Drop ever smaller runs of primes, and then shorten single exponents."""
     used = [index for index, e in enumerate(key) if e]
-    run = len(used) // 2
-    while run:
-        for start in range(0, len(used), run):
-            dropped = used[start : start + run]
-            yield [0 if index in dropped else e for index, e in enumerate(key)]
-        run //= 2
+    for dropped in shorter_runs(used):
+        yield [0 if index in dropped else e for index, e in enumerate(key)]
     for index in used:
         size, sign = abs(key[index]), 1 if key[index] > 0 else -1
         for smaller in dict.fromkeys((1, size // 2, size - 1)):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from isokat.families.csidh.cases.samples import TOY_LIMIT
+from isokat.families.csidh.crosscheck.mistakes import ExponentVector
 from isokat.families.csidh.encodings import stored_orders
 from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis
 from isokat.kat.crosscheck.trials import Observation, Outcome, rejects
@@ -14,20 +15,18 @@ _NAME = "beyond-bounds"
 # Bounds that are read off the answers fit a few wrong ones by chance.
 _LEAST_WRONG_KEYS = 3
 
-Key = tuple[int, ...]
 
-
-class _Keys(NamedTuple):
+class _AnsweredKeys(NamedTuple):
     """The keys that got the right curve, and those that got another one or were refused."""
 
-    right: set[Key]
-    wrong: set[Key]
+    right: set[ExponentVector]
+    wrong: set[ExponentVector]
 
     def are_parted_by(self, space: KeySet) -> bool:
         return all(key in space for key in self.right) and not any(k in space for k in self.wrong)
 
 
-def _key(observation: Observation) -> Key:
+def _key(observation: Observation) -> ExponentVector:
     return tuple((observation.trial.plain or {})["exponents"])
 
 
@@ -44,7 +43,7 @@ def beyond_bounds(
     actions = [o for o in evidence if o.trial.op == "action" and o.trial.valid and o.trial.plain]
     failures = [o for o in actions if o.failed]
     right = {_key(o) for o in actions if o.outcome is Outcome.PASSED and not rejects(o.reply)}
-    keys = _Keys(right, set(map(_key, failures)))
+    keys = _AnsweredKeys(right, set(map(_key, failures)))
     # A program that fails on every long key shows nothing about bounds.
     if not failures or not any(2 * sum(map(bool, key)) > len(key) for key in right):
         return
@@ -58,7 +57,9 @@ def beyond_bounds(
         yield Diagnosis(Cause(_NAME, f"It is wrong only beyond these bounds: {text}"), failures)
 
 
-def _in_another_order(parameters: CsidhParameters, declared: KeySet, keys: _Keys) -> Iterator[str]:
+def _in_another_order(
+    parameters: CsidhParameters, declared: KeySet, keys: _AnsweredKeys
+) -> Iterator[str]:
     n = len(parameters.primes)
     orders = {"descending order": tuple(reversed(range(n)))}
     orders |= {f"{name}'s stored order": order for name, order in stored_orders(parameters).items()}
@@ -86,13 +87,13 @@ def _named_spaces(primes: int) -> list[tuple[str, KeySet]]:
     return [(name, read_key_space(name, primes)) for name in NAMED if primes_of(name) == primes]
 
 
-def _named(parameters: CsidhParameters, keys: _Keys) -> Iterator[str]:
+def _named(parameters: CsidhParameters, keys: _AnsweredKeys) -> Iterator[str]:
     for name, space in _named_spaces(len(parameters.primes)):
         if keys.are_parted_by(space):
             yield f"the key space {name}. Declare it by that name, and refuse other keys."
 
 
-def _observed(parameters: CsidhParameters, keys: _Keys) -> Iterator[str]:
+def _observed(parameters: CsidhParameters, keys: _AnsweredKeys) -> Iterator[str]:
     """A prime at which no step was right has a fault of its own, which is no bound."""
     ranges = [range(min(column), max(column) + 1) for column in zip(*keys.right, strict=True)]
     is_plausible = len(keys.wrong) >= _LEAST_WRONG_KEYS and all(1 in r for r in ranges)

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from isokat.families.csidh.encodings import other_coefficient, stored_orders
 from isokat.fields.encoding import ByteOrder
 from isokat.kat.crosscheck.diagnosis import Cause
-from isokat.kat.crosscheck.forms import Form, digests, hashed, other_forms
+from isokat.kat.crosscheck.forms import Notation, digests, hashed, other_forms
 from isokat.kat.residues import word_length
 from isokat.parameters.families.csidh import CsidhParameters
 from isokat.protocols.csidh import CSIDH
 
-Key = tuple[int, ...]
+ExponentVector = tuple[int, ...]
 
 _INVERSE = Cause(
     "inverse-action",
@@ -27,7 +27,7 @@ class KeyMistake(NamedTuple):
     """The key that a program applies in place of the one given."""
 
     causes: Sequence[Cause]
-    apply: Callable[[Key], Key]
+    apply: Callable[[ExponentVector], ExponentVector]
 
 
 class CurveMistake(NamedTuple):
@@ -102,10 +102,10 @@ def limits(parameters: CsidhParameters) -> Iterator[KeyMistake]:
         yield wrapped(low, high)
 
 
-def curve_forms(declared: Form, lengths: Sequence[int]) -> Iterator[CurveMistake]:
+def curve_forms(declared: Notation, lengths: Sequence[int]) -> Iterator[CurveMistake]:
     """Yield the declared form, and each other: in and out, then out only, then in only."""
 
-    def writes(form: Form) -> Callable[[int, bool, int], bool]:
+    def writes(form: Notation) -> Callable[[int, bool, int], bool]:
         return lambda A, is_shared, found: form.write(A) == found
 
     yield CurveMistake((), declared.read, writes(declared))
@@ -115,7 +115,7 @@ def curve_forms(declared: Form, lengths: Sequence[int]) -> Iterator[CurveMistake
         yield CurveMistake(form.causes(declared, "Input curves"), form.read, writes(declared))
 
 
-def other_invariants(csidh: CSIDH, declared: Form) -> Iterator[CurveMistake]:
+def other_invariants(csidh: CSIDH, declared: Notation) -> Iterator[CurveMistake]:
     """Yield the mistakes of returning another number that belongs to the right curve."""
     p = declared.p
 
@@ -148,13 +148,13 @@ def other_invariants(csidh: CSIDH, declared: Form) -> Iterator[CurveMistake]:
     )
 
 
-def hashes(declared: Form, lengths: Sequence[int]) -> Iterator[CurveMistake]:
+def hashes(declared: Notation, lengths: Sequence[int]) -> Iterator[CurveMistake]:
     """Yield the mistakes of returning a digest: of every result, or of shared secrets only."""
     p = declared.p
 
     @cache
     def table(A: int, shift: int, length: int, order: ByteOrder) -> dict[str, bytes]:
-        return dict(digests(Form(p, shift).write(A).to_bytes(length, order)))
+        return dict(digests(Notation(p, shift).write(A).to_bytes(length, order)))
 
     def mistake(name: str, always: bool, *form: Any) -> CurveMistake:
         def writes(A: int, is_shared: bool, found: int) -> bool:

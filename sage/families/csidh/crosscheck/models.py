@@ -6,12 +6,12 @@ from functools import cache, partial
 from itertools import product
 from typing import Any, NamedTuple
 
-from isokat.base.errors import IsokatError, RefusedError
+from isokat.base.errors import IsokatError, RefusedError, outcome
 from isokat.families.csidh.crosscheck import mistakes
-from isokat.families.csidh.crosscheck.mistakes import CurveMistake, Key, KeyMistake
+from isokat.families.csidh.crosscheck.mistakes import CurveMistake, ExponentVector, KeyMistake
 from isokat.fields.encoding import ByteOrder
-from isokat.kat.crosscheck.diagnosis import Diagnosis, Model, first_fit, unexplained
-from isokat.kat.crosscheck.forms import Form, usual_lengths
+from isokat.kat.crosscheck.diagnosis import Diagnosis, FaultModel, first_fit, unexplained
+from isokat.kat.crosscheck.forms import Notation, usual_lengths
 from isokat.kat.crosscheck.trials import Observation, rejects
 from isokat.kat.wire import BYTES
 from isokat.protocols.csidh import CSIDH
@@ -26,17 +26,17 @@ class _Answer(NamedTuple):
     """An observation as integers on the wire. `found` is None unless a curve came back."""
 
     A: int
-    key: Key
+    key: ExponentVector
     found: int | None
 
 
-class _Search:
+class _ModelSearch:
     """The actions of one diagnosis, each computed once."""
 
     def __init__(self, csidh: CSIDH, encoding: Any, evidence: Sequence[Observation]) -> None:
         self._csidh, self._encoding = csidh, encoding
         self._parameters, p = csidh.parameters, csidh.parameters.p
-        self._declared = Form(p, encoding.curve.shift if encoding else 0)
+        self._declared = Notation(p, encoding.curve.shift if encoding else 0)
         lengths = [encoding.curve.length] if encoding else usual_lengths(p)
         self.forms = list(mistakes.curve_forms(self._declared, lengths))
         self._curves = [
@@ -52,11 +52,9 @@ class _Search:
         actions = (o for o in usable if o.trial.op == "action")
         self.actions = sorted(actions, key=lambda o: sum(map(abs, self._answers[id(o)].key)))
 
-    def _action(self, A: int, key: Key) -> int | None:
-        try:
-            return int(self._csidh.action(A, key))
-        except RefusedError:
-            return None
+    def _action(self, A: int, key: ExponentVector) -> int | None:
+        image = outcome(self._csidh.action, A, key)
+        return None if isinstance(image, RefusedError) else int(image)
 
     def _number(self, value: Any) -> int:
         order: ByteOrder = self._encoding.curve.order if self._encoding else "big"
@@ -149,10 +147,10 @@ class _Search:
                 elif is_supported or not any(key.causes for key in keys):
                     yield keys, curve
 
-    def models(self) -> list[tuple[Model, CurveMistake]]:
+    def models(self) -> list[tuple[FaultModel, CurveMistake]]:
         """Return the plausible mistakes, those with the fewest causes first."""
         found = [
-            (Model(causes, partial(self._agrees, keys, curve)), curve)
+            (FaultModel(causes, partial(self._agrees, keys, curve)), curve)
             for keys, curve in self._combinations()
             if (causes := [cause for key in keys for cause in key.causes] + [*curve.causes])
         ]
@@ -184,18 +182,20 @@ def diagnose(csidh: CSIDH, encoding: Any, evidence: Sequence[Observation]) -> li
 
 def _explain(csidh: CSIDH, encoding: Any, evidence: Sequence[Observation]) -> list[Diagnosis]:
     """Fit a model to the actions or, failing that, a way of reading curves to the validations."""
-    search, p = _Search(csidh, encoding, evidence), csidh.parameters.p
+    search, p = _ModelSearch(csidh, encoding, evidence), csidh.parameters.p
     wrong = [observation for observation in search.actions if _is_wrong_curve(observation)]
     for model, curve in search.models() if wrong else ():
         is_plausible = all(model.agrees(o) is not False for o in wrong[:_SCREEN])
         if is_plausible and (found := first_fit([model], search.actions, p)):
             return list(_with_validations(search, curve, found))
-    models = (Model(c.causes, partial(search.agrees_on_validity, c)) for c in search.forms[1::3])
+    models = (
+        FaultModel(c.causes, partial(search.agrees_on_validity, c)) for c in search.forms[1::3]
+    )
     return first_fit(models, search.validations, p)
 
 
 def _with_validations(
-    search: _Search, curve: CurveMistake, found: Sequence[Diagnosis]
+    search: _ModelSearch, curve: CurveMistake, found: Sequence[Diagnosis]
 ) -> Iterator[Diagnosis]:
     """Add the wrong verdicts of `validate` that follow from the way that curves are read."""
     follow = [o for o in search.validations if o.failed and search.agrees_on_validity(curve, o)]

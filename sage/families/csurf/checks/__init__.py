@@ -1,16 +1,14 @@
 """The checks of a CSURF set, and of one of its public keys."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from isokat import _sage
 from isokat.base.integers import parse_integer
 from isokat.base.randomness import Stream
-from isokat.base.standing import Standing
 from isokat.checks.identities import formula_proofs as csidh_proofs
 from isokat.checks.primality import check_prime
-from isokat.checks.results import Check
+from isokat.checks.results import Check, proved, sampled
 from isokat.checks.steps import CheckStep, Options
 from isokat.families.csurf.checks.formulas import formula_proofs
 from isokat.fields.finite import prime_field
@@ -46,7 +44,7 @@ def _foundation(parameters: CsurfParameters) -> list[Check]:
     p, primes = parameters.p, parameters.primes
     passed = p % 24 == 23 and all(check_prime(ell) and (p + 1) % ell == 0 for ell in primes)
     evidence = f"p = {p % 24} mod 24, where 23 is needed, and {len(primes)} primes are the degrees"
-    return [check_prime(p), Check("shape of p", passed, Standing.PROVED, "division", evidence)]
+    return [check_prime(p), proved("shape of p", passed, "division", evidence)]
 
 
 def _minus_curve(p: int, a: int) -> Any:
@@ -62,8 +60,8 @@ def _curve(csurf: CSURF, a: int, subject: str) -> list[Check]:
     accepted = csurf.validate(a)
     said = f"it {'accepts' if accepted else 'refuses'} {subject}"
     return [
-        Check(f"{subject} is valid", is_valid, Standing.PROVED, "PARI", f"it is {found}"),
-        Check("validation agrees", accepted == is_valid, Standing.PROVED, csurf.backend, said),
+        proved(f"{subject} is valid", is_valid, "PARI", f"it is {found}"),
+        proved("validation agrees", accepted == is_valid, csurf.backend, said),
     ]
 
 
@@ -83,11 +81,6 @@ def textbook_step(p: int, a: int, ell: int) -> Any:
             return E.isogeny(K).codomain()
 
 
-def _agreement(name: str, method: str, verdicts: Sequence[bool]) -> list[Check]:
-    evidence = f"{sum(verdicts)} of {len(verdicts)} agree"
-    return [Check(name, all(verdicts), Standing.PROBABLE, method, evidence)]
-
-
 @_sage.without_primality_proofs()
 def _against_sage(csurf: CSURF) -> list[Check]:
     p, primes, verdicts = csurf.parameters.p, csurf.parameters.primes, []
@@ -96,14 +89,14 @@ def _against_sage(csurf: CSURF) -> list[Check]:
         image = csurf.action(a, [int(other == ell) for other in primes])
         verdicts.append(textbook_step(p, a, ell).is_isomorphic(_minus_curve(p, image)))
         a = image
-    return _agreement("steps match Sage's isogenies", "the smallest primes, over F_p", verdicts)
+    return [sampled("steps match Sage's isogenies", "the smallest primes, over F_p", verdicts)]
 
 
 def _algorithms(csurf: CSURF) -> list[Check]:
     schemes = [CSURF(csurf.parameters, backend=csurf.backend, algorithm=a) for a in ALGORITHMS]
     keys = [csurf.random_secret(seed) for seed in range(4)]
     verdicts = [len({scheme.public_key(key) for scheme in schemes}) == 1 for key in keys]
-    return _agreement("radical isogenies match Velu's", "random keys", verdicts)
+    return [sampled("radical isogenies match Velu's", "random keys", verdicts)]
 
 
 def _against_heo(csurf: CSURF) -> list[Check]:
@@ -117,4 +110,4 @@ def _against_heo(csurf: CSURF) -> list[Check]:
         csurf.surface_coefficient(csurf.public_key([0, *key])) == heo.action(start, key)
         for key in keys
     ]
-    return _agreement("the odd primes act as in CSIDH on the surface", "random keys", verdicts)
+    return [sampled("the odd primes act as in CSIDH on the surface", "random keys", verdicts)]

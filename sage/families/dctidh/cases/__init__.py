@@ -158,11 +158,8 @@ class _Cases(Samples):
         """A program that reads a part of the seed gives the opposite verdict."""
         A, least = self._peer
         for u in self.long_good_seeds():
-            yield Case(
-                f"a good seed of {u.bit_length()} bits",
-                {"public": self.public(A, u)},
-                ["OtherSeed"],
-            )
+            given = {"public": self.public(A, u)}
+            yield Case(f"a good seed of {u.bit_length()} bits", given, ["OtherSeed"])
         for bit in (8, 16, 24, 32, 40, 48, 56, 63) if self.is_toy else (16, 32, 63):
             if least < 2**bit and not self.is_good(u := least + 2**bit):
                 given = {"public": self.public(A, u)}

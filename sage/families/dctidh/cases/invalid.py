@@ -30,12 +30,8 @@ def invalid_publics(
             yield f"ordinary, with A^2 - 4 {kind}", samples.public(B, u), "Ordinary", None
             break
     if p % 8 == 7:
-        yield (
-            "A = 6, on the surface",
-            samples.public(6, samples.known and samples.known.surface),
-            "Surface",
-            None,
-        )
+        public = samples.public(6, samples.known and samples.known.surface)
+        yield "A = 6, on the surface", public, "Surface", None
     for seed in 0, 1:
         yield f"the seed {seed}", samples.public(A, seed), "BadSeed", None
     powers = dict(samples.parameters.order_factors)
@@ -66,11 +62,8 @@ def invalid_secrets(samples: Samples) -> Iterator[tuple[str, bytes, str]]:
         yield "an index past the last prime", changed(W - 1, len(primes)), "BadIndex"
     for i in [i for i in range(1, W) if slots[i].batch == slots[i - 1].batch][:1]:
         yield "an index twice", changed(i, lowest[i - 1]), "BadIndex"
-        yield (
-            "two indices in descending order",
-            changed(i - 1, lowest[i], lowest[i - 1]),
-            "BadIndex",
-        )
+        swapped = changed(i - 1, lowest[i], lowest[i - 1])
+        yield "two indices in descending order", swapped, "BadIndex"
     if len(layout.batches) > 1 and first.slots < len(first.primes):
         borrowed = changed(first.slots, len(first.primes) - 1)
         yield "ascending indices, of which one is in the batch before", borrowed, "BadIndex"

@@ -1,10 +1,9 @@
 """The keys, curves and seeds from which dCTIDH's test cases are made."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from math import prod
-from types import MappingProxyType
 from typing import NamedTuple
 
 from isokat.backends.line import prime_line
@@ -40,15 +39,13 @@ _FLAWS_226 = ((18, 0, 3), (30, 1, 3), (58, 0, 5), (229, 1, 1231))
 _FLAWS_205 = ((10, 1, 3), (184, 0, 3), (73, 0, 5), (156, 1, 13), (451, 1, 1259))
 _FLAWS_194 = ((33, 0, 3), (41, 1, 3), (141, 0, 5), (138, 1, 7), (2, 1, 787))
 
-_KNOWN = MappingProxyType(
-    {
-        "dctidh-2048-226": KnownSeeds(108, 0xF1E2D3C4B5A697E0, 60, _FLAWS_226),
-        "dctidh-2048-205": KnownSeeds(44, 0xF1E2D3C4B5A697DE, 16, _FLAWS_205),
-        "dctidh-2048-194": KnownSeeds(48, 0xF1E2D3C4B5A6978F, 75, _FLAWS_194),
-        "hardened-2048-205": KnownSeeds(10, 0xF1E2D3C4B5A697DE, 16, _FLAWS_205),
-        "hardened-2048-194": KnownSeeds(33, 0xF1E2D3C4B5A6978F, 20, _FLAWS_194),
-    }
-)
+_KNOWN: Mapping[str, KnownSeeds] = {
+    "dctidh-2048-226": KnownSeeds(108, 0xF1E2D3C4B5A697E0, 60, _FLAWS_226),
+    "dctidh-2048-205": KnownSeeds(44, 0xF1E2D3C4B5A697DE, 16, _FLAWS_205),
+    "dctidh-2048-194": KnownSeeds(48, 0xF1E2D3C4B5A6978F, 75, _FLAWS_194),
+    "hardened-2048-205": KnownSeeds(10, 0xF1E2D3C4B5A697DE, 16, _FLAWS_205),
+    "hardened-2048-194": KnownSeeds(33, 0xF1E2D3C4B5A6978F, 20, _FLAWS_194),
+}
 
 
 class Samples:

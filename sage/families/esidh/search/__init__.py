@@ -6,12 +6,12 @@ that size allow. Only if none has that form does a small cofactor join them.
 
 from math import gcd
 
-from isokat.base.errors import InputError, LimitError, RefusedError, brief
+from isokat.base.errors import InputError, RefusedError
 from isokat.base.integers import as_integer
-from isokat.base.progress import Progress, silent
+from isokat.base.progress import Progress
 from isokat.checks.searching import Option, Search
 from isokat.families.esidh.search.balanced_primes import balanced_shapes
-from isokat.parameters.definition import MAX_PRIME_BITS, Definition, ParameterSet
+from isokat.parameters.definition import MAX_PRIME_BITS, ParameterSet
 from isokat.parameters.registry import from_definition
 
 MAX_COFACTOR = 1000
@@ -19,15 +19,8 @@ MAX_COFACTOR = 1000
 OPTIONS = (Option("cofactor", int, "use this cofactor (default: the least that gives a prime)"),)
 
 
-def search(
-    bits: int, *, name: str | None = None, progress: Progress = silent, cofactor: int | None = None
-) -> ParameterSet:
+def search(bits: int, name: str, progress: Progress, cofactor: int | None = None) -> ParameterSet:
     """Return the best balanced set whose p is a probable prime; `check` proves it."""
-    if bits > MAX_PRIME_BITS:
-        raise LimitError(f"bits is {brief(bits)}, and the limit is {MAX_PRIME_BITS}")
-    if bits < 6:
-        raise InputError("bits must be at least 6: the smallest eSIDH prime is 59")
-    name = Definition({"name": f"custom-esidh-{bits}" if name is None else name}).name()
     cofactors = [f for f in range(MAX_COFACTOR) if gcd(f, 30) == 1]
     if cofactor is not None:
         cofactors = [as_integer(cofactor, "cofactor")]
@@ -42,4 +35,4 @@ def search(
     raise RefusedError(f"no balanced eSIDH prime has {bits} bits; change the size or the cofactor")
 
 
-SEARCH = Search(search, OPTIONS, __doc__ or "")
+SEARCH = Search(search, OPTIONS, __doc__ or "", range(6, MAX_PRIME_BITS + 1), "eSIDH prime is 59")

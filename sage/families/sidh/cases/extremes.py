@@ -6,23 +6,16 @@ from functools import lru_cache, partial
 from isokat.base.randomness import Stream
 from isokat.families.sidh.cases.samples import masked_secret
 from isokat.kat.table import Case, Group, Values
-from isokat.kat.zero_bytes import FLAG, has_zero_byte_cases, with_zero_bytes
+from isokat.kat.zero_bytes import FLAG, with_zero_bytes, zero_byte_groups
 from isokat.parameters.families.sidh import SIDES, other_side
 from isokat.protocols.sidh import SIDH
 
 
 def groups(sidh: SIDH) -> list[Group]:
     """Return the groups."""
-    found = [
-        Group(op, "secrets out of range", partial(_out_of_range, sidh, op))
-        for op in ("public_key", "shared_secret")
-    ]
-    if has_zero_byte_cases(sidh.parameters):
-        found += [
-            Group(op, "keys and secrets with zero bytes", partial(_zeros, sidh, op))
-            for op in ("public_key", "validate", "shared_secret")
-        ]
-    return found
+    ops, comment = ("public_key", "shared_secret"), "keys and secrets with zero bytes"
+    found = [Group(op, "secrets out of range", partial(_out_of_range, sidh, op)) for op in ops]
+    return found + zero_byte_groups(sidh, "public_key validate shared_secret", comment, _zeros)
 
 
 def _out_of_range(sidh: SIDH, op: str, stream: Stream) -> Iterator[Case]:

@@ -1,8 +1,7 @@
 """Public keys that SIDH must refuse, each beside a valid one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
-from types import MappingProxyType
 from typing import Any
 
 from isokat.base.randomness import Stream
@@ -20,12 +19,10 @@ Spoilt = tuple[str, bytes, str]
 
 # By p and the order: a true basis on an ordinary curve. They were found by trying each curve in
 # turn, which is possible at toy size alone.
-ORDINARY_BASES = MappingProxyType(
-    {
-        (431, 16): ((267, 286), (107, 362), (13, 212)),
-        (10799, 16): ((7697, 3377), (3288, 851), (4079, 780)),
-    }
-)
+ORDINARY_BASES: Mapping[tuple[int, int], tuple[Pair, ...]] = {
+    (431, 16): ((267, 286), (107, 362), (13, 212)),
+    (10799, 16): ((7697, 3377), (3288, 851), (4079, 780)),
+}
 
 
 def groups(sidh: SIDH) -> list[Group | RandomGroup]:

@@ -5,10 +5,9 @@ from typing import Any
 
 from isokat import _sage
 from isokat.base.integers import characteristic, parse_integer
-from isokat.base.standing import Standing
 from isokat.checks.certificates import walk_certificate
 from isokat.checks.primality import check_prime
-from isokat.checks.results import Check
+from isokat.checks.results import Check, proved, sampled
 from isokat.checks.steps import CheckStep, Options
 from isokat.checks.supersingularity import supersingularity_checks
 from isokat.families.sidh import oracle as sidh_oracle
@@ -21,7 +20,7 @@ from isokat.protocols.sidh import SIDH
 from isokat.protocols.sidh.keys import decode_public
 
 # Sage's isogenies take seconds on larger fields, so there they wait for `--slow`.
-_QUICK_BITS = 128
+QUICK_BITS = 128
 
 
 def checks(parameters: SidhParameters, options: Options) -> list[CheckStep]:
@@ -35,7 +34,7 @@ def checks(parameters: SidhParameters, options: Options) -> list[CheckStep]:
     if built_in and parameters.name not in esidh.AUTHORS_SETS:
         steps += [partial(_rule, parameters, side) for side in SIDES]
     steps.append(formula_proofs)
-    if options.slow or parameters.p.bit_length() <= _QUICK_BITS:
+    if options.slow or parameters.p.bit_length() <= QUICK_BITS:
         steps.append(partial(exchange_check, parameters, options.backend))
     return steps
 
@@ -79,7 +78,7 @@ def certificate(parameters: SidhParameters, curve: Any) -> str:
 
 def _curve(curve: Any, subject: str) -> list[Check]:
     if not hasattr(curve, "a_invariants") and curve**2 == 4:
-        return [Check(f"{subject} is not singular", False, Standing.PROVED, "A^2", "it is 4")]
+        return [proved(f"{subject} is not singular", False, "A^2", "it is 4")]
     return supersingularity_checks(curve, subject)
 
 
@@ -95,7 +94,7 @@ def _basis(parameters: SidhParameters, name: str) -> list[Check]:
         pairing = points[0].weil_pairing(points[1], side.order)
         passed = all(pairing ** (side.order // ell) != 1 for ell, _ in side.powers)
         evidence = f"e(P, Q) has order {'' if passed else 'less than '}{order}"
-    return [Check(f"side {name} has a basis", passed, Standing.PROVED, "Weil pairing", evidence)]
+    return [proved(f"side {name} has a basis", passed, "Weil pairing", evidence)]
 
 
 @_sage.without_primality_proofs()
@@ -104,14 +103,14 @@ def _rule(parameters: SidhParameters, name: str) -> list[Check]:
     passed = sidh.basis_by_rule(parameters.p, parameters.start, side.powers) == side.basis
     evidence = f"the stored coordinates {'are' if passed else 'are not'} the derived ones"
     title = f"side {name}'s basis follows the rule"
-    return [Check(title, passed, Standing.PROVED, "least offsets, even roots", evidence)]
+    return [proved(title, passed, "least offsets, even roots", evidence)]
 
 
 def exchange_check(parameters: SidhParameters, backend: str) -> list[Check]:
     """Compare both public keys and both shared secrets of one exchange with Sage's isogenies."""
     name, method = "exchanges match Sage's isogenies", "one pair of keys"
     if not all(check for side in SIDES for check in _basis(parameters, side)):
-        return [Check(name, False, Standing.PROVED, method, "there is none without two bases")]
+        return [proved(name, False, method, "there is none without two bases")]
     scheme, verdicts = SIDH(parameters, backend=backend), []
     secrets = {side: scheme.random_secret(side, seed="check") for side in SIDES}
     for side in SIDES:
@@ -122,5 +121,4 @@ def exchange_check(parameters: SidhParameters, backend: str) -> list[Check]:
             sidh_oracle.is_same_key(key, decode_public(public, parameters)),
             scheme.shared_secret(other, secrets[other], public) == shared,
         ]
-    evidence = f"{sum(verdicts)} of 4 keys and secrets agree"
-    return [Check(name, all(verdicts), Standing.PROBABLE, method, evidence)]
+    return [sampled(name, method, verdicts, "keys and secrets")]

@@ -5,19 +5,21 @@ from functools import partial
 
 from isokat import _sage
 from isokat.checks.proofs import (
+    GROUP_LAW,
     GenericCurve,
     GenericIsogeny,
     Identity,
+    constants_of,
     indeterminates,
+    point_of,
     prove,
     velu_term,
 )
 from isokat.checks.results import Check
 from isokat.curves import basis, chains, edwards, small_degree
-from isokat.curves.xline import DoublingConstants, XPoint, to_coefficient
+from isokat.curves.xline import to_coefficient
 from isokat.fields.ring import Element
 
-_GROUP_LAW = "the affine group law"
 _VELU = "Velu's formulas"
 
 
@@ -26,11 +28,11 @@ def formula_proofs() -> list[Check]:
     a, t, x, s = indeterminates("a t x s")
     hybrid = GenericIsogeny(5, a, t)
     return [
-        prove("tripling and quintupling", _GROUP_LAW, partial(_multiples, a, x, s)),
-        prove("the three-point ladder, n < 3", _GROUP_LAW, _three_point_ladder),
+        prove("tripling and quintupling", GROUP_LAW, partial(_multiples, a, x, s)),
+        prove("the three-point ladder, n < 3", GROUP_LAW, _three_point_ladder),
         prove("the j-invariant", "Sage's j-invariant", partial(_j_invariant, a, s)),
         prove("to Edwards form and back", "the Edwards equation", partial(_conversions, a, x, s)),
-        prove("y-only doubling and addition", _GROUP_LAW, _y_only),
+        prove("y-only doubling and addition", GROUP_LAW, _y_only),
         prove("the 2-isogeny", _VELU, partial(_degree_2, t, x, s)),
         prove("the 3-isogeny", _VELU, partial(_degree_3, t, x, s)),
         prove("the 4-isogeny", _VELU, partial(_degree_4, t, x, s)),
@@ -44,23 +46,15 @@ def formula_proofs() -> list[Check]:
     ]
 
 
-def _point(x: Element, scale: Element) -> XPoint[Element]:
-    return XPoint(x * scale, scale)
-
-
-def _constants(a: Element, scale: Element) -> DoublingConstants[Element]:
-    return DoublingConstants((a + 2) * scale, 4 * scale)
-
-
 def _y(x: Element) -> Element:
     return (x - 1) / (x + 1)
 
 
 def _multiples(a: Element, x: Element, s: Element) -> Iterator[Identity]:
     curve, P = GenericCurve.through(a, x)
-    triple = small_degree.x_triple(_point(x, s), edwards.to_edwards_curve(_constants(a, s + 1)))
+    triple = small_degree.x_triple(point_of(x, s), edwards.to_edwards_curve(constants_of(a, s + 1)))
     yield triple, curve.x(curve.weierstrass.multiply(3, P))
-    quintuple = small_degree.x_quintuple(_point(x, s), _constants(a, s**0))
+    quintuple = small_degree.x_quintuple(point_of(x, s), constants_of(a, s**0))
     yield quintuple, curve.x(curve.weierstrass.multiply(5, P))
 
 
@@ -75,9 +69,9 @@ def _two_points() -> tuple[GenericCurve, list[Element], list[Element]]:
 
 def _three_point_ladder() -> Iterator[Identity]:
     curve, xs, sums = _two_points()
-    P, Q, D = (_point(x, x**0) for x in xs)
+    P, Q, D = (point_of(x, x**0) for x in xs)
     for n, x in enumerate(sums):
-        yield basis.three_point_ladder(n, P, Q, D, _constants(curve.a, x**0)), x
+        yield basis.three_point_ladder(n, P, Q, D, constants_of(curve.a, x**0)), x
 
 
 def _y_only() -> Iterator[Identity]:
@@ -89,12 +83,12 @@ def _y_only() -> Iterator[Identity]:
 
 
 def _j_invariant(a: Element, s: Element) -> Iterator[Identity]:
-    yield basis.j_invariant(_constants(a, s)), _sage.EllipticCurve([0, a, 0, 1, 0]).j_invariant()
+    yield basis.j_invariant(constants_of(a, s)), _sage.EllipticCurve([0, a, 0, 1, 0]).j_invariant()
 
 
 def _conversions(a: Element, x: Element, s: Element) -> Iterator[Identity]:
-    curve = edwards.to_edwards_curve(_constants(a, s**0))
-    P = edwards.to_edwards_point(_point(x, s))
+    curve = edwards.to_edwards_curve(constants_of(a, s**0))
+    P = edwards.to_edwards_point(point_of(x, s))
     u_squared, y_squared = x**2 / (x**3 + a * x**2 + x), (P.Y / P.Z) ** 2  # u = x / y
     yield curve.a * u_squared + y_squared, 1 + curve.d * u_squared * y_squared
     yield edwards.to_montgomery_point(P), x
@@ -109,8 +103,8 @@ def _is_velu(
     Its map r is Velu's up to x -> c x + c', and (r, y dr/dx) lies on the image or its twist.
     """
     curve, variable = GenericCurve(a, s**0), x.numerator()
-    image, evaluate = chains.isogeny(_constants(a, s + 1), _point(xs[0], s), degree)
-    X, Z = evaluate(_point(x, s + 2))
+    image, evaluate = chains.isogeny(constants_of(a, s + 1), point_of(xs[0], s), degree)
+    X, Z = evaluate(point_of(x, s + 2))
     r = X / Z
     velu = x + sum(velu_term(curve, x, t) / (1 if t**3 + a * t**2 + t else 2) for t in xs)
     slope = r.derivative(variable)
@@ -144,7 +138,7 @@ def _over_origin(a: Element, x: Element, s: Element) -> Iterator[Identity]:
 
 
 def _hybrid(truth: GenericIsogeny, t: Element, x: Element) -> Iterator[Identity]:
-    curve, K, P = _constants(truth.curve.a, t**0), _point(t, t**0), _point(x, t**0)
+    curve, K, P = constants_of(truth.curve.a, t**0), point_of(t, t**0), point_of(x, t**0)
     image, evaluate = chains.isogeny(curve, K, 5)
     yield from truth.normal_form()
     yield to_coefficient(image), truth.image_coefficient

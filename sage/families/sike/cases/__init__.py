@@ -8,7 +8,7 @@ from isokat.base.randomness import Stream
 from isokat.families.sidh.cases import exchanges, layers, validation
 from isokat.families.sidh.cases import extremes as sidh_extremes
 from isokat.families.sidh.cases.samples import combination
-from isokat.families.sidh.cases.validation import spoilt_keys
+from isokat.families.sidh.cases.validation import Spoilt, spoilt_keys
 from isokat.families.sike.cases import extremes, near_misses
 from isokat.families.sike.oracle import unchecked_j
 from isokat.fields.encoding import Pair
@@ -23,7 +23,8 @@ from isokat.protocols.sike.scheme import SIKE, masked
 SOURCE = "Microsoft's PQCrypto-SIDH, for the cases flagged NistRecord"
 
 
-def _nist_seeds() -> list[bytes]:
+def nist_seeds() -> list[bytes]:
+    """Return the seeds of the first two records of NIST's files."""
     return list(map(NistGenerator(NIST_SEED).take, [SEED_BYTES] * 2))
 
 
@@ -34,7 +35,7 @@ def _generator_cases(stream: Stream) -> Iterator[Case]:
 
 
 def _keygen_cases(stream: Stream) -> Iterator[Case]:
-    for number, seed in enumerate(_nist_seeds()):
+    for number, seed in enumerate(nist_seeds()):
         yield Case(f"record {number}", {"seed": seed}, ["NistRecord"])
     zero = bytes(SEED_BYTES)
     yield Case("the zero seed", {"seed": zero}, ["Randomness"])
@@ -43,7 +44,7 @@ def _keygen_cases(stream: Stream) -> Iterator[Case]:
 
 
 def _encapsulation_cases(sike: SIKE, stream: Stream) -> Iterator[Case]:
-    for number, seed in enumerate(_nist_seeds()):
+    for number, seed in enumerate(nist_seeds()):
         given = {"pk": sike.keygen(seed).pk, "m": sike.draw(seed)[2]}
         yield Case(f"record {number}", given, ["NistRecord"])
     pk, spoilt = spoilt_keys(sike.sidh, "b", stream)
@@ -70,12 +71,12 @@ def _neighbours(sidh: SIDH, c0: bytes) -> Iterator[tuple[str, bytes]]:
     yield from ((name, encode_elements(key, sidh.parameters)) for name, key in keys.items())
 
 
-def _same_message(sike: SIKE, scalar: int, c0: bytes, m: bytes) -> Iterator[tuple[str, bytes, str]]:
+def _same_message(sike: SIKE, scalar: int, c0: bytes, m: bytes) -> Iterator[Spoilt]:
     for comment, key in _neighbours(sike.sidh, c0):
         yield comment, key + masked(m, sike.sidh.shared_secret("b", scalar, key)), "SameMessage"
 
 
-def _near_misses(sike: SIKE, scalar: int, c0: bytes, m: bytes) -> Iterator[tuple[str, bytes, str]]:
+def _near_misses(sike: SIKE, scalar: int, c0: bytes, m: bytes) -> Iterator[Spoilt]:
     """Yield a valid key that differs only at its end, and bytes whose differences cancel."""
     yield from (case for case in _same_message(sike, scalar, c0, m) if "x(P - Q)" in case[0])
     if sike.parameters in SETS:
@@ -85,7 +86,7 @@ def _near_misses(sike: SIKE, scalar: int, c0: bytes, m: bytes) -> Iterator[tuple
 
 
 def _decapsulation_cases(sike: SIKE, stream: Stream) -> Iterator[Case]:
-    seed, size = _nist_seeds()[0], sike.parameters.field_bytes
+    seed, size = nist_seeds()[0], sike.parameters.field_bytes
     (pk, sk), (_, scalar, m) = sike.keygen(seed), sike.draw(seed)
     ct, ss = sike.encapsulate(pk, m)
     yield Case("record 0", {"sk": sk, "ct": ct}, ["NistRecord"], pinned={"ss": ss})
@@ -110,10 +111,8 @@ def _decapsulation_cases(sike: SIKE, stream: Stream) -> Iterator[Case]:
     failing += [(name, key + c1, flag) for name, key, flag in spoilt if len(key) == len(c0)]
     for comment, other, flag in failing:
         case = near_misses.rejected(sike, sk, other, comment, flag)
-        if (
-            sike.parameters.e2 >= near_misses.LEAST_E2
-            or sike.decapsulate(sk, other) == case.pinned["ss"]
-        ):
+        is_sure = sike.parameters.e2 >= near_misses.LEAST_E2
+        if is_sure or sike.decapsulate(sk, other) == case.pinned["ss"]:
             yield case
     for comment, unfit in ("short", ct[:-1]), ("long", ct + b"\0"):
         yield Case(f"one byte too {comment}", {"sk": sk, "ct": unfit}, ["WrongLength"], valid=False)
@@ -124,19 +123,21 @@ def _random_seeds(streams: Sequence[Stream]) -> Iterator[Case]:
     return (Case("a random seed", {"seed": stream.take(SEED_BYTES)}) for stream in streams)
 
 
-def _random_exchanges(sike: SIKE, op: str, streams: Sequence[Stream]) -> Iterator[Case]:
+def _random_exchanges(
+    sike: SIKE, op: str, flags: Sequence[str], streams: Sequence[Stream]
+) -> Iterator[Case]:
     keys = sike.keygens(stream.take(SEED_BYTES) for stream in streams)
     messages = [stream.take(sike.parameters.message_bytes) for stream in streams]
     pairs = [(pk, m) for (pk, _), m in zip(keys, messages, strict=True)]
     if op == "encapsulate":
-        yield from (Case("a random key and message", {"pk": pk, "m": m}) for pk, m in pairs)
+        yield from (Case("a random key and message", {"pk": pk, "m": m}, flags) for pk, m in pairs)
         return
     for (_, sk), (ct, ss) in zip(keys, sike.encapsulations(pairs), strict=True):
         yield Case("a random exchange", {"sk": sk, "ct": ct}, ["Exchange"], pinned={"ss": ss})
 
 
-def kem_groups(sike: SIKE) -> list[Group | RandomGroup]:
-    """Return the groups of the generator and the encapsulation."""
+def kem_groups(sike: SIKE, flags: Sequence[str] = ()) -> list[Group | RandomGroup]:
+    """Return the groups of the generator and the KEM. Random encapsulations get the flags."""
     return [
         Group("random_bytes", "NIST's AES generator", _generator_cases),
         Group("keygen", "chosen seeds", _keygen_cases, SOURCE),
@@ -144,9 +145,11 @@ def kem_groups(sike: SIKE) -> list[Group | RandomGroup]:
         Group(
             "encapsulate", "chosen and damaged keys", partial(_encapsulation_cases, sike), SOURCE
         ),
-        RandomGroup("encapsulate", "at random", partial(_random_exchanges, sike, "encapsulate"), 4),
         Group("decapsulate", "implicit rejection", partial(_decapsulation_cases, sike), SOURCE),
-        RandomGroup("decapsulate", "at random", partial(_random_exchanges, sike, "decapsulate"), 4),
+        *(
+            RandomGroup(op, "at random", partial(_random_exchanges, sike, op, flags), 4)
+            for op in ("encapsulate", "decapsulate")
+        ),
     ]
 
 

@@ -6,8 +6,9 @@ from functools import lru_cache, partial
 from isokat.base.randomness import Stream
 from isokat.families.sike.cases.near_misses import rejected
 from isokat.families.sike.oracle import unchecked_j
+from isokat.kat import zero_bytes
 from isokat.kat.table import Case, Group, Values
-from isokat.kat.zero_bytes import FLAG, has_zero_byte_cases, with_zero_bytes
+from isokat.kat.zero_bytes import FLAG, with_zero_bytes
 from isokat.parameters.families.sike import SETS
 from isokat.protocols.drbg import SEED_BYTES
 from isokat.protocols.sike.scheme import SIKE, masked
@@ -15,8 +16,8 @@ from isokat.protocols.sike.scheme import SIKE, masked
 
 def zero_byte_groups(sike: SIKE) -> list[Group]:
     """Return the groups, for plain and compressed sets alike."""
-    ops = ("keygen", "encapsulate", "decapsulate") if has_zero_byte_cases(sike.parameters) else ()
-    return [Group(op, "values with zero bytes", partial(_zeros, sike, op)) for op in ops]
+    ops = "keygen encapsulate decapsulate"
+    return zero_bytes.zero_byte_groups(sike, ops, "values with zero bytes", _zeros)
 
 
 @lru_cache(maxsize=4)

@@ -20,10 +20,8 @@ def _product(sample: Sample, M: Matrix) -> Product:
     claim, field, n = sample.claim, sample.field, sample.parameters.response_bits + 2
     verifier, F = sample.sqisign.verifier, field.field
     basis = [x_point(F, field.element(x)) for x in verifier.basis(sample.A_chl, n, claim.hint_chl)]
-    E, aux = (
-        montgomery_curve(F, field.element(sample.A_chl)),
-        verifier.basis(claim.A_aux, n, claim.hint_aux),
-    )
+    E = montgomery_curve(F, field.element(sample.A_chl))
+    aux = verifier.basis(claim.A_aux, n, claim.hint_aux)
     T1, T2 = (
         [field.value(combination(M[k], M[k + 2], basis, n, E).affine()), aux[k]] for k in (0, 1)
     )

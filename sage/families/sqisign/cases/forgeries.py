@@ -1,7 +1,6 @@
 """Invalid signatures, for each rule that can be reached."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import product
 
@@ -12,7 +11,7 @@ from isokat.deuring.ideal_isogeny import times
 from isokat.families.sqisign.cases.samples import MESSAGE, Sample, sample_group
 from isokat.families.sqisign.cases.signatures import base_key
 from isokat.fields.encoding import Pair
-from isokat.kat.format import stored_vectors
+from isokat.kat import forgeries
 from isokat.kat.table import Case, Group
 from isokat.protocols.sqisign import SQIsign, format
 
@@ -20,12 +19,9 @@ from isokat.protocols.sqisign import SQIsign, format
 def _bytes(sample: Sample, stream: Stream) -> Iterator[Case]:
     honest = sample.case("", "", sample.claim)
     public, signature = honest.inputs["public"], honest.inputs["signature"]
+    last_flipped = flipped(MESSAGE, 8 * len(MESSAGE) - 1)
     for comment, flag, change in (
-        (
-            "the message's last bit is flipped",
-            "Message",
-            {"message": flipped(MESSAGE, 8 * len(MESSAGE) - 1)},
-        ),
+        ("the message's last bit is flipped", "Message", {"message": last_flipped}),
         ("a zero byte follows the message", "Message", {"message": MESSAGE + b"\0"}),
         ("the message is empty", "Message", {"message": b""}),
         ("the signature is one byte short", "WrongLength", {"signature": signature[:-1]}),
@@ -38,23 +34,18 @@ def _bytes(sample: Sample, stream: Stream) -> Iterator[Case]:
         ("the signature is all ones", "Unreduced", {"signature": b"\xff" * len(signature)}),
         ("another key", "OtherKey", {"public": sample.sqisign.keygen(stream.take(32))[1]}),
     ):
-        yield replace(honest, comment=comment, flags=[flag], inputs={**honest.inputs, **change})
+        yield forgeries.changed(honest, comment, flag, **change)
 
 
 def _curves(sample: Sample, stream: Stream) -> Iterator[Case]:
-    p, claim = sample.parameters.p, sample.claim
+    p, claim, top = sample.parameters.p, sample.claim, 1 << 8 * sample.parameters.field_bytes - 1
     for name in "pk", "aux":
         a, b = getattr(claim, f"A_{name}")
         hint = getattr(claim, f"hint_{name}")
         changes: list[tuple[str, str, Pair, int]] = [
             ("has p added to its real part", "Unreduced", (a + p, b), hint),
             ("has p added to its imaginary part", "Unreduced", (a, b + p), hint),
-            (
-                "has its top bit set",
-                "Unreduced",
-                (a, b | 1 << 8 * sample.parameters.field_bytes - 1),
-                hint,
-            ),
+            ("has its top bit set", "Unreduced", (a, b | top), hint),
             ("is 2", "Singular", (2, 0), hint),
             ("is -2", "Singular", (p - 2, 0), hint),
             ("has a bit flipped", "Ordinary", (a ^ 1, b), hint),
@@ -148,10 +139,7 @@ def _zero_commitments(sample: Sample, stream: Stream) -> Iterator[Case]:
 
 def _every_byte(sqisign: SQIsign, stream: Stream) -> Iterator[Case]:
     """Start from a stored signature, so as to need no Sage. A few flips stay valid."""
-    stored = next(
-        test for group, test in stored_vectors(sqisign.parameters) if group["op"] == "verify"
-    )
-    honest = {name: bytes.fromhex(value) for name, value in stored["input"].items()}
+    honest = dict(next(forgeries.stored_signatures(sqisign.parameters)).inputs)
     for name in "public", "signature":
         for index in range(len(honest[name])):
             given = honest | {name: flipped(honest[name], 8 * index + stream.below(8))}

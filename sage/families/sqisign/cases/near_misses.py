@@ -36,12 +36,10 @@ def twins(sqisign: SQIsign, case: Case) -> Iterator[Case]:
     parameters, message = sqisign.parameters, case.inputs["message"]
     if not case.valid:
         if "HintZero" in case.flags:
-            other = forgeries.other_message(message)
-            yield changed(case, "the message is another", "Hint", message=other)
+            yield forgeries.message_twin(case, "Hint")
         return
     if message:
-        other = forgeries.other_message(message)
-        yield changed(case, "the message is another", "Message", TWIN, message=other)
+        yield forgeries.message_twin(case, "Message", TWIN)
     else:
         signature = format.pack(parameters, sample_of(sqisign).claim)[1]
         yield changed(case, "another message is signed", "Message", TWIN, signature=signature)

@@ -116,7 +116,10 @@ def sample_of(sqisign: SQIsign) -> Sample:
 
 
 def sample_group(
-    sqisign: SQIsign, comment: str, cases: Callable[[Sample, Stream], Iterator[Case]]
+    sqisign: SQIsign,
+    comment: str,
+    cases: Callable[[Sample, Stream], Iterator[Case]],
+    op: str = "verify",
 ) -> Group:
-    """Return a group of `verify` whose cases are made from the sample."""
-    return Group("verify", comment, lambda stream: cases(sample_of(sqisign), stream))
+    """Return a group whose cases are made from the sample."""
+    return Group(op, comment, lambda stream: cases(sample_of(sqisign), stream))

@@ -7,7 +7,7 @@ from isokat.base.randomness import Stream
 from isokat.deuring.ideal_isogeny import times
 from isokat.deuring.quaternions import ideal, order_basis
 from isokat.families.sqisign.cases.layers import filling_length
-from isokat.families.sqisign.cases.samples import MESSAGE, Sample, sample_of
+from isokat.families.sqisign.cases.samples import MESSAGE, Sample, sample_group
 from isokat.kat.messages import awkward_messages
 from isokat.kat.table import Case, Group, RandomGroup
 from isokat.protocols.sqisign import SQIsign
@@ -21,10 +21,9 @@ def base_key(sample: Sample, hint: int) -> SigningKey:
     )
 
 
-def _rewritten(sqisign: SQIsign, stream: Stream) -> Iterator[Case]:
-    sample = sample_of(sqisign)
+def _rewritten(sample: Sample, stream: Stream) -> Iterator[Case]:
     valid, claim = partial(sample.case, valid=True), partial(sample.signer.claim, sample.key)
-    response, M, e = sample.response, sample.claim.M, sqisign.parameters.response_bits
+    response, M, e = sample.response, sample.claim.M, sample.parameters.response_bits
     yield valid("an honest signature", "", sample.claim)
     for k in range(4):
         flipped = [m ^ (index == k) << e + 1 for index, m in enumerate(M)]
@@ -47,44 +46,34 @@ def _rewritten(sqisign: SQIsign, stream: Stream) -> Iterator[Case]:
         )
 
 
-def _special_keys(sqisign: SQIsign, stream: Stream) -> Iterator[Case]:
-    sample = sample_of(sqisign)
+def _special_keys(sample: Sample, stream: Stream) -> Iterator[Case]:
     signer, (I_sk, image, hint, _) = sample.signer, sample.key
-    zeros, filling = b"\0" + MESSAGE + b"\0", stream.take(filling_length(sqisign))
+    zeros, filling = b"\0" + MESSAGE + b"\0", stream.take(filling_length(sample.sqisign))
+    smallest = signer.key(I_sk, sample.models(image)[0])
+    large = signer.key(I_sk, image, sample.other_hint(image.A))
     for comment, flag, key, message in (
         ("the message is empty", "MessageLength", sample.key, b""),
         ("the hash's input ends a block", "MessageLength", sample.key, filling),
         ("the message begins with 00 and ends with 00", "ZeroByte", sample.key, zeros),
         ("A_pk = 0: the key begins with 00", "BaseCurve ZeroByte", base_key(sample, 0), MESSAGE),
         ("A_pk = 0 with the hint 255", "BaseCurve", base_key(sample, 255), MESSAGE),
-        (
-            "A_pk is the smallest model",
-            "OtherModel",
-            signer.key(I_sk, sample.models(image)[0]),
-            MESSAGE,
-        ),
-        (
-            "hint_pk has a large index",
-            "OtherHint",
-            signer.key(I_sk, image, sample.other_hint(image.A)),
-            MESSAGE,
-        ),
+        ("A_pk is the smallest model", "OtherModel", smallest, MESSAGE),
+        ("hint_pk has a large index", "OtherHint", large, MESSAGE),
         ("hint_pk has the index 0", "HintZero", signer.key(I_sk, image, hint % 2), MESSAGE),
     ):
         yield sample.case(comment, flag, signer.sign(key, message, stream), message, valid=True)
     yield sample.case("the same A_pk, now with the signer's hint", "", sample.claim, valid=True)
 
 
-def _messages(sqisign: SQIsign, stream: Stream) -> Iterator[Case]:
-    sample = sample_of(sqisign)
-    for comment, message in awkward_messages(stream, filling_length(sqisign)).items():
+def messages(sample: Sample, stream: Stream) -> Iterator[Case]:
+    """Yield the signatures of awkward messages."""
+    for comment, message in awkward_messages(stream, filling_length(sample.sqisign)).items():
         claim = sample.signer.sign(sample.key, message, stream)
         yield sample.case(comment, "MessageLength", claim, message, valid=True)
 
 
-def _flagged(sqisign: SQIsign, stream: Stream) -> Iterator[Case]:
+def _flagged(sample: Sample, stream: Stream) -> Iterator[Case]:
     """Only a curve that is no square has usable hints with both flags, so sign until one comes."""
-    sample = sample_of(sqisign)
     signer, response = sample.signer, sample.response
     while True:
         for name, A in ("hint_aux", response.auxiliary.A), ("hint_chl", response.challenge.A):
@@ -108,13 +97,8 @@ def _random(sqisign: SQIsign, streams: Sequence[Stream]) -> Iterator[Case]:
 def groups(sqisign: SQIsign) -> list[Group | RandomGroup]:
     """Return the groups."""
     return [
-        Group("verify", "one signature in its other forms", partial(_rewritten, sqisign)),
-        Group("verify", "the other flag", partial(_flagged, sqisign)),
-        Group("verify", "special keys and messages", partial(_special_keys, sqisign)),
+        sample_group(sqisign, "one signature in its other forms", _rewritten),
+        sample_group(sqisign, "the other flag", _flagged),
+        sample_group(sqisign, "special keys and messages", _special_keys),
         RandomGroup("verify", "valid signatures", partial(_random, sqisign), 1, chunk=1),
     ]
-
-
-def message_group(sqisign: SQIsign) -> Group:
-    """Return the group of awkward messages."""
-    return Group("verify", "awkward messages", partial(_messages, sqisign))

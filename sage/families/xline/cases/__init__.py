@@ -10,4 +10,4 @@ def groups(dh: XLineDH) -> list[Group | RandomGroup]:
     parts = layers, multiples, exchange, forerunners
     found = [group for part in parts for group in part.groups(dh)]
     ops = ["ladder", "endo", "chain"] if dh.parameters.name == "chs-127" else []
-    return pinned_to("Sage's points", ops, [*found, *exchange.zero_byte_groups(dh)])
+    return pinned_to("Sage's points", ops, found)

@@ -12,7 +12,7 @@ from isokat.fields.encoding import Pair, encode
 from isokat.kat.layers import line_of
 from isokat.kat.table import Case, Group, RandomGroup
 from isokat.kat.wire import PAIR
-from isokat.kat.zero_bytes import FLAG, has_zero_byte_cases, with_zero_bytes
+from isokat.kat.zero_bytes import FLAG, with_zero_bytes, zero_byte_groups
 from isokat.protocols.xline.scheme import ALGORITHMS, KEY_METHODS, XLineDH
 
 
@@ -24,15 +24,12 @@ def groups(dh: XLineDH) -> list[Group | RandomGroup]:
         Group("shared_secret", "a key exchange", partial(_exchange, dh)),
         Group("shared_secret", "unusual and invalid keys", partial(_unusual_keys, dh)),
         RandomGroup("shared_secret", "random keys", partial(_random_shared_secrets, dh), 16),
+        *zero_byte_groups(
+            dh, "public_key shared_secret", "keys and secrets with zero bytes", _zeros
+        ),
         Group("elligator", "both curves", partial(_elligator, dh)),
         Group("elligator_inverse", "both curves", partial(_elligator_inverse, dh)),
     ]
-
-
-def zero_byte_groups(dh: XLineDH) -> list[Group]:
-    """Return the groups whose keys and secrets begin or end with a zero byte."""
-    ops = ("public_key", "shared_secret") if has_zero_byte_cases(dh.parameters) else ()
-    return [Group(op, "keys and secrets with zero bytes", partial(_zeros, dh, op)) for op in ops]
 
 
 def _zeros(dh: XLineDH, op: str, _: Stream) -> Iterator[Case]:

@@ -1,7 +1,5 @@
 """Points and scalars that the x-line's case builders share."""
 
-from typing import NamedTuple
-
 from isokat.base.randomness import Stream
 from isokat.curves.glv import Decomposition
 from isokat.fields.encoding import Pair
@@ -12,12 +10,8 @@ from isokat.protocols.xline.backend import X
 TOY_LIMIT = 32
 
 
-class Named(NamedTuple):
-    """A point or a scalar, with its comment and flags."""
-
-    comment: str
-    value: X
-    flags: list[str]
+Named = tuple[str, X, list[str]]
+"""A point with its comment and its flags."""
 
 
 def random_x(dh: XLineDH, stream: Stream) -> Pair:
@@ -44,16 +38,16 @@ def x_of_order(dh: XLineDH, stream: Stream, cofactor: int, *, twist: bool = Fals
 def ordinary_points(dh: XLineDH, stream: Stream) -> list[Named]:
     """Return a point of each large order. That of order N comes first, then that of order N'."""
     mixed = ["MixedOrder"]
-    points = [
-        Named("order N", x_of_order(dh, stream, 1), []),
-        Named("order N'", x_of_order(dh, stream, 1, twist=True), ["Twist"]),
-        Named("order 2N'", x_of_order(dh, stream, 2, twist=True), ["Twist", *mixed]),
-        Named("order 4N'", x_of_order(dh, stream, 4, twist=True), ["Twist", *mixed]),
+    points: list[Named] = [
+        ("order N", x_of_order(dh, stream, 1), []),
+        ("order N'", x_of_order(dh, stream, 1, twist=True), ["Twist"]),
+        ("order 2N'", x_of_order(dh, stream, 2, twist=True), ["Twist", *mixed]),
+        ("order 4N'", x_of_order(dh, stream, 4, twist=True), ["Twist", *mixed]),
     ]
     for name, torsion in zip(("0", "alpha", "1 / alpha"), dh.low_order_xs, strict=False):
         while dh.ladder(dh.parameters.N, x := x_of_order(dh, stream, 2)) != torsion:
             pass
-        points.append(Named(f"order 2N, above x = {name}", x, mixed))
+        points.append((f"order 2N, above x = {name}", x, mixed))
     return points
 
 
@@ -61,7 +55,7 @@ def exceptional_points(dh: XLineDH) -> list[Named]:
     """Return infinity and the points of order 2 and 4."""
     names = ("infinity", "x = 0", "x = alpha", "x = 1 / alpha", "x = 1", "x = -1")
     points = zip(names, (None, *dh.low_order_xs), strict=True)
-    return [Named(name, x, ["Exceptional"]) for name, x in points]
+    return [(name, x, ["Exceptional"]) for name, x in points]
 
 
 def small_scalars(N: int, name: str = "N") -> dict[str, int]:

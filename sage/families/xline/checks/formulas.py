@@ -6,7 +6,7 @@ A conjugate such as x_bar is an indeterminate of its own.
 
 from collections.abc import Iterator
 
-from isokat.checks.proofs import GenericCurve, Identity, indeterminates, prove
+from isokat.checks.proofs import GROUP_LAW, GenericCurve, Identity, indeterminates, prove
 from isokat.checks.results import Check
 from isokat.curves import smith
 from isokat.curves.xline import XPoint, y_squared
@@ -15,11 +15,10 @@ from isokat.fields.ring import Element
 
 def proofs() -> list[Check]:
     """Prove the three."""
-    law = "the affine group law"
     return [
         prove("psi maps the curve to itself", "the curve's equation", _stays_on_the_curve),
-        prove("psi_x twice is doubling after Frobenius", law, _square_is_doubling),
-        prove("the starting difference", law, _starting_difference),
+        prove("psi_x twice is doubling after Frobenius", GROUP_LAW, _square_is_doubling),
+        prove("the starting difference", GROUP_LAW, _starting_difference),
     ]
 
 

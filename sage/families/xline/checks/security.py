@@ -1,20 +1,19 @@
 """The claims of slides 23 and 24. They take the orders and eigenvalues as checked."""
 
 from collections.abc import Iterator, Mapping
-from math import exp, log, log2, pi, prod, sqrt
+from math import log2, pi, prod
 from typing import Any
 
 from isokat import _sage
 from isokat.base.standing import Standing
-from isokat.checks.results import Check
-from isokat.families.xline.checks.structure import proved
+from isokat.checks.results import Check, proved
+from isokat.class_groups.forms import estimate_class_number
 from isokat.parameters.families.xline import XLineParameters
 
 _RHO_BITS = 120
 _DISCRIMINANT_BITS = 100
 _CLASS_NUMBER_BOUND = 10**7
 _EMBEDDING_BOUND = 10**5
-_EULER_BOUND = 10**5
 _FORMS = 40
 
 # The large prime factors of N - 1 and N' - 1 for chs-127, from which its exact degrees follow.
@@ -127,8 +126,8 @@ def class_number(parameters: XLineParameters, *, slow: bool) -> Iterator[Check]:
         method = "PARI's quadclassunit"
         yield Check(name, passed, Standing.CONDITIONAL, method, f"it gives {h}", condition="GRH")
     elif factors:
-        ratio = _euler_estimate(D) / stored
-        method = "Euler product below 10^5 (--slow recomputes the stored number)"
+        ratio = estimate_class_number(D) / stored
+        method = "Euler product below 10^6 (--slow recomputes the stored number)"
         evidence = f"it gives {ratio:.4f} times as much, where a larger group would give at least 2"
         yield Check(name, abs(ratio - 1) < 0.05, Standing.PROBABLE, method, evidence)
 
@@ -158,9 +157,3 @@ def _order_generated(generators: list[Any], identity: Any) -> int:
             group |= {str(element): element for element in coset}
             coset = [element * generator for element in coset]
     return len(group)
-
-
-def _euler_estimate(D: int) -> float:
-    """Return sqrt(-D) L(1) / pi, with the product for L cut short."""
-    primes = map(int, _sage.prime_range(_EULER_BOUND))
-    return sqrt(-D) / pi * exp(-sum(log(1 - int(_sage.pari.kronecker(D, q)) / q) for q in primes))

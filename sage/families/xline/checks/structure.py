@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from isokat import _sage
 from isokat.base.randomness import Stream
-from isokat.base.standing import Standing
 from isokat.checks.primality import check_prime
-from isokat.checks.results import Check
+from isokat.checks.results import Check, proved, sampled
 from isokat.curves.differential_chains import CHAINS
 from isokat.curves.hasegawa import hasegawa_curve, reduce_modulo
 from isokat.families.xline.oracle import FullPoints
@@ -15,11 +14,6 @@ from isokat.protocols.xline import XLineDH
 from isokat.protocols.xline.backend import curve_of_set
 
 _SAMPLES = 12
-
-
-def proved(name: str, passed: object, method: str, evidence: str) -> Check:
-    """Return a check whose verdict is proved."""
-    return Check(name, bool(passed), Standing.PROVED, method, evidence)
 
 
 def primes(parameters: XLineParameters) -> list[Check]:
@@ -114,14 +108,13 @@ def scalar_multiplication(parameters: XLineParameters, backend: str) -> list[Che
     """Compare the ladder and the chains with full points, at random x."""
     dh, stream = XLineDH(parameters, backend=backend), Stream("xline check")
     curves = FullPoints(parameters), FullPoints(parameters, twist=True)
-    agreed = 0
+    verdicts = []
     for _ in range(_SAMPLES):
         m, x = stream.below(parameters.N), (stream.below(parameters.p), stream.below(parameters.p))
         points = curves[dh.on_twist(x)]
         P, (a, b) = points.lift(x), dh.decompose(m)
         results = {dh.endo(m, x, algorithm=chain) for chain in CHAINS}
         expected = points.x(m * P), {points.x(a * P + b * points.psi(P))}
-        agreed += (dh.ladder(m, x), results) == expected
+        verdicts.append((dh.ladder(m, x), results) == expected)
     name, method = f"the {backend} ladder and chains", "Sage's points and its 2-isogeny"
-    evidence = f"{agreed} of {_SAMPLES} random cases agree"
-    return [Check(name, agreed == _SAMPLES, Standing.PROBABLE, method, evidence)]
+    return [sampled(name, method, verdicts, "random cases")]

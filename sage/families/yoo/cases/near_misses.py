@@ -35,6 +35,10 @@ def _is_quick(yoo: Yoo) -> bool:
     return yoo.transform.format.signature_bytes(yoo.parameters.rounds) <= _MAX_QUICK_BYTES
 
 
+def _step(yoo: Yoo) -> int:
+    return WORD if _is_quick(yoo) else 2 * yoo.parameters.field_bytes
+
+
 def _committed(run: Run, **values: Pair) -> Run:
     return run._replace(commitment=run.commitment._replace(**values))
 
@@ -73,8 +77,7 @@ def _single_rounds(yoo: Yoo, step: int, stream: Stream) -> Iterator[Case]:
 
 def _rounds(yoo: Yoo, stream: Stream) -> Iterator[Case]:
     forger = _forger(yoo, stream)
-    step = WORD if _is_quick(yoo) else 2 * yoo.parameters.field_bytes
-    for comment, challenge, run in _near_runs(yoo, forger.runs[0], step):
+    for comment, challenge, run in _near_runs(yoo, forger.runs[0], _step(yoo)):
         signature = forger.with_run(0, run, challenge)
         yield forger.case(f"round 0: {comment}", NEAR_MISS, signature)
         if is_small(yoo):
@@ -112,9 +115,8 @@ def twins(yoo: Yoo, case: Case) -> Iterator[Case]:
         yield changed(case, "j2 is another", TWIN, j2=((real + 1) % yoo.parameters.p, imaginary))
         return
     marks = [TWIN, *(flag for flag in case.flags if flag == "Compressed")]
-    if message := case.inputs["message"]:
-        other = forgeries.other_message(message)
-        yield changed(case, "the message is another", "OtherMessage", *marks, message=other)
+    if case.inputs["message"]:
+        yield forgeries.message_twin(case, "OtherMessage", *marks)
     else:
         first_hash = 8 * (HEADER_BYTES + 1 + 4 * yoo.parameters.field_bytes)
         signature = flipped(case.inputs["signature"], first_hash)
@@ -257,22 +259,11 @@ def _long_signature(yoo: Yoo, stream: Stream) -> Iterator[Case]:
 
 def groups(yoo: Yoo) -> list[Group]:
     """Whole signatures are stored for small sets only."""
-    element, is_quick = 2 * yoo.parameters.field_bytes, _is_quick(yoo)
+    small, is_quick, rounds = is_small(yoo), _is_quick(yoo), partial(_single_rounds, yoo)
+    words = Group("check_round", "near misses in each word", partial(rounds, WORD), stored=False)
     lower = [
-        Group(
-            "check_round",
-            "near misses",
-            partial(_single_rounds, yoo, WORD if is_quick else element),
-        ),
-        *[
-            Group(
-                "check_round",
-                "near misses in each word",
-                partial(_single_rounds, yoo, WORD),
-                stored=False,
-            )
-        ]
-        * (not is_quick),
+        Group("check_round", "near misses", partial(rounds, _step(yoo))),
+        *([] if is_quick else [words]),
         Group("sign", "a long message", partial(_long_signature, yoo), stored=is_quick),
     ]
     if not leaves_nothing_to_chance(yoo):
@@ -285,17 +276,7 @@ def groups(yoo: Yoo) -> list[Group]:
         "forgeries directly after their signature": _state,
         "long messages": _long_messages,
     }
-    return [
-        *lower,
-        *(
-            Group("verify", name, partial(f, yoo), stored=is_small(yoo))
-            for name, f in whole.items()
-        ),
-        Group(
-            "verify",
-            "a long message and a wrong round",
-            partial(_long_wrong_round, yoo),
-            stored=False,
-        ),
-        forgeries.malformed_twins(yoo.parameters, _malformed),
-    ]
+    stored = [Group("verify", name, partial(f, yoo), stored=small) for name, f in whole.items()]
+    long = partial(_long_wrong_round, yoo)
+    unstored = Group("verify", "a long message and a wrong round", long, stored=False)
+    return [*lower, *stored, unstored, forgeries.malformed_twins(yoo.parameters, _malformed)]

@@ -15,7 +15,7 @@ from isokat.protocols.yoo.identification import Commitment, Run
 MESSAGE = b"isokat"
 
 
-class Signer(NamedTuple):
+class SignerKeys(NamedTuple):
     """A key pair, and a seed to sign with."""
 
     secret: bytes
@@ -32,9 +32,9 @@ class WrongRun(NamedTuple):
     run: Run
 
 
-def draw_signer(yoo: Yoo, stream: Stream) -> Signer:
+def draw_signer(yoo: Yoo, stream: Stream) -> SignerKeys:
     """Return a random signer."""
-    return Signer(*yoo.keygen(stream.take(32)), stream.take(32))
+    return SignerKeys(*yoo.keygen(stream.take(32)), stream.take(32))
 
 
 def is_small(yoo: Yoo) -> bool:

@@ -7,7 +7,7 @@ from isokat.base.randomness import Stream
 from isokat.families.yoo.cases.samples import MESSAGE, is_small
 from isokat.families.yoo.operations import compression_of
 from isokat.kat.table import Case, Group, Values
-from isokat.kat.zero_bytes import FLAG, has_zero_byte_cases, with_zero_bytes
+from isokat.kat.zero_bytes import FLAG, has_zero_byte_cases, with_zero_bytes, zero_byte_groups
 from isokat.protocols.yoo import Yoo
 
 PADDED = b"\0" + MESSAGE + b"\0"
@@ -19,7 +19,7 @@ def groups(yoo: Yoo) -> list[Group]:
         return []
     comment, ops = "keys with zero bytes", "keygen compress_key decompress_key commit check_round"
     return [
-        *(Group(op, comment, partial(_lower, yoo, op)) for op in ops.split()),
+        *zero_byte_groups(yoo, ops, comment, _lower),
         Group("sign", comment, partial(_signature, yoo)),
         Group("verify", comment, partial(_verifications, yoo), stored=is_small(yoo)),
     ]

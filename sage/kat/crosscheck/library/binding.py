@@ -7,14 +7,13 @@ from dataclasses import replace
 from hashlib import sha256
 from typing import Any, ClassVar
 
-from isokat.kat.crosscheck.declarations import read_declarations
 from isokat.kat.crosscheck.session import Replay, Session
-from isokat.kat.crosscheck.trials import FAULTS, Ending, Observation, Outcome, Trial
+from isokat.kat.crosscheck.trials import FAULTS, Observation, Outcome, Trial
 from isokat.kat.library.calling import Call, Function, Returned
 from isokat.kat.library.habits import differences
 from isokat.kat.library.interface import Bound, Interface
 from isokat.kat.library.loading import Library
-from isokat.kat.process import IncidentError
+from isokat.kat.process import Ending, IncidentError
 from isokat.kat.wire import Json
 
 _WEAKEST_FIRST = (Outcome.UNSUPPORTED, Outcome.POLICY, Outcome.PASSED, Outcome.INEXPRESSIBLE)
@@ -34,7 +33,7 @@ class InexpressibleError(Exception):
 class Binding(Session):
     """A session with a library. While a case is observed, `function` is under test.
 
-    `ops` are the operations that the user has chosen, if any.
+    `ops` are the operations that the user has chosen, if any. `calls` is the set's `interface`.
     """
 
     interface: ClassVar[type[Interface]]
@@ -49,16 +48,16 @@ class Binding(Session):
         ops: Collection[str] | None,
     ) -> None:
         self.library, self.bound, self.scheme = library, bound, bound.interface.scheme
+        self.calls = bound.interface
         self.name, self._ending = str(library), Ending()
         self.function: Function
         self._ops, self._remarks = ops, dict.fromkeys(bound.notes)
-        self._trial_seed, self._calls = "", 0
+        self._trial_seed, self._number = "", 0
         self._kind_of_trial: tuple[object, ...] = ()
         self._kinds_tried: set[tuple[object, ...]] = set()
         self._is_confirmed: dict[Function, bool] = {}
         hello = {"ops": [*map(self.op_of, bound.functions)], **self.hello(declare)}
-        declared = read_declarations(self.scheme, hello, declare)
-        super().__init__(declared, set_name, repeats)
+        super().__init__(self.scheme, hello, declare, set_name, repeats)
 
     def hello(self, declare: Mapping[str, Any]) -> Json:
         """Return what the interface declares, unless the user has."""
@@ -72,6 +71,11 @@ class Binding(Session):
         """Judge the function under test on a case. It may raise either error."""
         return super().observe(trial)
 
+    def unless_sized(self, trial: Trial, sizes: Mapping[str, int]) -> Outcome | None:
+        """Return the obstacle of a case that has an input of another size, or a further one."""
+        fits = all(len(data) == 2 * sizes.get(name, -1) for name, data in trial.input.items())
+        return None if fits else Outcome.INEXPRESSIBLE
+
     def op_of(self, function: Function) -> str:
         """Return the operation that a function answers."""
         return self.interface.roles[function.role].op
@@ -79,15 +83,15 @@ class Binding(Session):
     def start(self, trial: Trial) -> None:
         """Make our `randombytes` follow from the case, so that `--case` repeats it."""
         self._trial_seed = sha256(json.dumps([trial.name, trial.input]).encode()).hexdigest()
-        self._calls, self._kind_of_trial = 0, (trial.valid, *trial.flags)
+        self._number, self._kind_of_trial = 0, (trial.valid, *trial.flags)
 
     def call(self, function: Function, call: Call) -> Returned:
         """Call a function with guard pages after its inputs. Each call draws other bytes from us.
 
         The first call of each kind is repeated with the guard pages before them.
         """
-        self._calls += 1
-        call = call._replace(seed=f"{self._trial_seed} {self._calls}")
+        self._number += 1
+        call = call._replace(seed=f"{self._trial_seed} {self._number}")
         kind = function, self._kind_of_trial, *(not data for data in call.inputs.values())
         try:
             returned = function.guarded(call)
@@ -120,7 +124,7 @@ class Binding(Session):
         try:
             return self.examine(trial)
         except CallError as error:
-            return Observation(trial, error.reply, *self.judge(trial, error.reply))
+            return self.judged(trial, error.reply)
         except InexpressibleError:
             return Observation(trial, {}, Outcome.INEXPRESSIBLE)
 

@@ -17,10 +17,10 @@ class SignatureBinding(Binding):
     """Each signer is checked with a `keypair`, and each `keypair` with a signer if there is one."""
 
     scheme: Any
+    calls: SignatureInterface
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self._calls_of = cast(SignatureInterface, self.bound.interface)
         self._keypair: Function
         self._signer: Function | None = None
         self._is_alone = False
@@ -47,7 +47,7 @@ class SignatureBinding(Binding):
 
     def obstacle(self, trial: Trial) -> Outcome | None:
         """The secrets and the seeds of stored cases are in our own format."""
-        size = self._calls_of.sizes.public
+        size = self.calls.sizes.public
         fits = trial.op == "verify" and len(trial.input["public"]) == 2 * size
         return None if fits else Outcome.INEXPRESSIBLE
 
@@ -63,9 +63,9 @@ class SignatureBinding(Binding):
     def _verify(self, signed: Signed) -> bool:
         function, (public, message, signature) = self.function, signed
         has_length = {"siglen", "smlen"} & {*function.convention.arguments}
-        if not has_length and len(signature) != self._calls_of.sizes.signature:
+        if not has_length and len(signature) != self.calls.sizes.signature:
             raise InexpressibleError
-        returned = self.call(function, self._calls_of.verify_call(function.role, signed))
+        returned = self.call(function, self.calls.verify_call(function.role, signed))
         if not returned.succeeded or function.role == "verify":
             return returned.succeeded
         found, sm = returned.outputs["m"], signature + message
@@ -92,9 +92,9 @@ class SignatureBinding(Binding):
 
     def _make_keys(self) -> Json:
         """Reply with the keys as far as they were written, and keep the secret to sign with."""
-        keypair, sizes = self._keypair, self._calls_of.sizes
-        keys = self.succeed(keypair, self._calls_of.keypair_call())
-        self._secret, self._public = self._calls_of.secret_of(keys), keys.outputs["pk"]
+        keypair, sizes = self._keypair, self.calls.sizes
+        keys = self.succeed(keypair, self.calls.keypair_call())
+        self._secret, self._public = self.calls.secret_of(keys), keys.outputs["pk"]
         public, secret = (
             keys.outputs[name][: size if size and fills(keys, name, size) else keys.written[name]]
             for name, size in (("pk", sizes.public), ("sk", sizes.secret))
@@ -118,18 +118,15 @@ class SignatureBinding(Binding):
             raise CallError("error", f"{name} {what}: {error}") from None
 
     def _sign(self, message: bytes) -> bytes:
-        signer, call = cast(Function, self._signer), self._calls_of.sign_call(self._secret, message)
+        signer, call = cast(Function, self._signer), self.calls.sign_call(self._secret, message)
         returned = self.succeed(signer, call)
         for name, size in returned.lengths.items():
             if size > call.outputs[name]:
                 claim = f"gives {name} the length {size}, where {call.outputs[name]} is the most"
                 raise CallError(Outcome.GARBLED, f"{signer.name} {claim}")
         self._note_excess(signer, returned)
-        if (signature := self._calls_of.signature_of(returned, message)) is None:
+        if (signature := self.calls.signature_of(returned, message)) is None:
             raise CallError("error", f"the sm of {signer.name} does not end with the message")
-        if (
-            len(self.bound.with_role("sign")) > 1
-            and len(signature) == self._calls_of.sizes.signature
-        ):
+        if len(self.bound.with_role("sign")) > 1 and len(signature) == self.calls.sizes.signature:
             self._require_valid(message, signature, "gives a signature that is not valid")
         return signature

@@ -6,9 +6,8 @@ from math import log2
 from isokat.base.progress import Progress
 from isokat.protocols.csidh import CSIDH
 from isokat.protocols.csidh.counting import count_action
-from isokat.reproduce.papers._csidh import gather, information
 from isokat.reproduce.papers.ctidh.costs import CostRule
-from isokat.reproduce.results import Figure, Reproduction, Verdict, exact
+from isokat.reproduce.results import Figure, Reproduction, bounded, exact, gather, information
 
 TITLE = "Banegas et al. (2021), CTIDH: faster constant-time CSIDH"
 
@@ -56,18 +55,15 @@ def mean_costs() -> Iterator[Figure]:
         section, quantity, ours = "The mean cost", f"{name}: M + S", f"{mean:.0f}"
         if name == "ctidh-512":
             is_near = abs(mean / PRINTED_MEAN - 1) <= _TOLERANCE
-            verdict = Verdict.WITHIN_TOLERANCE if is_near else Verdict.DIFFERS
-            yield Figure(section, quantity, str(PRINTED_MEAN), ours, verdict, note)
+            yield bounded(section, quantity, str(PRINTED_MEAN), ours, is_near, note)
         else:
             yield information(section, quantity, "", ours)
 
 
 def our_code() -> Iterator[Figure]:
     """Count the reference code, and compare its steps with the priced ones."""
-    section, rule = (
-        "Our reference code on ctidh-512, beside the authors' program",
-        CostRule("ctidh-512"),
-    )
+    section = "Our reference code on ctidh-512, beside the authors' program"
+    rule = CostRule("ctidh-512")
     ctidh = CSIDH("ctidh-512", algorithm="ctidh")
     run = count_action(ctidh, ctidh.random_secret(seed="reproduce"), failures=[])
     steps = list(rule.steps(lambda number, batch: False))

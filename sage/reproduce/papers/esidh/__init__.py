@@ -22,8 +22,16 @@ from isokat.protocols.sidh import SIDH
 from isokat.protocols.sidh.backend import NativeExchange
 from isokat.protocols.sidh.esidh import ESIDH
 from isokat.reproduce.papers.esidh import printed
-from isokat.reproduce.papers.esidh.model import Model, step_costs
-from isokat.reproduce.results import Figure, Reproduction, Verdict, exact
+from isokat.reproduce.papers.esidh.model import CycleModel, step_costs
+from isokat.reproduce.results import (
+    Figure,
+    Reproduction,
+    Verdict,
+    bounded,
+    exact,
+    gather,
+    information,
+)
 
 COUNTED_BITS = range(400, 801)
 
@@ -38,11 +46,9 @@ _ORDER = f"In the order {', '.join(printed.OPERATIONS)}."
 def reproduce(progress: Progress) -> Reproduction:
     """Recompute the figures, in about ten seconds."""
     parts = (_primes, _prime_counts, _costs, _field, _factors, _cycles, _speed_ups, _timings)
-    figures: list[Figure] = []
-    for done, part in enumerate(parts, start=1):
-        figures += part()
-        progress(done, len(parts))
-    return Reproduction("Rodriguez-Henriquez, slides on extended SIDH (2019)", figures)
+    return Reproduction(
+        "Rodriguez-Henriquez, slides on extended SIDH (2019)", gather(parts, progress)
+    )
 
 
 def _describe(shape: Shape) -> str:
@@ -74,7 +80,7 @@ def _prime_counts() -> Iterator[Figure]:
         counts.append(sum(shape.is_prime() for shape in shapes))
         quantity = f"{scheme} primes of {COUNTED_BITS[0]} to {COUNTED_BITS[-1]} bits"
         found = f"{counts[-1]} of {len(shapes)} candidates"
-        yield Figure(section, quantity, "", found, Verdict.INFORMATION, note)
+        yield information(section, quantity, "", found, note)
     yield exact(section, "eSIDH has", "more", "more" if counts[1] > counts[0] else "no more")
 
 
@@ -91,7 +97,7 @@ def _costs() -> Iterator[Figure]:
     inputs = product(range(1, 3**4 + 1), range(1, 5**3 + 1))
     reached = {small.crt_key(n3, n5) for n3, n5 in inputs if n3 % 5 and n5 % 3}
     quantity, found = "keys that the CRT recipe reaches, (e3, e5) = (4, 3)", len(reached)
-    yield Figure(section, quantity, "", f"{found} of {3**4 * 5**3}", Verdict.INFORMATION)
+    yield information(section, quantity, "", f"{found} of {3**4 * 5**3}")
 
 
 def _word_products(shape: Shape) -> int:
@@ -117,14 +123,15 @@ def _factors() -> Iterator[Figure]:
             quantity, ours = f"P{row.esidh_label}, {operation}", f"{sidh / parallel:.2f}"
             figure = exact(section, quantity, f"{factor:.2f}", ours, known)
             if figure.verdict is Verdict.DIFFERS and abs(sidh / parallel - factor) < 0.01:
-                verdict, note = Verdict.WITHIN_TOLERANCE, "Less than 0.01 apart."
-                figure = Figure(section, quantity, figure.paper, ours, verdict, note)
+                figure = bounded(
+                    section, quantity, figure.paper, ours, True, "Less than 0.01 apart."
+                )
             yield figure
 
 
 def _modelled(label: int, cores: int) -> list[float]:
     shape = printed.PRIMES[label]._replace(e2=513) if label == 1013 else printed.PRIMES[label]
-    return [t / 1e6 for t in Model(*printed.FIELD_CYCLES[label], cores).operations(shape)]
+    return [t / 1e6 for t in CycleModel(*printed.FIELD_CYCLES[label], cores).operations(shape)]
 
 
 def _over(numerators: Sequence[float], denominators: Sequence[float]) -> list[float]:
@@ -135,7 +142,7 @@ def _information(
     section: str, quantity: str, paper: Sequence[float], ours: Sequence[float], note: str
 ) -> Figure:
     paper_text, our_text = (" ".join(f"{x:.2f}" for x in row) for row in (paper, ours))
-    return Figure(section, quantity, paper_text, our_text, Verdict.INFORMATION, note)
+    return information(section, quantity, paper_text, our_text, note)
 
 
 def _cycles() -> Iterator[Figure]:
@@ -186,4 +193,4 @@ def _timings() -> Iterator[Figure]:
         lines += [(f"on {k} threads against 1", gain * (k == 3), "1", str(k)) for k in threads]
         for what, paper, slower, faster in lines:
             ours, shown = ratio(seconds[slower], seconds[faster]), f"{paper:.2f}" if paper else ""
-            yield Figure(section, f"{name} {what}", shown, str(ours), Verdict.INFORMATION, note)
+            yield information(section, f"{name} {what}", shown, ours, note)

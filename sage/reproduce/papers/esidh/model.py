@@ -44,7 +44,7 @@ def _ladder_step() -> Cost:
     return count(three_point_ladder, 1, *[x_point(F, 7)] * 3, montgomery_curve(F, 5))
 
 
-class Model(NamedTuple):
+class CycleModel(NamedTuple):
     """The prices of a product, a squaring and an inversion in F_p^2, and the number of cores."""
 
     M: float

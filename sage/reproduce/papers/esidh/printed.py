@@ -7,7 +7,7 @@ from isokat.families.esidh.search.balanced_primes import Shape
 
 OPERATIONS = ("Alice KeyGen", "Bob KeyGen", "Alice KeyAgr", "Bob KeyAgr")
 
-Row = tuple[float, float, float, float]
+PerOperation = tuple[float, float, float, float]
 """A figure for each of `OPERATIONS`."""
 
 # Table 1, by the bit length in each label.
@@ -42,27 +42,30 @@ FIELD_CYCLES = MappingProxyType(
 )
 
 
-class Comparison(NamedTuple):
+class PrintedRow(NamedTuple):
     """Two lines of Table 3, in millions of cycles; `factor` is its AF, SIDH over parallel eSIDH."""
 
     sidh_label: int
     esidh_label: int
-    sidh: Row
-    serial: Row
-    parallel: Row
-    factor: Row
+    sidh: PerOperation
+    serial: PerOperation
+    parallel: PerOperation
+    factor: PerOperation
 
 
 COMPARISONS = (
-    Comparison(503, 508, (8.24, 9.13, 6.70, 7.71), (7.50, 8.04, 6.11, 7.58),
+    PrintedRow(503, 508, (8.24, 9.13, 6.70, 7.71), (7.50, 8.04, 6.11, 7.58),
                (5.92, 5.46, 5.38, 5.55), (1.39, 1.67, 1.43, 1.38)),
-    Comparison(751, 764, (23.72, 26.70, 19.38, 22.81), (22.27, 24.10, 18.35, 22.77),
+    PrintedRow(751, 764, (23.72, 26.70, 19.38, 22.81), (22.27, 24.10, 18.35, 22.77),
                (16.72, 15.43, 15.32, 15.78), (1.42, 1.73, 1.26, 1.44)),
-    Comparison(434, 443, (5.3, 5.9, 5.0, 5.8), (5.93, 6.60, 4.79, 6.17),
+    PrintedRow(434, 443, (5.3, 5.9, 5.0, 5.8), (5.93, 6.60, 4.79, 6.17),
                (4.68, 4.61, 4.27, 4.69), (1.13, 1.28, 1.17, 1.23)),
-    Comparison(546, 557, (10.6, 11.6, 9.9, 11.3), (11.17, 12.45, 9.09, 11.65),
+    PrintedRow(546, 557, (10.6, 11.6, 9.9, 11.3), (11.17, 12.45, 9.09, 11.65),
                (8.63, 8.29, 7.83, 8.48), (1.23, 1.40, 1.26, 1.33)),
 )  # fmt: skip
 
 # The line of Table 3 that has no SIDH beside it: serial, then parallel.
-P1013: tuple[Row, Row] = (49.27, 54.79, 40.84, 51.78), (36.44, 34.57, 33.26, 35.40)
+P1013: tuple[PerOperation, PerOperation] = (
+    (49.27, 54.79, 40.84, 51.78),
+    (36.44, 34.57, 33.26, 35.40),
+)

@@ -1,9 +1,8 @@
 """Heo, Kim, Yoon, Park and Hong, "Optimized CSIDH Implementation Using a 2-Torsion Point"."""
 
 from isokat.base.progress import Progress
-from isokat.reproduce.papers._csidh import gather
 from isokat.reproduce.papers.heo import counts, surface, timings
-from isokat.reproduce.results import Reproduction
+from isokat.reproduce.results import Reproduction, gather
 
 TITLE = "Heo et al. (2020), Optimized CSIDH Implementation Using a 2-Torsion Point"
 

@@ -9,8 +9,8 @@ from isokat.fields.counting import Cost, count
 from isokat.parameters import lookup
 from isokat.parameters.families.csidh import CsidhParameters
 from isokat.protocols.csidh import CSIDH
-from isokat.reproduce.papers._csidh import information, isogeny_from_start
-from isokat.reproduce.results import Figure, exact
+from isokat.reproduce.papers._csidh import isogeny_from_start
+from isokat.reproduce.results import Figure, exact, information
 
 # Degree: the Montgomery, hybrid and two-torsion columns.
 _TABLE_1 = {3: (7, 10, 8), 5: (13, 12, 12), 7: (19, 14, 16), 11: (31, 18, 24), 13: (37, 20, 28)}

@@ -11,8 +11,7 @@ from isokat.curves.xline import y_squared
 from isokat.fields.finite import prime_field
 from isokat.parameters import lookup
 from isokat.parameters.families.csidh import CsidhParameters
-from isokat.reproduce.papers._csidh import information
-from isokat.reproduce.results import Figure, exact
+from isokat.reproduce.results import Figure, exact, information
 
 
 def parameters() -> Iterator[Figure]:

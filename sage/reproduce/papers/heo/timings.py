@@ -11,8 +11,7 @@ from isokat.fields.finite import prime_field
 from isokat.parameters import lookup
 from isokat.protocols.csidh import CSIDH
 from isokat.protocols.csidh.keys import CurveWithTwoTorsion
-from isokat.reproduce.papers._csidh import information, percent, timing_method
-from isokat.reproduce.results import Figure, exact
+from isokat.reproduce.results import Figure, exact, information, percent, timing_method
 
 # Clock cycles.
 _TABLE_2 = {"add": 26, "subtract": 25, "multiply": 196, "square": 197, "root": 147_965}

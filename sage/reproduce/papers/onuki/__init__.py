@@ -1,9 +1,8 @@
 """Onuki, Aikawa, Yamazaki and Takagi, "A Faster Constant-time Algorithm of CSIDH ..."."""
 
 from isokat.base.progress import Progress
-from isokat.reproduce.papers._csidh import gather
 from isokat.reproduce.papers.onuki import actions, formulas, key_spaces
-from isokat.reproduce.results import Reproduction
+from isokat.reproduce.results import Reproduction, gather
 
 TITLE = "Onuki et al. (2019), A Faster Constant-time Algorithm of CSIDH keeping Two Torsion Points"
 

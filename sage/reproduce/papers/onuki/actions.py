@@ -12,8 +12,15 @@ from isokat.protocols.csidh import CSIDH
 from isokat.protocols.csidh.cost_model import expected_cost, in_products
 from isokat.protocols.csidh.counting import count_action
 from isokat.protocols.csidh.search import search_schedule
-from isokat.reproduce.papers._csidh import information, percent, timing_method
-from isokat.reproduce.results import Figure, Verdict, exact
+from isokat.reproduce.results import (
+    Figure,
+    Verdict,
+    bounded,
+    exact,
+    information,
+    percent,
+    timing_method,
+)
 
 _SET = "csidh-512"
 _TITLES = {"mcr": "Table 2: Meyer, Campos and Reith", "onuki": "Table 3: Onuki et al."}
@@ -56,11 +63,6 @@ def _is_close(paper: float, ours: float) -> bool:
     return abs(ours / paper - 1) <= _TOTAL_TOLERANCE
 
 
-def _bounded(section: str, quantity: str, paper: str, ours: str, holds: bool, note: str) -> Figure:
-    verdict = Verdict.WITHIN_TOLERANCE if holds else Verdict.DIFFERS
-    return Figure(section, quantity, paper, ours, verdict, note)
-
-
 def _modelled(algorithm: str) -> Iterator[Figure]:
     section, model = f"{_TITLES[algorithm]}, by the cost model", expected_cost(_SET, algorithm)
     parameters = lookup(_SET, CsidhParameters)
@@ -75,7 +77,7 @@ def _modelled(algorithm: str) -> Iterator[Figure]:
             row = section, f"{column}, {unit}", *_beside(paper, ours)
             if column == "total" and unit != "a":
                 note = f"The tolerance is {_TOTAL_TOLERANCE:.0%}."
-                yield _bounded(*row, _is_close(paper, ours), note)
+                yield bounded(*row, _is_close(paper, ours), note)
             elif column in ("isogenies", "total") and unit == "a":
                 explained = _is_close(paper, ours + kernel_sums)
                 verdict = Verdict.KNOWN_DIFFERENCE if explained else Verdict.DIFFERS
@@ -102,7 +104,7 @@ def table_4(rounds: int = 40) -> Iterator[Figure]:
     saving = 1 - onuki / mcr
     close = abs(saving - _SAVING) <= _SAVING_TOLERANCE
     shown = percent(_SAVING, 2), percent(saving, 2)
-    yield _bounded(section, "by the cost model", *shown, close, "The tolerance is one point.")
+    yield bounded(section, "by the cost model", *shown, close, "The tolerance is one point.")
     mcr, onuki = (columns["total"][1] for columns in _TABLES.values())
     yield exact(section, "from the printed costs", percent(_SAVING, 2), percent(1 - onuki / mcr, 2))
     mcr, onuki = _MEGACYCLES.values()
@@ -150,7 +152,7 @@ def search() -> Iterator[Figure]:
         f"first, with the bounds {' '.join(map(str, found.bounds))}."
     )
     holds = ours <= theirs and found.key_bits >= 256
-    yield _bounded(section, "cost, in M", *_beside(theirs, ours), holds, note)
+    yield bounded(section, "cost, in M", *_beside(theirs, ours), holds, note)
     yield information(section, "batching", authors.batching, found.batching)
     yield information(section, "isogenies", sum(authors.bounds), sum(found.bounds))
     yield information(section, "keys", *(f"2^{s.key_bits:.3f}" for s in (authors, found)))

@@ -7,8 +7,7 @@ from math import log2, prod
 from isokat import _sage
 from isokat.class_groups import csi_fish
 from isokat.protocols.csidh import CSIDH
-from isokat.reproduce.papers._csidh import information, percent
-from isokat.reproduce.results import Figure, exact
+from isokat.reproduce.results import Figure, exact, information, percent
 
 
 def _keys(algorithm: str | None) -> int:
