@@ -52,10 +52,10 @@ class PrimeBatch(NamedTuple):
 def coin_chance(ell: int, lo: int) -> Fraction:
     """Return the chance that makes a step at l succeed as often as one at lo <= l.
 
-    >>> (1 - Fraction(1, 11)) * coin_chance(11, 7)
-    Fraction(6, 7)
+    >>> print(coin_chance(11, 7))  # and 10/11 of that is 6/7
+    33/35
     """
-    return Fraction(ell * (lo - 1), lo * (ell - 1))
+    return Fraction(int(ell * (lo - 1)), int(lo * (ell - 1)))
 
 
 def round_order(unfinished: Sequence[int]) -> list[int]:

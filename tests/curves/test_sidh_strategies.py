@@ -17,7 +17,7 @@ from isokat.fields.finite import from_value
 from isokat.native import core
 from isokat.parameters import from_definition, lookup
 from isokat.protocols.sidh.scheme import SIDH, STRATEGIES
-from isokat.reproduce.papers.esidh.model import Model, step_costs
+from isokat.reproduce.papers.esidh.model import CycleModel, step_costs
 
 
 @cache
@@ -114,7 +114,7 @@ def test_the_model_is_the_count_of_a_real_chain():
     F = quadratic_field(parameters.p)
     K, *_ = (x_point(F, from_value(F, x)) for x in parameters.basis_b)
     points = [x_point(F, from_value(F, x)) for x in parameters.basis_a]
-    model = Model(M=3, S=2, I=0, cores=1)
+    model = CycleModel(M=3, S=2, I=0, cores=1)
     strategy = optimal_strategy(137, *step_prices(3))
     counted = count(chain, montgomery_curve(F, 6), K, 3, strategy, points)
     assert model.price(counted) == model.chain(3, 137, 3)

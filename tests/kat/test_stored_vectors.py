@@ -1,7 +1,7 @@
 """No vector stands on one implementation's word."""
 
 import json
-from itertools import groupby
+from itertools import groupby, islice
 
 import pytest
 from jsonschema import Draft202012Validator
@@ -18,6 +18,7 @@ from isokat.parameters import built_in_sets, lookup
 from support.paths import ROOT
 
 NAMES = [parameters.name for parameters in built_in_sets()]
+PARTS = 4
 
 
 def slow_from(bits):
@@ -103,10 +104,15 @@ def test_the_reference_confirms_a_case_of_each_operation(name):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("part", range(PARTS))
 @pytest.mark.parametrize("name", NAMES)
-def test_the_reference_confirms_every_vector(name):
-    result = verify(stored_path(name), backend="reference")
-    assert result, result
+def test_the_reference_confirms_every_vector(name, part):
+    """It comes in parts, so that none is too long for a share of CI."""
+    scheme = scheme_for(lookup(name), "reference")
+    for group, test in islice(stored_vectors(name), part, None, PARTS):
+        operation = table_of(lookup(name)).operation(group["op"])
+        found = answer(scheme, operation, test["input"])
+        assert not differences(operation, test, found), test["tcId"]
 
 
 def estimated_products(parameters, exponents):

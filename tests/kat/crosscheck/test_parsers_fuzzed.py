@@ -198,8 +198,10 @@ def peak(function, *arguments, **options):
 @pytest.mark.parametrize("kind", ["encoded", "circl"])
 def test_a_file_of_ten_times_the_records_needs_no_more_memory(documents, tmp_path, kind):
     def peak_for(count):
-        key = "tests" if kind == "encoded" else "Vectors"
-        document = documents[kind] | {key: documents[kind][key][:1] * count}
+        """Each record has a number of its own, since `verify` keeps those that are wrong."""
+        key, number = ("tests", "tcId") if kind == "encoded" else ("Vectors", "Id")
+        records = [documents[kind][key][0] | {number: n + 1} for n in range(count)]
+        document = documents[kind] | {key: records}
         (tmp_path / "file").write_text(json.dumps(document))
         return peak(verify, tmp_path / "file", "csidh-toy")
 

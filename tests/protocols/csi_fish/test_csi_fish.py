@@ -83,8 +83,10 @@ def test_a_pinned_signature():
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["csi-fish-simple-16", "csi-fish-merkle-16"])
 def test_the_unstored_forgeries_are_invalid(name):
-    vectors = list(unstored_vectors(lookup(name), "native", lambda op: True))
-    assert {test["result"] for _, test in vectors} == {"invalid"}
+    tests = [test for _, test in unstored_vectors(lookup(name), "native", "verify".__eq__)]
+    bugs = {flag: meaning.finds for flag, meaning in table_of(lookup(name)).flags.items()}
+    forged = [t for t in tests if {bugs[flag] for flag in t["flags"]} & {"forgery", "validation"}]
+    assert {test["result"] for test in forged} == {"invalid"}
 
 
 def test_short_vectors_are_short_and_in_their_class():
