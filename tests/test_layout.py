@@ -107,9 +107,7 @@ def test_a_type_has_one_definition():
     definition = re.compile(r"^(?:class |(?=\w+ = (?!TypeVar)))([A-Z]+[a-z]\w*)", re.MULTILINE)
     names = Counter(name for path in SOURCES for name in definition.findall(path.read_text()))
     assert names["Curve"] == 1
-    # The manual shows both of these in kat; their namesakes are a lattice's row and a protocol.
-    shared = {"Vector": 2, "Identification": 2}
-    assert [name for name in names if names[name] > shared.get(name, 1)] == []
+    assert [name for name in names if names[name] > 1] == []
 
 
 def test_the_folders_are_not_packages_under_their_own_names():

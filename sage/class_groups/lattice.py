@@ -7,8 +7,8 @@ from typing import Any
 
 from isokat import _sage
 
-Vector = tuple[int, ...]
-LatticeBasis = tuple[Vector, ...]
+Row = tuple[int, ...]
+LatticeBasis = tuple[Row, ...]
 
 
 def length(exponents: Sequence[int]) -> int:
@@ -21,22 +21,20 @@ def element_order(coordinates: Sequence[int], invariants: Sequence[int]) -> int:
     return lcm(*(d // gcd(c, d) for c, d in zip(coordinates, invariants, strict=True)))
 
 
-def _solve(elements: Sequence[Vector], invariants: Vector, target: Vector) -> Any:
+def _solve(elements: Sequence[Row], invariants: Row, target: Row) -> Any:
     pari = _sage.pari
     entries = [element[row] for row in range(len(invariants)) for element in elements]
     system = pari.matrix(len(invariants), len(elements), entries)
     return system.matsolvemod(pari(list(invariants)).Col(), pari(list(target)).Col(), 1)
 
 
-def combination(elements: Sequence[Vector], invariants: Vector, target: Vector) -> Vector | None:
+def combination(elements: Sequence[Row], invariants: Row, target: Row) -> Row | None:
     """Return multiples of the elements that add up to the target, if there are any."""
     solution = _solve(elements, invariants, target)
     return tuple(map(int, solution[0])) if solution.type() == "t_VEC" else None
 
 
-def relation_basis(
-    logarithms: Sequence[Vector], invariants: Vector, block_size: int = 0
-) -> LatticeBasis:
+def relation_basis(logarithms: Sequence[Row], invariants: Row, block_size: int = 0) -> LatticeBasis:
     """Return a basis of all relations, reduced by LLL and then, given a block size, by BKZ.
 
     >>> sorted(map(length, relation_basis([(1,), (5,)], (27,))))
@@ -79,7 +77,7 @@ class Lattice:
             planes.append(star / (star * star))
         return planes
 
-    def remainder(self, vector: Sequence[int]) -> Vector:
+    def remainder(self, vector: Sequence[int]) -> Row:
         """Subtract a close lattice vector, by Babai's nearest planes in exact arithmetic."""
         rest = _sage.vector(_sage.ZZ, vector)
         for row, plane in zip(self._matrix.rows()[::-1], self._planes[::-1], strict=True):

@@ -9,8 +9,9 @@ from isokat.base.errors import InputError, LimitError, RefusedError, brief
 from isokat.base.files import PathLike, open_text, write_atomically
 from isokat.base.integers import parse_integer
 from isokat.base.standing import Standing
+from isokat.base.versions import require_version
 from isokat.class_groups import forms
-from isokat.class_groups.lattice import Lattice, Vector, relation_basis
+from isokat.class_groups.lattice import Lattice, Row, relation_basis
 from isokat.class_groups.structure import (
     MAX_CERTIFIED_BITS,
     Structure,
@@ -44,8 +45,7 @@ def read_group(path: PathLike) -> tuple[ParameterSet, dict[str, Any]]:
         raise InputError(f"{path}: not JSON ({error})") from None
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise InputError(f"{path}: not a class group that isokat saved")
-    if record.get("version") != VERSION:
-        raise InputError(f"{path}: version {brief(record.get('version'))} is not {VERSION}")
+    require_version(f"{path}: class group", record.get("version"), VERSION)
     if not isinstance(record.get("set"), dict):
         raise InputError(f"{path}: the parameter set is missing")
     return from_definition(record["set"]), record
@@ -59,13 +59,13 @@ def to_record(group: Structure) -> dict[str, Any]:
     }
 
 
-def _read_vector(given: Any, name: str) -> Vector:
+def _read_vector(given: Any, name: str) -> Row:
     if not isinstance(given, list) or len(given) > 128:
         raise InputError(f"{name} must be a short list of integers, not {brief(given)}")
     return tuple(parse_integer(entry, f"each entry of {name}") for entry in given)
 
 
-def from_record(record: dict[str, Any], D: int, primes: Vector) -> Structure:
+def from_record(record: dict[str, Any], D: int, primes: Row) -> Structure:
     """Return a saved group, if it passes tests that a damaged or foreign one fails.
 
     Every relation is proved by composing forms. The class number must kill other classes too, and

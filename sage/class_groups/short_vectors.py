@@ -13,7 +13,7 @@ from typing import Any
 
 from isokat.base.errors import unknown
 from isokat.class_groups.csi_fish import figures
-from isokat.class_groups.lattice import LatticeBasis, Vector
+from isokat.class_groups.lattice import LatticeBasis, Row
 
 _DIGIT_BITS = 32
 _TOY_BASIS, _TOY_ORDER = ((-2, 2, 1), (-2, 1, -2), (3, 2, 0)), 27
@@ -57,12 +57,12 @@ class ShortVectors:
             powers.append(self._remainder([e << _DIGIT_BITS for e in powers[-1]]))
         self._powers = list(zip(*powers, strict=True))
 
-    def of_power(self, n: int) -> Vector:
+    def of_power(self, n: int) -> Row:
         """Return short exponents of the class of the first ideal to the power n."""
         digits = [(n % self.order >> shift) % 2**_DIGIT_BITS for shift in self._shifts]
         return self._remainder([_dot(digits, entries) for entries in self._powers])
 
-    def _remainder(self, target: Sequence[int]) -> Vector:
+    def _remainder(self, target: Sequence[int]) -> Row:
         rounded = list(map(float, target))
         multiples: list[int] = []  # of the last row first
         for plane, later in zip(self._planes[::-1], self._later_rows[::-1], strict=True):

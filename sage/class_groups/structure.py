@@ -11,7 +11,7 @@ from isokat.base.errors import LimitError
 from isokat.base.standing import Standing
 from isokat.class_groups import csi_fish
 from isokat.class_groups.forms import Form, coefficients, ideal_form
-from isokat.class_groups.lattice import Lattice, Vector, relation_basis
+from isokat.class_groups.lattice import Lattice, Row, relation_basis
 
 MAX_COMPUTED_BITS = 128
 MAX_CERTIFIED_BITS = 32
@@ -24,12 +24,12 @@ class Structure:
     A group that was loaded has no `coordinates`, which need PARI's own tables.
     """
 
-    invariants: Vector
-    class_number_primes: Vector
-    logarithms: tuple[Vector, ...]
+    invariants: Row
+    class_number_primes: Row
+    logarithms: tuple[Row, ...]
     relations: Lattice
     standing: Standing
-    coordinates: Callable[[Form], Vector] | None
+    coordinates: Callable[[Form], Row] | None
 
     @property
     def class_number(self) -> int:
@@ -53,7 +53,7 @@ def is_known(D: int) -> bool:
 
 
 @lru_cache(maxsize=8)
-def structure(D: int, primes: Vector) -> Structure:
+def structure(D: int, primes: Row) -> Structure:
     """Return the group of discriminant D. At 128 bits PARI needs about a minute."""
     if not is_known(D):
         raise LimitError(
@@ -63,7 +63,7 @@ def structure(D: int, primes: Vector) -> Structure:
     return _published(primes) if is_published(D) else _computed(D, primes)
 
 
-def _published(primes: Vector) -> Structure:
+def _published(primes: Row) -> Structure:
     published = csi_fish.figures()
     invariants = (published.class_number,)
     logarithms = tuple((published.logarithms[ell],) for ell in primes)
@@ -74,14 +74,14 @@ def _published(primes: Vector) -> Structure:
     )
 
 
-def _out_of_reach(form: Form) -> Vector:
+def _out_of_reach(form: Form) -> Row:
     raise LimitError(
         f"finding the exponents of a form is limited to primes of {MAX_COMPUTED_BITS} bits; "
         "give the class as an integer or as exponents"
     )
 
 
-def _computed(D: int, primes: Vector) -> Structure:
+def _computed(D: int, primes: Row) -> Structure:
     """Z[pi] has conductor 2, and as (Z/2)* is trivial, its classes are the ray classes modulo 2."""
     pari, p = _sage.pari, characteristic(D)
     field = pari.Pol([1, -1, (p + 1) // 4], "y").bnfinit(1)  # y = (1 + pi) / 2
@@ -100,7 +100,7 @@ def _computed(D: int, primes: Vector) -> Structure:
     )
 
 
-def _ray_class(field: Any, rays: Any, form: Form) -> Vector:
+def _ray_class(field: Any, rays: Any, form: Form) -> Row:
     a, b, c = coefficients(form)
     if b % 2:
         generator = [1, -(b + 1) // 2]  # (-b + pi) / 2

@@ -12,6 +12,7 @@ from typing import Any, TypeVar, overload
 from isokat.base.errors import InputError, IsokatError, SageMissingError, brief, unknown
 from isokat.base.files import PathLike, open_text
 from isokat.base.plugins import plugin, plugins
+from isokat.base.versions import require_version
 from isokat.parameters.definition import DEFINITION_VERSION, Definition, ParameterSet
 
 MAX_TOML_BYTES = 2**20
@@ -104,11 +105,7 @@ def from_definition(table: Mapping[str, Any]) -> ParameterSet:
     """Validate a table such as `ParameterSet.definition` returns, and build its set."""
     definition = Definition(table)
     version = definition.integer("version", DEFINITION_VERSION)
-    if version != DEFINITION_VERSION:
-        raise InputError(
-            f"parameter format version {brief(version)} is not known to this release, "
-            f"which reads version {DEFINITION_VERSION}"
-        )
+    require_version("parameter", version, DEFINITION_VERSION)
     built_in = _built_in(definition.name())
     if built_in and built_in.definition() == table:
         return built_in

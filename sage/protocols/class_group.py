@@ -12,7 +12,7 @@ from isokat.base.integers import as_integer, as_scalar
 from isokat.base.standing import Standing
 from isokat.class_groups import forms
 from isokat.class_groups.coverage import KeySpace
-from isokat.class_groups.lattice import LatticeBasis, Vector, combination, element_order, length
+from isokat.class_groups.lattice import LatticeBasis, Row, combination, element_order, length
 from isokat.class_groups.records import from_record, read_group, to_record, write_group
 from isokat.class_groups.structure import Structure, structure
 from isokat.parameters.families.csidh import CsidhParameters
@@ -77,7 +77,7 @@ class ClassGroup:
         return self._structure.class_number
 
     @property
-    def invariants(self) -> Vector:
+    def invariants(self) -> Row:
         """The orders of the cyclic factors, each a multiple of the next."""
         return self._structure.invariants
 
@@ -102,7 +102,7 @@ class ClassGroup:
         return lcm(*(element_order(log, self.invariants) for log in self._structure.logarithms))
 
     @cached_property
-    def generator(self) -> Vector:
+    def generator(self) -> Row:
         """The class that the integer 1 stands for: the first ideal of the largest possible order.
 
         If there is none, the ideals are multiplied in, each to the least power that makes the order
@@ -126,7 +126,7 @@ class ClassGroup:
         """Tell whether two keys or classes act alike. The answer is proved, at every size."""
         return bool(self._form(first) == self._form(second))
 
-    def reduce(self, element: Any) -> Vector:
+    def reduce(self, element: Any) -> Row:
         """Return short exponents of the same class: never more isogenies than were given."""
         exponents = self._exponents(element)
         return min(self._structure.relations.remainder(exponents), exponents, key=length)
@@ -164,7 +164,7 @@ class ClassGroup:
             raise LimitError(f"an exponent has more than the limit of {MAX_EXPONENT_BITS} bits")
         return forms.key_form(self.discriminant, self.parameters.primes, exponents)
 
-    def _exponents(self, element: Any) -> Vector:
+    def _exponents(self, element: Any) -> Row:
         if forms.is_form(element):
             return self._factor(forms.read_form(element, self.discriminant))
         if hasattr(element, "__len__"):
@@ -185,14 +185,14 @@ class ClassGroup:
             )
         return list(values)
 
-    def _coordinates(self, exponents: Vector) -> Vector:
+    def _coordinates(self, exponents: Row) -> Row:
         pairs = list(zip(exponents, self._structure.logarithms, strict=True))
         return tuple(sum(e * log[i] for e, log in pairs) % d for i, d in enumerate(self.invariants))
 
-    def _order(self, exponents: Vector) -> int:
+    def _order(self, exponents: Row) -> int:
         return element_order(self._coordinates(exponents), self.invariants)
 
-    def _factor(self, form: forms.Form) -> Vector:
+    def _factor(self, form: forms.Form) -> Row:
         known: Any = self._structure
         if known.coordinates is None:
             known = structure(self.discriminant, self.parameters.primes)

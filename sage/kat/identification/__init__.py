@@ -16,7 +16,7 @@ from isokat.kat.wire import Json
 from isokat.parameters import lookup
 from isokat.parameters.registry import SetLike
 
-__all__ = ["Findings", "Identification", "Match", "identify"]
+__all__ = ["Findings", "Identified", "Match", "identify"]
 
 _SMALL_BITS = 32
 
@@ -37,7 +37,7 @@ class Findings(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Identification(Tabular):
+class Identified(Tabular):
     """The readings that make two keys a pair. It is true if there is one."""
 
     set: str
@@ -80,7 +80,7 @@ def identify(
     public: bytes | PathLike | int | Sequence[int],
     *,
     backend: str = "native",
-) -> Identification:
+) -> Identified:
     """Recompute the public key under each reading.
 
     A key is bytes, integers, hex, PEM or decimal text, or a file of those. A length that no format
@@ -106,4 +106,4 @@ def identify(
     notes = list(dict.fromkeys(note for each in relevant for note in each.notes))
     if matches and found.p.bit_length() <= _SMALL_BITS:
         notes = [*notes, "This set has so few keys that a reading can match by chance."]
-    return Identification(found.name, matches, notes)
+    return Identified(found.name, matches, notes)

@@ -9,7 +9,7 @@ from isokat.checks.primality import check_prime
 from isokat.checks.results import Check, proved
 from isokat.checks.steps import CheckStep, Options
 from isokat.class_groups import csi_fish, forms
-from isokat.class_groups.lattice import Lattice, Vector, length
+from isokat.class_groups.lattice import Lattice, Row, length
 from isokat.class_groups.structure import is_known, is_published
 from isokat.protocols.class_group import ClassGroup
 from isokat.protocols.csidh import CSIDH
@@ -49,7 +49,7 @@ def _frobenius(csidh: CSIDH, group: ClassGroup) -> list[Check]:
     return found
 
 
-def _walk(csidh: CSIDH, what: str, relation: Vector) -> list[Check]:
+def _walk(csidh: CSIDH, what: str, relation: Row) -> list[Check]:
     """Apply a relation in two parts, of which the first must move the curve if its class does."""
     parameters, D = csidh.parameters, forms.discriminant(csidh.parameters)
     pairs = zip(relation, parameters.primes, strict=True)
