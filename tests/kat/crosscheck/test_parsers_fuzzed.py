@@ -197,11 +197,15 @@ def peak(function, *arguments, **options):
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", ["encoded", "circl"])
 def test_a_file_of_ten_times_the_records_needs_no_more_memory(documents, tmp_path, kind):
+    def record(n):
+        """Each is right and new, since `verify` keeps those that are wrong or repeated."""
+        if kind == "encoded":
+            return documents[kind]["tests"][0] | {"tcId": n + 1}
+        return circl_record(n) | {"status": "invalid_shared_secret", "Ss": f"ff{n:08x}"}
+
     def peak_for(count):
-        """Each record has a number of its own, since `verify` keeps those that are wrong."""
-        key, number = ("tests", "tcId") if kind == "encoded" else ("Vectors", "Id")
-        records = [documents[kind][key][0] | {number: n + 1} for n in range(count)]
-        document = documents[kind] | {key: records}
+        key = "tests" if kind == "encoded" else "Vectors"
+        document = documents[kind] | {key: list(map(record, range(count)))}
         (tmp_path / "file").write_text(json.dumps(document))
         return peak(verify, tmp_path / "file", "csidh-toy")
 
