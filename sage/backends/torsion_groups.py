@@ -5,7 +5,7 @@ Every method takes many curves, so that they share lanes, threads and inversions
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
-from itertools import count, islice
+from itertools import count, groupby, islice
 from typing import NamedTuple
 
 from isokat.backends import choose
@@ -63,7 +63,8 @@ def finite(rows: Sequence[Sequence[Pair | None]]) -> list[list[Pair]]:
 class TorsionGroup:
     """E[ell^e], for ell = 2 or 3, on Montgomery curves with (p + 1)^2 points over F_p(i).
 
-    ell must not divide the cofactor (p + 1) / ell^e.
+    The native pairing is Tate's, which is degenerate unless this is the whole ell-power torsion. A
+    smaller group therefore takes its coordinates from the whole one, and has no `reverse_` methods.
     """
 
     def __init__(self, p: int, ell: int, e: int, backend: str) -> None:
@@ -72,9 +73,15 @@ class TorsionGroup:
         self._to_lowest, self._to_zero = ((ell, e - 1),), ((ell, 1),)
         self.field = element_field(p, 2, backend)
         self._multiples = Multiples(p, backend)
-        self._pairings = choose(backend, native=NativePairings, reference=ReferencePairings)(
-            p, ell, e
-        )
+        f = e + dict(self._cofactor).get(ell, 0)
+        is_degenerate = choose(backend, native=f > e, reference=False)
+        self._whole = TorsionGroup(p, ell, f, backend) if is_degenerate else None
+        pairings = choose(backend, native=NativePairings, reference=ReferencePairings)
+        self._make_pairings = partial(pairings, p, ell, e)
+
+    @cached_property
+    def _pairings(self) -> NativePairings | ReferencePairings:
+        return self._make_pairings()
 
     def _root(self, a: Element) -> Element:
         try:
@@ -200,10 +207,65 @@ class TorsionGroup:
 
         An item of `points` is x(P) alone, or x(P), x(Q), x(P - Q). These fix P, or P and Q, up to
         one sign, which is chosen so that the item's first unit is 1 modulo 3, or 4 if ell = 2.
-        Any other point of the curve stands for its component in E[ell^e].
+        A point whose order has other primes too stands for its component in E[ell^e].
         """
+        if self._whole:
+            wholes, results = self._whole_bases(self._whole, bases, batch), []
+            found = self._within(self._whole, 2 * wholes, [*(x[1:] for x in bases), *points], batch)
+            for ((a, c), (b, d)), columns in zip(found, found[len(bases) :], strict=False):
+                unit = pow(a * d - b * c, -1, self.order)
+                solved = [n * unit for s, t in columns for n in (d * s - b * t, a * t - c * s)]
+                results.append(self._signed(solved))
+            return results
         powers = self._pair(bases, points, batch, with_g=True)
         return [self._signed(each) for each in batch.map(self._pairings.logarithms, powers)]
+
+    @staticmethod
+    def _whole_bases(
+        whole: "TorsionGroup", bases: Sequence[TorsionBasis], batch: Batch
+    ) -> list[TorsionBasis]:
+        found = [each.basis for each in whole.bases([basis.A for basis in bases], batch) if each]
+        if len(found) < len(bases):
+            raise InvalidCurveError(NO_BASIS)
+        return found
+
+    def _within(
+        self,
+        whole: "TorsionGroup",
+        wholes: Sequence[TorsionBasis],
+        points: Sequence[Sequence[Pair]],
+        batch: Batch,
+    ) -> list[list[Coordinates]]:
+        """Write points of E[ell^e] in the multiples of that order of bases of the whole group."""
+        index, found = whole.order // self.order, []
+        for _, run in groupby(zip(wholes, points, strict=True), lambda item: len(item[1])):
+            bases, alike = zip(*run, strict=True)
+            found += whole.coordinates(bases, alike, batch)
+        if any(n % index for columns in found for column in columns for n in column):
+            raise RefusedError("each point must lie on the curve, and the order must kill it")
+        return [[(a // index, b // index) for a, b in columns] for columns in found]
+
+    def full_coordinates(
+        self, A: Pair, basis: Sequence[FullPoint], points: Sequence[FullPoint], batch: Batch
+    ) -> list[Coordinates]:
+        """Write points with their y in a basis of the whole torsion. No sign is left open."""
+        powers = self._pairings.pairings([(A, [*basis, *points])], with_generator=True)
+        [numbers] = self._pairings.logarithms(finite(batch.quotients(powers)))
+        return list(zip(numbers[::2], numbers[1::2], strict=True))
+
+    def pairing_exponents(self, bases: Sequence[TorsionBasis], batch: Batch) -> list[int]:
+        """Return the logarithm of each basis's Weil pairing, to one base for all curves.
+
+        An isogeny multiplies it by its degree.
+        """
+        if self._whole:
+            wholes = self._whole_bases(self._whole, bases, batch)
+            found = self._within(self._whole, wholes, [x[1:] for x in bases], batch)
+            pairs = zip(found, self._whole.pairing_exponents(wholes, batch), strict=True)
+            return [(a * d - b * c) * n % self.order for ((a, c), (b, d)), n in pairs]
+        rows = self._pair(bases, [[basis.difference] for basis in bases], batch, with_g=True)
+        powers = [[self._generator, row[0]] for row in rows]
+        return [n for (n,) in batch.map(self._pairings.logarithms, powers)]
 
     def reverse_coordinates(
         self, keys: Sequence[TorsionBasis], seeds: Sequence[Sequence[Pair]], batch: Batch
@@ -261,6 +323,12 @@ class TorsionGroup:
         items = [self.combination(*each) for each in zip(bases, coordinates, strict=True)]
         fractions = batch.map(self._multiples.combinations, items)
         return [x for (x,) in finite(batch.quotients(fractions))]
+
+    def multiples(self, basis: TorsionBasis, times: int, batch: Batch) -> TorsionBasis:
+        """Multiply the three points by ell^times, which must not kill them."""
+        steps = partial(self._multiples.stages, (((self.ell, times),),))
+        rows = finite(batch.quotients(batch.map(steps, [(basis.A, x) for x in basis[1:]])))
+        return TorsionBasis(basis.A, *(x for (x,) in rows))
 
     def triples(
         self, bases: Sequence[TorsionBasis], matrices: Sequence[Sequence[Coordinates]], batch: Batch

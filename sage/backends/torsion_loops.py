@@ -133,6 +133,10 @@ class NativePairings:
     """The same on the native loops. Where they fit, all pairings or logarithms get a lane."""
 
     def __init__(self, p: int, ell: int, e: int) -> None:
+        if (p + 1) // ell**e % ell == 0:
+            raise ValueError(
+                "Tate's pairing is degenerate on less than the whole ell-power torsion"
+            )
         self._few = core.Pairings(p, ell, e, batch=True, four=True)
         self._many = core.Pairings(p, ell, e, batch=True)
 

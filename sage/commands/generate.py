@@ -4,7 +4,6 @@ With no options the files are the stored ones, byte for byte.
 """
 
 import json
-import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
@@ -15,7 +14,6 @@ from isokat.base.progress import silent
 from isokat.commands import _shared
 from isokat.kat.generation import WRITERS, checked, output_path, sets_for
 from isokat.kat.selection import Order
-from isokat.kat.table import table_of
 from isokat.parameters import ParameterSet, lookup
 
 
@@ -39,16 +37,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     _shared.add_json(parser)
 
 
-def _all_sets(arguments: Namespace) -> list[ParameterSet]:
-    """Return the sets that the format holds, less those whose fresh cases cannot be made here."""
-    sets = sets_for(arguments.format)
-    is_fresh = arguments.seed is not None or arguments.count is not None
-    if left_out := [s for s in sets if is_fresh and table_of(s).lacks_sage()]:
-        names = ", ".join(s.name for s in left_out)
-        print(f"isokat: left out, since fresh cases need Sage: {names}", file=sys.stderr)
-    return [s for s in sets if s not in left_out]
-
-
 def _order(parameters: ParameterSet, arguments: Namespace) -> Order:
     names = ("seed", "count", "encoding", "backend", "key_space", "ops", "smoke", "force")
     options = {name: getattr(arguments, name) for name in names}
@@ -60,7 +48,7 @@ def _order(parameters: ParameterSet, arguments: Namespace) -> Order:
 def run(arguments: Namespace) -> int:
     if not arguments.sets and (arguments.ops or arguments.key_space is not None):
         raise InputError("--op and --key-space need a SET")
-    sets = list(dict.fromkeys(map(lookup, arguments.sets))) or _all_sets(arguments)
+    sets = list(dict.fromkeys(map(lookup, arguments.sets))) or sets_for(arguments.format)
     orders = [_order(parameters, arguments) for parameters in sets]
     paths = [order.path for order in orders]
     require_own_paths(paths, arguments.sets)

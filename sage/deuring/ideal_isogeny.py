@@ -1,33 +1,25 @@
-"""From a left ideal of O to the isogeny from E_0 that it stands for.
+"""From a left ideal of O to the isogeny from E_0: y^2 = x^3 + x that it stands for.
 
-See Borin et al., "Qlapoti: Simple and Efficient Translation of Quaternion Ideals to Isogenies"
-(IACR ePrint 2025/1604). B0 is twice the fixed basis, and has order 2^(f - 1).
+i acts as (x, y) -> (-x, i y), and j as Frobenius.
 """
 
-from collections.abc import Iterator, Sequence
-from math import gcd, isqrt
+from collections.abc import Sequence
+from operator import mul
 
 from isokat.backends.batching import Batch
-from isokat.backends.elements import element_field
 from isokat.backends.theta import Product, chains_for
 from isokat.backends.torsion_groups import TorsionGroup
-from isokat.backends.torsion_loops import TorsionBasis
+from isokat.backends.torsion_loops import FullPoint, TorsionBasis
 from isokat.base.errors import RefusedError
-from isokat.base.randomness import Stream
-from isokat.curves.glv import lagrange_reduced, nearest
-from isokat.curves.pohlig_hellman import logarithm, weil_pairings
+from isokat.base.notes import Note, unnoted
+from isokat.curves.theta.chain import SplitChain
 from isokat.curves.weierstrass import WeierstrassCurve
-from isokat.deuring.quaternions import Ideal, Quaternion, combination, two_squares
-from isokat.fields.encoding import Pair
-from isokat.fields.finite import from_value, quadratic_field
-from isokat.parameters.families.sqisign import SqisignParameters
+from isokat.deuring.ideals import Ideal, generated
+from isokat.deuring.norm_equations import Draw, NoSolutionError, norm_equation
+from isokat.deuring.quaternions import Quaternion, quaternion
 
 Matrix = Sequence[int]
 """[[m0, m1], [m2, m3]], whose columns are the images of a basis."""
-
-_MAX_COEFFICIENT = 1000
-_MULTIPLIERS = range(1, 2000, 2)
-_MAX_DRAWS = 2000
 
 
 def times(U: Matrix, V: Matrix) -> Matrix:
@@ -42,74 +34,80 @@ def inverse(U: Matrix, modulus: int) -> Matrix:
     return [unit * x % modulus for x in (d, -b, -c, a)]
 
 
-def norm_equations(J: Ideal, ell: int, stream: Stream) -> Iterator[tuple[Quaternion, Quaternion]]:
-    """Yield elements of J with n(beta1) + n(beta2) = 2^l N, and n(beta1) / N odd."""
-    N, p = J.norm, J.basis[0].p
-    bounds = [min(_MAX_COEFFICIENT, isqrt((N << ell - 5) // v.norm())) for v in J.basis]
-    for _ in range(_MAX_DRAWS):
-        alpha = combination((stream.between(-bound, bound) for bound in bounds), J.basis)
-        (a, b, _, _), r = alpha.parts, alpha.norm() // N
-        if gcd(a, N) != 1 or (N % 2 and (a + b) % 2 == 0):
-            continue
-        (u0, u1), (v0, v1) = lagrange_reduced((N, 0), (-b * pow(a, -1, N) % N, 1))
-        area = u0 * v1 - u1 * v0
-        for mu in (mu for mu in _MULTIPLIERS if gcd(mu, N) == 1):
-            if (rest := 2**ell - 2 * mu**2 * r) < 0:
-                break
-            target = rest * pow(mu * a, -1, N) % N
-            m, n = (nearest(x, area) for x in (target * v1, -target * u1))
-            s, t = target - m * u0 - n * v0, -m * u1 - n * v1  # mu (a s + b t) = rest mod N
-            if xy := two_squares(2 * (rest - mu * (a * s + b * t)) // N - s * s - t * t):
-                x, y = xy if s % 2 else xy[::-1]
-                beta1, beta2 = (
-                    mu * alpha + N * Quaternion(p, (s + sign * x, t + sign * y, 0, 0))
-                    for sign in (1, -1)
-                )
-                if beta1.norm() // N % 2:
-                    yield beta1, beta2
+def image_of(M: Matrix, column: Sequence[int]) -> tuple[int, int]:
+    """Return M times a column."""
+    return M[0] * column[0] + M[1] * column[1], M[2] * column[0] + M[3] * column[1]
 
 
 class StartCurve:
-    """E_0, with the action of O on B0."""
+    """E_0 over F_p(i), with the action of O on a basis (P0, Q0) of its whole 2^f-torsion.
 
-    def __init__(self, parameters: SqisignParameters, backend: str) -> None:
-        p, f, F = parameters.p, parameters.f, quadratic_field(parameters.p)
-        self.f, self.order, self.chains = f, 2 ** (f - 1), chains_for(p, backend)
-        self._torsion, self._batch = TorsionGroup(p, 2, f - 1, backend), Batch(p, backend)
-        P, Q = ([from_value(F, z.coordinates()) for z in T] for T in parameters.fixed_points if T)
-        basis = (P[0], P[1]), (Q[0], Q[1])
-        images = [(-x, F.gen() * y) for x, y in basis] + [(x**p, y**p) for x, y in basis]
-        g, *powers = weil_pairings(F(0), 2**f, *basis, images)
-        logs = [logarithm(h, g, 2, f) for h in powers]
-        i, j = ([logs[k + n] for n in (0, 2, 1, 3)] for k in (0, 4))
-        self._units = [1, 0, 0, 1], i, j, times(i, j)
-        E = WeierstrassCurve(F(0), F(1), F(0))
-        doubles = (E.multiply(2, T) for T in (*basis, E.add(basis[0], E.multiply(-1, basis[1]))))
-        self.B0 = TorsionBasis(
-            (0, 0), *(element_field(p, 2, "reference").value(T[0]) for T in doubles if T)
-        )
+    `basis` has their x, `torsion` is that group on any isogenous curve, and `units` holds the
+    matrices of 1, i, j and k.
+    """
 
-    def matrix(self, alpha: Quaternion, divisor: int = 1) -> Matrix:
-        """Return the matrix of alpha / divisor on B0, for an odd divisor."""
-        doubled = (sum(map(int.__mul__, alpha.parts, xs)) for xs in zip(*self._units, strict=True))
-        return [x // 2 * pow(divisor, -1, self.order) % self.order for x in doubled]
+    def __init__(self, p: int, P0: FullPoint, Q0: FullPoint, backend: str) -> None:
+        self.p, self.order = p, (p + 1) & -(p + 1)
+        self.f, self.chains = self.order.bit_length() - 1, chains_for(p, backend)
+        self.torsion, self.batch = TorsionGroup(p, 2, self.f, backend), Batch(p, backend)
+        element, value = self.chains.field.element, self.chains.field.value
+        (x_P, y_P), (x_Q, y_Q) = points = [(element(x), element(y)) for x, y in (P0, Q0)]
+        E = WeierstrassCurve(element((0, 0)), element((1, 0)), element((0, 0)))
+        if (D := E.add((x_P, y_P), (x_Q, -y_Q))) is None:
+            raise RefusedError("the two points are no basis")
+        self.basis = TorsionBasis((0, 0), P0[0], Q0[0], value(D[0]))
+        by_i = [(value(-x), value(element((0, 1)) * y)) for x, y in points]
+        by_j = [(value(x.conjugate()), value(y.conjugate())) for x, y in points]
+        columns = self.torsion.full_coordinates((0, 0), (P0, Q0), by_i + by_j, self.batch)
+        i, j = ([a, b, c, d] for (a, c), (b, d) in (columns[:2], columns[2:]))
+        self.units: Sequence[Matrix] = [1, 0, 0, 1], i, j, times(i, j)
 
-    def _images(self, M: Matrix) -> Sequence[Pair]:
-        return self._torsion.triples([self.B0], [[(M[0], M[2]), (M[1], M[3])]], self._batch)[0][1:]
+    def matrix(self, gamma: Quaternion, divisor: int = 1) -> Matrix:
+        """Return the matrix of gamma / divisor, for an odd divisor, but for each top bit."""
+        unit = pow(divisor, -1, self.order)
+        doubled = (sum(map(mul, gamma.parts, xs)) for xs in zip(*self.units, strict=True))
+        return [x // 2 * unit % self.order for x in doubled]
 
-    def isogeny(self, ideal: Ideal, stream: Stream) -> TorsionBasis:
-        """Return the canonical codomain of an ideal of odd norm, with the image of B0."""
-        ell, g, field = self.f - 3, ideal.basis[0], self.chains.field
-        J = ideal.equivalent(g)
-        for beta1, beta2 in norm_equations(J, ell, stream):
-            d = beta1.norm() // J.norm
-            theta = self._images(self.matrix(beta2 * beta1.conjugate() // J.norm, d))
-            points = self._images(self.matrix(beta1 * g // J.norm, d))
-            T1, T2 = (self.B0.x1, theta[0]), (self.B0.x2, theta[1])
-            [product] = self.chains.chains([Product((0, 0), (0, 0), T1, T2, points)], ell)
-            if not isinstance(product, RefusedError):
-                A = product.first
-                return TorsionBasis(
-                    field.value(A), *(field.value(P.affine()) for P in product.on_first(A))
-                )
-        raise RefusedError("the ideal is too near to O for the norm equation")
+    def applied(self, M: Matrix, basis: TorsionBasis) -> TorsionBasis:
+        """Return the points that the columns of M name, and their difference."""
+        return self.torsion.triples([basis], [[(M[0], M[2]), (M[1], M[3])]], self.batch)[0]
+
+    def scaled(self, basis: TorsionBasis, n: int) -> TorsionBasis:
+        """Double a basis of order 2^f until it has order 2^n."""
+        return self.torsion.multiples(basis, self.f - n, self.batch)
+
+    def kernel_ideal(self, K: Sequence[int], n: int) -> Ideal:
+        """Return the ideal of the point of order 2^n with these coordinates, for n < f.
+
+        theta = j + (1 + k) / 2 fixes no point of order 2, so K and theta K are a basis.
+        """
+        p, theta = self.p, Quaternion(self.p, (1, 0, 2, 1))
+        theta_K, i_K = image_of(self.matrix(theta), K), image_of(self.units[1], K)
+        a, b = image_of(inverse((K[0], theta_K[0], K[1], theta_K[1]), 2**n), i_K)
+        return generated(quaternion(p, a, -1) + b * theta, 2**n)
+
+    def isogeny(self, I: Ideal, draw: Draw, *, note: Note = unnoted) -> TorsionBasis:
+        """Return the canonical codomain of an ideal of odd norm, with the image of the basis.
+
+        The images are right up to points of order 2. It raises `NoSolutionError` near O.
+        """
+        ell = self.f - 2
+        J, g, beta1, beta2 = norm_equation(I, ell, draw, note=note)
+        d = beta1.norm() // J.N
+        theta = self.applied(self.matrix(beta2 * beta1.conjugate() // J.N, d), self.basis)
+        points = self.applied(self.matrix(beta1 * g // J.N, d), self.basis)
+        T1, T2 = (self.basis.x1, theta.x1), (self.basis.x2, theta.x2)
+        return self.on_factor(self.split(Product((0, 0), (0, 0), T1, T2, points[1:]), ell))
+
+    def split(self, product: Product, e: int) -> SplitChain:
+        """Run a chain whose kernel comes from Kani's lemma."""
+        [end] = self.chains.chains([product], e)
+        if isinstance(end, RefusedError):
+            raise NoSolutionError(f"a chain failed: {end}")
+        return end
+
+    def on_factor(self, end: SplitChain, second: bool = False) -> TorsionBasis:
+        """Return a factor at a chain's end in its canonical model, with the three points on it."""
+        A, images = (end.second, end.on_second) if second else (end.first, end.on_first)
+        value = self.chains.field.value
+        return TorsionBasis(value(A), *(value(P.affine()) for P in images(A)))

@@ -14,7 +14,7 @@ from isokat.base.files import write_atomically
 from isokat.base.progress import Progress
 from isokat.kat.building import DEFAULT_SEED, build_vectors
 from isokat.kat.encoding import Encoding, encoding_for, operation_in
-from isokat.kat.format import Vector, stored_vectors
+from isokat.kat.format import Vector
 from isokat.kat.key_spaces import keys_of
 from isokat.kat.table import OUR_SOURCE, Scheme, scheme_for, table_of
 from isokat.kat.transcoding import in_encoding, key_space_vectors, transcode
@@ -65,12 +65,7 @@ class Order:
 
 
 def _plain_vectors(order: Order) -> Generator[Vector]:
-    """Compute the cases, or read them if they are the stored ones and need a Sage that we lack."""
-    asked = order.case_seed, order.count, order.key_space, order.backend
-    if asked == (DEFAULT_SEED, None, None, "native") and table_of(order.parameters).lacks_sage():
-        yield from stored_vectors(order.parameters)
-        return
-    yield from build_vectors(
+    return build_vectors(
         order.parameters,
         seed=order.case_seed,
         count=order.count,

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, Protocol
 
-from isokat import _sage
 from isokat.base.errors import unknown
 from isokat.base.plugins import family_part
 from isokat.base.randomness import Stream
@@ -158,7 +157,6 @@ class OperationTable:
     `key_spaces(scheme, declared)` gives a `DeclaredKeys`, if a program may take only some secrets.
     A faulty program often passes the cases with a `repeated` flag by chance, and never the invalid
     ones with a flag of `sent_once`.
-    With `needs_sage`, even the native backend cannot make the cases without Sage.
     """
 
     scheme: Callable[..., Scheme]
@@ -169,7 +167,6 @@ class OperationTable:
     key_spaces: Callable[[Any, Any], Any] | None = None
     repeated: Collection[str] = ()
     sent_once: Collection[str] = ()
-    needs_sage: bool = False
 
     def attempts(self, flags: Collection[str], valid: bool, repeats: int = DEFAULT_REPEATS) -> int:
         """Return how often to run a case: more than once if it could pass by chance."""
@@ -178,10 +175,6 @@ class OperationTable:
         if valid or any(flag in self.sent_once for flag in flags):
             return 1
         return min(repeats, _REPEATS_OF_ANY_INVALID_CASE)
-
-    def lacks_sage(self) -> bool:
-        """Tell whether only the stored cases can be had here."""
-        return self.needs_sage and not _sage.is_installed()
 
     def operation(self, name: object) -> Operation:
         """Return the operation of that name."""

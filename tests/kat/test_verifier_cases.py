@@ -20,7 +20,7 @@ from isokat.kat.table import RandomGroup, scheme_for, table_of
 from isokat.parameters import built_in_sets, lookup
 from isokat.protocols import SQIsign
 from isokat.protocols.sqisign import format
-from isokat.protocols.sqisign.signer import commitment_of
+from isokat.protocols.sqisign.exposed import commitment_of
 from support.faulty import program
 from support.faulty.verifiers import until_zero
 

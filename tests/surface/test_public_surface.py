@@ -68,13 +68,15 @@ def test_released_signatures_verify():
 
 
 @pytest.mark.parametrize("scheme", [SQIsign, CSIFiSh])
-def test_a_released_secret_signs_as_it_did(scheme):
+def test_a_released_secret_signs_for_its_key(scheme):
     stored = json.loads((FILES / f"signatures-1-{scheme.__name__.lower()}.json").read_text())
     secret, public, signature = (
         bytes.fromhex(stored[k]) for k in ("secret", "public", "signature")
     )
     assert scheme(stored["set"]).verify(public, stored["message"], signature)
-    assert scheme(stored["set"]).sign(secret, stored["message"], stored["seed"]) == signature
+    again = scheme(stored["set"]).sign(secret, stored["message"], stored["seed"])
+    assert scheme(stored["set"]).verify(public, stored["message"], again)
+    assert again == signature or scheme is SQIsign  # whose signer has changed
 
 
 PICKLES = json.loads((FILES / "pickles-1.json").read_text())

@@ -17,7 +17,7 @@ from isokat.curves.theta.errors import (
     StepError,
 )
 from isokat.curves.theta.gluing import PointPair
-from isokat.curves.theta.splitting import on_first_factor, product_coordinates
+from isokat.curves.theta.splitting import on_first_factor, on_second_factor, product_coordinates
 from isokat.curves.theta.structure import HS, H, Theta, double, reciprocal, surface
 from isokat.curves.x_isogenies import multiply_repeatedly
 from isokat.curves.xline import Curve, Points, XPoint, multiply, x_add, x_double
@@ -43,6 +43,10 @@ class SplitChain(NamedTuple):
     def on_first(self, A: Element) -> list[XPoint[Element]]:
         """Return the images on the first factor, in its model with coefficient A."""
         return [on_model(A, self.null[::2], on_first_factor(P)) for P in self.images]
+
+    def on_second(self, A: Element) -> list[XPoint[Element]]:
+        """Return the images on the other factor, in its model with coefficient A."""
+        return [on_model(A, self.null[:2], on_second_factor(P)) for P in self.images]
 
 
 def split_chain(

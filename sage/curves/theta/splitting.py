@@ -13,3 +13,9 @@ def on_first_factor(P: Theta[Element]) -> tuple[Element, Element]:
     """Return a point's theta coordinates (y : z) on the factor whose null point is (a : c)."""
     t = product_coordinates(H(P))
     return (t[0], t[2]) if t[0] or t[2] else (t[1], t[3])
+
+
+def on_second_factor(P: Theta[Element]) -> tuple[Element, Element]:
+    """Return a point's theta coordinates (y : z) on the factor whose null point is (a : b)."""
+    t = product_coordinates(H(P))
+    return (t[0], t[1]) if t[0] or t[1] else (t[2], t[3])

@@ -24,7 +24,6 @@ FAMILY = Family(
         cases.groups,
         flags.FLAGS,
         sent_once=forgeries.SENT_ONCE,
-        needs_sage=True,
     ),
     rules=crosscheck.SqisignRules,
     library=library.SqisignBinding,

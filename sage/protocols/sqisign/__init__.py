@@ -1,4 +1,4 @@
-"""SQIsign 3.0: verification, and a signer for test vectors."""
+"""SQIsign 3.0: key generation, signing and verification."""
 
 from isokat.protocols.sqisign.scheme import SQIsign
 

@@ -6,6 +6,8 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from isokat.base.byte_strings import integers
+from isokat.base.errors import InvalidKeyError, accepts
+from isokat.deuring.ideals import Ideal
 from isokat.fields.encoding import Pair, encode
 from isokat.parameters.families.sqisign import SqisignParameters
 from isokat.protocols.signatures import InvalidSignatureError
@@ -36,6 +38,16 @@ class Claim(NamedTuple):
     c: int
     hint_aux: int
     hint_chl: int
+
+
+class SigningKey(NamedTuple):
+    """A secret, decoded: the public key as bytes and as values, I_sk, and the matrix S."""
+
+    public: bytes
+    A: Pair
+    hint: int
+    ideal: Ideal
+    S: Sequence[int]
 
 
 def older_version(
@@ -92,6 +104,44 @@ def pack(parameters: SqisignParameters, claim: Claim) -> tuple[bytes, bytes]:
 def pack_key(parameters: SqisignParameters, A: Pair, hint: int) -> bytes:
     """Return the bytes of a public key."""
     return encode(A, parameters.field_bytes) + bytes([hint])
+
+
+def secret_bytes(parameters: SqisignParameters) -> int:
+    """Return the length of a secret key."""
+    return parameters.public_bytes + 3 * parameters.field_bytes + parameters.challenge_bits // 2
+
+
+def pack_secret(parameters: SqisignParameters, key: SigningKey) -> bytes:
+    """Return the public key, then N, x and y of the ideal, and then the entries of S."""
+    ideal = encode((key.ideal.N, key.ideal.x, key.ideal.y), parameters.field_bytes)
+    return key.public + ideal + encode(tuple(key.S), parameters.challenge_bits // 8)
+
+
+def unpack_secret(parameters: SqisignParameters, secret: bytes) -> SigningKey:
+    """Invert `pack_secret`, for a secret of the right length. Nothing is checked."""
+    size, public = parameters.field_bytes, secret[: parameters.public_bytes]
+    (a, b), rest = integers(public[:-1], size), secret[len(public) :]
+    N, x, y = integers(rest[: 3 * size], size)
+    S = integers(rest[3 * size :], parameters.challenge_bits // 8)
+    return SigningKey(public, (a, b), public[-1], Ideal(parameters.p, N, x, y), S)
+
+
+def decode_secret(parameters: SqisignParameters, secret: bytes) -> SigningKey:
+    """Return the values of a secret, each of which is checked, though not against the others."""
+    if len(secret) != (length := secret_bytes(parameters)):
+        remark = version_remark(secret=len(secret))
+        raise InvalidKeyError(
+            f"wrong length: the secret has {len(secret)} bytes, not {length}{remark}"
+        )
+    key = unpack_secret(parameters, secret)
+    s0, s1, s2, s3 = key.S
+    if not (key.ideal.is_canonical() and key.ideal.N % 2):
+        raise InvalidKeyError("damaged secret: its N, x and y are no ideal of odd norm")
+    if (s0 * s3 - s1 * s2) % 2 == 0:
+        raise InvalidKeyError("damaged secret: its matrix has an even determinant")
+    if not accepts(require_curve, parameters, key.A, "A_pk"):
+        raise InvalidKeyError("damaged secret: its public key is singular or not reduced")
+    return key
 
 
 def normalised_matrix(parameters: SqisignParameters, M: Sequence[int]) -> list[int]:

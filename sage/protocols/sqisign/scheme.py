@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from functools import cached_property, partial
 from typing import Any
 
-from isokat import _sage
 from isokat.backends import choose
 from isokat.backends.line import Line, quadratic_line
 from isokat.backends.together import Runner, alone, together
-from isokat.base.errors import InvalidKeyError, SageMissingError, accepts, outcome
+from isokat.base.byte_strings import cut
+from isokat.base.errors import RefusedError, accepts, outcome
+from isokat.base.notes import Note, unnoted
 from isokat.base.randomness import Seed, Stream
+from isokat.deuring.norm_equations import NoSolutionError
 from isokat.fields.encoding import Pair
 from isokat.parameters.families.sqisign import SqisignParameters
 from isokat.parameters.registry import SetLike, lookup
@@ -18,12 +20,21 @@ from isokat.protocols.scheme_base import SchemeBase
 from isokat.protocols.signatures import InvalidSignatureError, read_message
 from isokat.protocols.sqisign.backend import ReadableVerifier, Verifier
 from isokat.protocols.sqisign.backend_native import NativeVerifier
-from isokat.protocols.sqisign.format import challenge, decode, pack, version_remark
+from isokat.protocols.sqisign.format import (
+    SigningKey,
+    challenge,
+    decode,
+    decode_secret,
+    pack,
+    pack_secret,
+)
+from isokat.protocols.sqisign.old_secrets import is_old, old_ideal
 from isokat.protocols.sqisign.rules import numbered_rules
-from isokat.protocols.sqisign.signer import SigningKey, TestSigner
+from isokat.protocols.sqisign.sampling import ROOT_BYTES
+from isokat.protocols.sqisign.signer import OfficialSigner
 
-_SECRET_HEADER = b"isokat\x01"
-_SEED_BYTES = 32
+# One root in a hundred fails on the toy set, and next to none at full size.
+_MAX_ROOTS = 32
 
 
 @numbered_rules()
@@ -41,11 +52,20 @@ def _read(public: Any, message: Any, signature: Any) -> tuple[bytes, bytes, byte
     return key, read_message(message), read_bytes(signature, "a signature")
 
 
+def _roots(seed: Any, *labels: Seed) -> list[bytes]:
+    """Return the one root that 48 bytes are, or those to which any other seed is expanded."""
+    seed = bytes(seed) if isinstance(seed, bytearray | memoryview) else seed
+    if isinstance(seed, bytes) and len(seed) == ROOT_BYTES:
+        return [seed]
+    return cut(Stream.seeded(seed, *labels).take(_MAX_ROOTS * ROOT_BYTES), ROOT_BYTES)
+
+
 class SQIsign(SchemeBase):
     """SQIsign 3.0 on one set. Keys and signatures are bytes, and text is signed as UTF-8.
 
-    `keygen` and `sign` need Sage, and make test vectors. Their signatures are valid, but they do
-    not reproduce the official records, and leak the secret. Nothing here protects real secrets.
+    A seed of 48 bytes is the root that the official algorithm draws, and gives the official bytes.
+    Two messages that are signed with one root give the key away. Any other seed is expanded, in
+    `sign` with the secret and the message. Nothing here protects real secrets.
 
     >>> sqisign = SQIsign("sqisign-toy")
     >>> secret, public = sqisign.keygen(seed="alice")
@@ -69,32 +89,43 @@ class SQIsign(SchemeBase):
         return quadratic_line(self.parameters.p, self.backend)
 
     @cached_property
-    def signer(self) -> TestSigner:
+    def signer(self) -> OfficialSigner:
         """The steps of signing.
 
         :meta private:
         """
-        if not _sage.is_installed():
-            raise SageMissingError(
-                "new SQIsign keys and signatures need Sage, though the stored cases do not: "
-                + _sage.HOW_TO_GET_IT
-            )
-        return TestSigner(self.parameters, self.backend, self.verifier)
+        return OfficialSigner(self.verifier, self.backend)
 
-    def keygen(self, seed: Seed | None = None) -> tuple[bytes, bytes]:
-        """Return a secret, in isokat's own format, and its public key."""
-        secret = _SECRET_HEADER + Stream.seeded(seed, "sqisign secret").take(_SEED_BYTES)
-        return secret, self.public_key(secret)
+    def keygen(self, seed: Seed | None = None, *, note: Note = unnoted) -> tuple[bytes, bytes]:
+        """Return a secret and its public key, in the official format."""
+        key = self.signer.keygen(_roots(seed, "sqisign key")[0], note=note)
+        return pack_secret(self.parameters, key), key.public
 
     def public_key(self, secret: bytes) -> bytes:
-        """Return the public key of a secret from `keygen`."""
+        """Return the public key of a secret."""
         return self._key(secret).public
 
-    def sign(self, secret: bytes, message: bytes | str, seed: Seed | None = None) -> bytes:
-        """Return the signature that the key, the message and the seed determine."""
+    def official_secret(self, secret: bytes) -> bytes:
+        """Return a secret of isokat 0.3 or earlier in the official format, for the same key."""
+        return pack_secret(self.parameters, self._key(secret))
+
+    def sign(
+        self, secret: bytes, message: bytes | str, seed: Seed | None = None, *, note: Note = unnoted
+    ) -> bytes:
+        """Return the signature that the key, the message and the seed determine.
+
+        The algorithm may fail on a root. That is a `RefusedError` if the seed is the root, and
+        otherwise another root is drawn.
+        """
         key, message = self._key(secret), read_message(message)
-        stream = Stream.seeded(seed, "sqisign signature", key.public, message)
-        return pack(self.parameters, self.signer.sign(key, message, stream))[1]
+        for root in _roots(seed, "sqisign signature", pack_secret(self.parameters, key), message):
+            try:
+                return pack(self.parameters, self.signer.sign(key, message, root, note=note))[1]
+            except NoSolutionError as error:
+                cause = str(error)
+        raise RefusedError(
+            f"signing fails with this root, as SQIsign allows: {cause}; take another"
+        )
 
     def verify(self, public: bytes, message: bytes | str, signature: bytes) -> bool:
         """Tell whether a signature is valid; `require_valid` says why not."""
@@ -112,9 +143,8 @@ class SQIsign(SchemeBase):
 
     def _key(self, secret: bytes) -> SigningKey:
         data = read_bytes(secret, "the secret")
-        if not data.startswith(_SECRET_HEADER) or len(data) != len(_SECRET_HEADER) + _SEED_BYTES:
-            raise InvalidKeyError(
-                "not a secret of isokat's `keygen`"
-                + (version_remark(secret=len(data)) or "; official secrets cannot be used")
-            )
-        return self.signer.key_from(data)
+        if not is_old(data):
+            return decode_secret(self.parameters, data)
+        stream = Stream("sqisign key", self.parameters.name, data)
+        I_sk = old_ideal(self.parameters.p, stream)
+        return self.signer.key(I_sk, self.signer.start.isogeny(I_sk, stream.between))

@@ -1,160 +1,190 @@
-"""A signer for test vectors. It makes no attempt at the right distribution, so it leaks its key."""
+"""SQIsign 3.0's key generation and signing, with the official bytes. It is not constant time.
 
-from collections.abc import Sequence
-from contextlib import suppress
-from functools import lru_cache
+The steps are numbered as in docs/sqisign-signing.md, and the notes have the names of its trace.
+"""
+
 from math import gcd
 from typing import NamedTuple
 
-from isokat import _sage
-from isokat.backends.batching import Batch
-from isokat.backends.elements import element_field
-from isokat.backends.line import quadratic_line
+from isokat.backends.theta import Product
 from isokat.backends.together import alone
 from isokat.backends.torsion_groups import TorsionGroup
 from isokat.backends.torsion_loops import TorsionBasis
-from isokat.base.errors import RefusedError
-from isokat.base.integers import is_probable_prime, next_prime
-from isokat.base.randomness import Stream
+from isokat.base.errors import InvalidKeyError, outcome
+from isokat.base.notes import Note, unnoted
 from isokat.curves.hinted_basis import signers_hint
-from isokat.deuring.ideal_isogeny import Matrix, StartCurve, inverse, times
-from isokat.deuring.quaternions import (
-    Ideal,
-    Quaternion,
-    combination,
-    ideal,
-    ideal_of_norm,
-    order_basis,
-    shortest_vectors,
-    two_squares,
-)
+from isokat.deuring.ideal_isogeny import Matrix, StartCurve, image_of, inverse, times
+from isokat.deuring.ideals import Ideal, generated
+from isokat.deuring.norm_equations import NoSolutionError, represent
+from isokat.deuring.quaternions import quaternion
 from isokat.fields.encoding import Pair
-from isokat.parameters.families.sqisign import SqisignParameters
 from isokat.protocols.sqisign.backend import Verifier
-from isokat.protocols.sqisign.format import Claim, challenge, normalised_matrix, pack_key
-from isokat.protocols.sqisign.rules import numbered_rules
+from isokat.protocols.sqisign.format import (
+    Claim,
+    SigningKey,
+    challenge,
+    normalised_matrix,
+    pack_key,
+)
+from isokat.protocols.sqisign.sampling import RootStream, Sampler, is_odd, is_odd_prime
 
-_MAX_RESPONSES = 1000
 
-
-class SigningKey(NamedTuple):
-    """The secret ideal, the key's curve with the image of B0, and its hint and bytes."""
+class Committed(NamedTuple):
+    """I_com, its curve with the image of (P0, Q0), and the two streams that signing reads on."""
 
     ideal: Ideal
     image: TorsionBasis
-    hint: int
-    public: bytes
+    res: RootStream
+    default: RootStream
 
 
 class ResponseCurves(NamedTuple):
-    """E_chl and E_aux, each with the image of B0, and the matrix W that links those bases."""
+    """E_chl and E_aux, with the images on each of one basis of E_com[2^(e+2)]."""
 
     c: int
     challenge: TorsionBasis
     auxiliary: TorsionBasis
-    W: Matrix
 
 
-@numbered_rules()
-def commitment_of(verifier: Verifier, claim: Claim) -> Pair:
-    """Return the A_com that `verify` would hash, whether or not c is that hash."""
-    A_pk, hint_pk, A_aux, M, c, hint_aux, hint_chl = claim
-    A_chl = alone(verifier.challenge_curves, (A_pk, hint_pk, c))
-    return alone(verifier.commitment_curves, (A_chl, hint_chl, A_aux, hint_aux, tuple(M)))
+def _prefixed(note: Note, prefix: str) -> Note:
+    return lambda name, value: note(prefix + name, value)
 
 
-class TestSigner:
-    """The steps of signing, which the vectors also use to reach rare cases."""
+class OfficialSigner:
+    """`keygen` and `sign`, and their steps, from which the vectors also build rare cases."""
 
-    __test__ = False
-
-    def __init__(self, parameters: SqisignParameters, backend: str, verifier: Verifier) -> None:
-        self.parameters, self.p, self._verifier = parameters, parameters.p, verifier
-        self.start = StartCurve(parameters, backend)
-        self._line, self._field = quadratic_line(self.p, backend), element_field(self.p, 2, backend)
-        self.key_from = lru_cache(maxsize=16)(self._key_from)
-        self.in_hinted_basis = lru_cache(maxsize=64)(self._in_hinted_basis)
+    def __init__(self, verifier: Verifier, backend: str) -> None:
+        self.verifier, self.parameters = verifier, verifier.parameters
+        self.p, self.lam = self.parameters.p, self.parameters.challenge_bits
+        self.e, self.sampler = self.parameters.response_bits, Sampler(self.parameters)
+        P0, Q0 = (
+            (T[0].coordinates(), T[1].coordinates()) for T in self.parameters.fixed_points if T
+        )
+        self.start = StartCurve(self.p, P0, Q0, backend)
+        self.torsion = TorsionGroup(self.p, 2, self.e + 2, backend)
 
     def hint(self, A: Pair) -> int:
         """Return the hint that a signer writes for a curve."""
-        return signers_hint(self._field.element(A))
+        return signers_hint(self.start.chains.field.element(A))
 
-    def fresh(self, stream: Stream) -> tuple[Ideal, TorsionBasis]:
-        """Return a random ideal of small odd prime norm, and its isogeny."""
+    def keygen(self, root: bytes, *, note: Note = unnoted) -> SigningKey:
+        """Return the key of a root."""
+        stream, default = RootStream(root, "key"), RootStream(root, "def")
+        note = _prefixed(note, "key.")
         while True:
-            large = ideal_of_norm(self.p, next_prime(self.p), stream)
-            small = large.small_equivalent(lambda N: N > 2 and is_probable_prime(N), stream)
-            with suppress(RefusedError):
-                return small, self.start.isogeny(small, stream)
+            # 1. The secret ideal.
+            large = self.sampler.large(stream, default, note=note)
+            _, I_sk = self.sampler.small(large, stream, is_odd_prime, note=note)
+            # 2. Its isogeny. If that fails, the streams go on where they were.
+            try:
+                image = self.start.isogeny(I_sk, default.draw, note=note)
+            except NoSolutionError:
+                continue
+            note("image", image)
+            return self.key(I_sk, image, note=note)
 
-    def key(self, I_sk: Ideal, image: TorsionBasis, hint: int | None = None) -> SigningKey:
-        """Return a key on any model of its curve, with any usable hint."""
-        hint = self.hint(image.A) if hint is None else hint
-        return SigningKey(I_sk, image, hint, pack_key(self.parameters, image.A, hint))
+    def key(
+        self, I_sk: Ideal, image: TorsionBasis, hint: int | None = None, *, note: Note = unnoted
+    ) -> SigningKey:
+        """Finish a key, on any model of its curve and with any usable hint."""
+        A, n, start = image.A, self.lam + 2, self.start
+        # 3. The public basis.
+        hint = self.hint(A) if hint is None else hint
+        note("hint", hint)
+        basis = self.verifier.basis(A, n, hint)
+        # 4. Its matrix on the image of (P0, Q0), once that is scaled to the same order.
+        [[(s0, s2), (s1, s3)]] = start.torsion.coordinates([image], [basis], start.batch)
+        S = [s >> start.f - n for s in (s0, s1, s2, s3)]
+        S = min([s % 2**self.lam for s in S], [-s % 2**self.lam for s in S])
+        note("S", S)
+        return SigningKey(pack_key(self.parameters, A, hint), A, hint, I_sk, S)
 
-    def _key_from(self, secret: bytes) -> SigningKey:
-        return self.key(*self.fresh(Stream("sqisign key", self.parameters.name, secret)))
+    def sign(self, key: SigningKey, message: bytes, root: bytes, *, note: Note = unnoted) -> Claim:
+        """Return the values of a signature, or raise `NoSolutionError`: there is no retry."""
+        # 1. The commitment, and its challenge.
+        commitment = self.commit(root, note=note)
+        c = challenge(self.parameters, key.public, commitment.image.A, message)
+        note("c", c)
+        response = self.respond(key, commitment, c, note=note)
+        if (
+            outcome(alone, self.verifier.challenge_curves, (key.A, key.hint, c))
+            != response.challenge.A
+        ):
+            raise InvalidKeyError("damaged secret: its ideal and matrix are not its public key's")
+        return self.claim(key, response, note=note)
 
-    def _in_hinted_basis(self, image: TorsionBasis, n: int, hint: int) -> Matrix:
-        """Return the matrix of the image of B0, scaled to order 2^n, up to sign."""
-        A, scale = image.A, 2 ** (self.parameters.f - 1 - n)
-        scaled = [self._line.ladder(A, scale, x) or (0, 0) for x in image[1:]]
-        basis = TorsionBasis(A, *self._verifier.basis(A, n, hint))
-        torsion = TorsionGroup(self.p, 2, n, "reference")
-        [[(a, c), (b, d)]] = torsion.coordinates([basis], [scaled], Batch(self.p, "reference"))
-        return a, b, c, d
+    def commit(self, root: bytes, *, note: Note = unnoted) -> Committed:
+        """Draw the commitment, which depends on neither the key nor the message."""
+        com, res, default = (RootStream(root, tag) for tag in ("com", "res", "def"))
+        large = self.sampler.large(com, default, note=_prefixed(note, "com."))
+        _, I_com = self.sampler.small(large, com, is_odd, note=_prefixed(note, "com."))
+        image = self.start.isogeny(I_com, default.draw, note=_prefixed(note, "com."))
+        note("com.image", image)
+        note("A_com", image.A)
+        return Committed(I_com, image, res, default)
 
-    def _challenge_ideal(self, key: SigningKey, c: int) -> Ideal:
-        """Return the elements of O that kill the challenge's kernel, pulled back to E_0."""
-        lam, pari, basis = self.parameters.challenge_bits, _sage.pari, order_basis(self.p)
-        S = inverse(self.in_hinted_basis(key.image, lam + 2, key.hint), 2**lam)
-        images = [times(self.start.matrix(v), times(S, (1, 0, c, 0)))[::2] for v in basis]
-        system = pari.matrix(2, 4, [image[row] % 2**lam for row in (0, 1) for image in images])
-        kernel = system.matsolvemod(2**lam, pari([0, 0]).Col(), 1)[1]
-        generators = [combination(map(int, column), basis) for column in kernel]
-        return ideal(generators + [2**lam * v for v in basis], 2**lam)
+    def challenge_ideal(self, I_sk: Ideal, c1: int, c2: int) -> Ideal:
+        """Return the inert ideal that leads to E_chl, for the challenge's kernel on E_0."""
+        I = I_sk.intersection(self.start.kernel_ideal((c1, c2), self.lam))
+        return I if c1 % 2 else I.times(quaternion(self.p, 1, 1), 2)
 
-    def _connection(self, I_com: Ideal, J: Ideal, stream: Stream) -> tuple[Quaternion, int]:
-        """Return an alpha in conj(I_com) J, and its degree q."""
-        e, norm = self.parameters.response_bits, I_com.norm * J.norm
-        basis: Sequence[Quaternion] = [u.conjugate() * v for u in I_com.basis for v in J.basis]
-        basis = shortest_vectors(basis)
-        for _ in range(_MAX_RESPONSES):
-            alpha = combination((stream.between(-2, 2) for _ in range(4)), basis)
-            q = alpha.norm() // norm
-            if q % 2 and q < 2**e and gcd(2**e - q, I_com.norm) == 1:
-                return alpha, q
-        raise RefusedError("no response is short enough")
-
-    def _to_challenge(self, key: SigningKey, c: int, stream: Stream) -> Ideal:
-        """Return a small ideal of odd norm that leads to E_chl."""
-        large = key.ideal.intersection(self._challenge_ideal(key, c))
-        return large.small_equivalent(lambda N: N % 2 == 1, stream)
-
-    def respond(self, key: SigningKey, I_com: Ideal, c: int, stream: Stream) -> ResponseCurves:
+    def respond(
+        self, key: SigningKey, commitment: Committed, c: int, *, note: Note = unnoted
+    ) -> ResponseCurves:
         """Answer any challenge."""
-        J = self._to_challenge(key, c, stream)
-        alpha, q = self._connection(I_com, J, stream)
-        I_aux = ideal_of_norm(self.p, 2**self.parameters.response_bits - q, stream)
-        curves = (self.start.isogeny(each, stream) for each in (J, I_com.intersection(I_aux)))
-        return ResponseCurves(
-            c, next(curves), next(curves), self.start.matrix(alpha.conjugate(), J.norm)
-        )
-
-    def respond_on_start(self, key: SigningKey, c: int, stream: Stream) -> ResponseCurves:
-        """Answer any challenge with E_com = E_aux = E_0, which needs one isogeny and not three.
-
-        The auxiliary isogeny is an endomorphism x + y i, of degree 2^e - q. The key must not be
-        E_0 itself, whose challenge curves have no odd q below 2^e.
-        """
-        J, xy = self._to_challenge(key, c, stream), None
-        while not xy:
-            alpha = combination((stream.between(-8, 8) for _ in range(4)), J.basis)
-            degree = 2**self.parameters.response_bits - alpha.norm() // J.norm
-            xy = two_squares(degree)
-        dual = self.start.matrix(2 * Quaternion(self.p, (*xy, 0, 0)).conjugate(), degree)
-        W = times(self.start.matrix(alpha.conjugate(), J.norm), dual)
-        return ResponseCurves(c, self.start.isogeny(J, stream), self.start.B0, W)
+        p, e, start, sampler = self.p, self.e, self.start, self.sampler
+        I_com, commitment_image, res, default = commitment
+        # 2. The challenge's ideal.
+        c1, c2 = (x % 2**self.lam for x in image_of(key.S, (1, c)))
+        note("kernel", [c1, c2])
+        I = self.challenge_ideal(key.ideal, c1, c2)
+        note("chl.large", I)
+        # 3. An equivalent one of prime norm.
+        delta, I_prime = sampler.small(I, default, is_odd_prime, note=_prefixed(note, "chl."))
+        if I_com.N % I_prime.N == 0:
+            raise NoSolutionError("the norms of the commitment and the challenge share a prime")
+        # 4. The response's lattice.
+        box = sampler.box(I_prime, I_com)
+        note("dual_gram", [x for row in box.dual_gram for x in row])
+        note("box", box.X)
+        note("response_basis", box.sigma)
+        # 5. The response.
+        x, alpha, q = sampler.response(box, I_prime.N * I_com.N, res, note=note)
+        note("x", x)
+        note("alpha", alpha)
+        note("q", q)
+        note("bytes_ball", res.position)
+        # 6. The auxiliary ideal.
+        nu = 2**e - q
+        if gcd(nu, I_prime.N * key.ideal.N) != 1:
+            raise NoSolutionError("the auxiliary degree shares a prime with another norm")
+        gamma = represent(p, sampler.m * nu, res.draw, note=note)
+        note("gamma", gamma)
+        note("bytes_gamma", res.position)
+        rho = sampler.unit(nu, res, note=note)
+        note("rho", rho)
+        note("bytes_rho", res.position)
+        I_aux = generated(gamma * rho * delta.conjugate(), nu)
+        # 7. The curve E', and the kernel on E_com x E'.
+        both = I_aux.intersection(I_prime)
+        note("aux.ideal", both.inert)
+        note("aux.z", both.z)
+        chi = start.isogeny(both.inert, default.draw, note=_prefixed(note, "aux."))
+        note("aux.image", chi)
+        W = start.matrix(quaternion(p, *both.z) * alpha, I_prime.N * q)
+        first = start.scaled(commitment_image, e + 2)
+        note("last_chain_com", first)
+        second = start.applied([w << start.f - e - 2 for w in W], chi)
+        note("last_chain_aux", second)
+        # 8. The chain to E_chl x E_aux.
+        T1, T2 = (first.x1, second.x1), (first.x2, second.x2)
+        end = start.split(Product(first.A, second.A, T1, T2, first[1:]), e)
+        on_chl, on_aux = start.on_factor(end), start.on_factor(end, second=True)
+        note("image_chl", on_chl)
+        note("image_aux", on_aux)
+        note("A_chl", on_chl.A)
+        note("A_aux", on_aux.A)
+        return ResponseCurves(c, on_chl, on_aux)
 
     def claim(
         self,
@@ -162,28 +192,25 @@ class TestSigner:
         response: ResponseCurves,
         hint_aux: int | None = None,
         hint_chl: int | None = None,
+        *,
+        note: Note = unnoted,
     ) -> Claim:
-        """Write a response in the bases of any usable hints: M = U W / V."""
-        n, (c, E_chl, E_aux, W) = self.parameters.response_bits + 2, response
-        hint_aux = self.hint(E_aux.A) if hint_aux is None else hint_aux
-        hint_chl = self.hint(E_chl.A) if hint_chl is None else hint_chl
-        U = self.in_hinted_basis(E_chl, n, hint_chl)
-        V = self.in_hinted_basis(E_aux, n, hint_aux)
-        M = normalised_matrix(self.parameters, times(times(U, W), inverse(V, 2**n)))
-        return Claim(key.image.A, key.hint, E_aux.A, M, c, hint_aux, hint_chl)
+        """Write a response in the bases of any usable hints."""
+        n, (c, on_chl, on_aux) = self.e + 2, response
+        # 9. The matrix M = U / V.
+        hint_chl = self.hint(on_chl.A) if hint_chl is None else hint_chl
+        note("hint_chl", hint_chl)
+        hint_aux = self.hint(on_aux.A) if hint_aux is None else hint_aux
+        note("hint_aux", hint_aux)
+        hinted = (on_chl.A, hint_chl), (on_aux.A, hint_aux)
+        bases = [TorsionBasis(A, *self.verifier.basis(A, n, hint)) for A, hint in hinted]
+        columns = self.torsion.coordinates(bases, [on_chl[1:], on_aux[1:]], self.start.batch)
+        U, V = (self._normalised((m0, m1, m2, m3)) for (m0, m2), (m1, m3) in columns)
+        note("U", U)
+        note("V", V)
+        M = self._normalised(times(U, inverse(V, 2**n)))
+        note("M", M)
+        return Claim(key.A, key.hint, on_aux.A, M, c, hint_aux, hint_chl)
 
-    def answer(
-        self, key: SigningKey, message: bytes, stream: Stream, flipped: int = 0
-    ) -> ResponseCurves:
-        """Commit, and respond to the hash with the bits of `flipped` changed."""
-        while True:
-            I_com, commitment = self.fresh(stream)
-            c = challenge(self.parameters, key.public, commitment.A, message) ^ flipped
-            with suppress(RefusedError):
-                response = self.respond(key, I_com, c, stream)
-                if commitment_of(self._verifier, self.claim(key, response)) == commitment.A:
-                    return response
-
-    def sign(self, key: SigningKey, message: bytes, stream: Stream) -> Claim:
-        """Return the values of a valid signature."""
-        return self.claim(key, self.answer(key, message, stream))
+    def _normalised(self, M: Matrix) -> Matrix:
+        return normalised_matrix(self.parameters, M)

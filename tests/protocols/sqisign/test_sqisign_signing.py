@@ -1,4 +1,3 @@
-import filecmp
 import pickle
 from functools import partial
 from hashlib import sha256
@@ -9,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from isokat.backends.together import together
+from isokat.base.byte_strings import flipped
 from isokat.base.errors import InputError, InvalidKeyError, outcome
 from isokat.kat import stored_vectors
 from isokat.kat.crosscheck import crosscheck
@@ -17,7 +17,6 @@ from isokat.protocols import InvalidSignatureError, SQIsign
 from isokat.protocols.sqisign.scheme import verify
 from support.faulty import program
 from support.faulty import sqisign as faulty
-from support.paths import ROOT
 from support.running import run_python
 
 TOY = SQIsign("sqisign-toy")
@@ -39,7 +38,7 @@ def test_the_bytes_are_pinned_and_the_same_on_both_backends():
     assert (
         reference.sign(SECRET, "hello", "once") == SIGNATURE != TOY.sign(SECRET, "hello", "twice")
     )
-    assert sha256(SECRET + PUBLIC + SIGNATURE).hexdigest()[:16] == "bf6c342beb09672c"
+    assert sha256(SECRET + PUBLIC + SIGNATURE).hexdigest()[:16] == "095ff9d7e7bc3626"
 
 
 @settings(max_examples=25)
@@ -65,8 +64,17 @@ def test_a_batch_takes_each_step_once_and_gives_the_single_verdicts(kernel):
 
 
 def test_bad_arguments_are_named():
-    for secret in bytes(270), bytes(len(SECRET)), SECRET[:-1]:
-        with pytest.raises(InvalidKeyError, match="official secrets"):
+    for secret, cause in (
+        (bytes(270), "270 bytes, not 58"),
+        (SECRET[:-1], "wrong length"),
+        (bytes(len(SECRET)), "no ideal"),
+        (flipped(SECRET, 8 * 30), "no ideal"),
+        (SECRET[:-12] + bytes(12), "even determinant"),
+        (b"\xff" * 9 + SECRET[9:], "not reduced"),
+        (flipped(SECRET, 8 * 46 + 3), "not its public key's"),
+        (TOY.keygen("bob")[1] + SECRET[len(PUBLIC) :], "not its public key's"),
+    ):
+        with pytest.raises(InvalidKeyError, match=cause):
             TOY.sign(secret, b"")
     with pytest.raises(InputError, match="built-in sets only"):
         from_definition(TOY.parameters.definition() | {"response_bits": 42})
@@ -127,22 +135,10 @@ def test_a_hang_or_an_exception_is_a_failure(kind, flag):
     assert report.result == "FAIL" and {f.trial.flags[0] for f in report.failures} == {flag}
 
 
-def test_without_sage_the_stored_cases_are_written_and_fresh_ones_refused(tmp_path):
-    def run(*options):
-        arguments = ["generate", "--jobs=1", "--force", "--out", str(tmp_path), *options]
-        return run_python(
-            "import sys; sys.modules['sage'] = None\n"
-            "from isokat.__main__ import main\n"
-            "from isokat.commands import generate\n"
-            "generate.sets_for = lambda _: [*map(generate.lookup, ['sqisign-toy', 'csidh-toy'])]\n"
-            f"sys.exit(main({arguments}))"
-        )
-
-    assert run().status == 0
-    assert filecmp.cmp(tmp_path / "sqisign-toy.json", ROOT / "vectors" / "sqisign-toy.json")
-    assert run("sqisign-toy", "--format=c", "--op=verify", "--smoke").status == 0
-    for option in "--seed=mine", "--count=1":
-        alone, among_all = run("sqisign-toy", option), run(option)
-        assert alone.status == 2 and "new SQIsign keys and signatures need Sage" in alone.err
-        assert among_all.status == 0 and among_all.err.endswith("need Sage: sqisign-toy\n")
-    assert run("sqisign-toy", "--backend=reference").status == 2
+def test_fresh_cases_need_no_sage(tmp_path):
+    arguments = ["generate", "sqisign-toy", "--count=1", "--jobs=1", "--out", str(tmp_path)]
+    outcome = run_python(
+        "import sys; sys.modules['sage'] = None\n"
+        f"from isokat.__main__ import main; sys.exit(main({arguments}))"
+    )
+    assert outcome.status == 0, outcome.err

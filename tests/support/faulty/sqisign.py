@@ -20,7 +20,7 @@ from isokat.families.sqisign.operations import OPERATIONS
 from isokat.fields.encoding import encode, to_value
 from isokat.protocols.sqisign import format
 from isokat.protocols.sqisign.backend import ReadableVerifier
-from isokat.protocols.sqisign.signer import commitment_of
+from isokat.protocols.sqisign.exposed import commitment_of
 from support.faulty import OnOurs, verifiers
 
 

@@ -57,7 +57,7 @@ def _curves(sample: Sample, stream: Stream) -> Iterator[Case]:
             changed = claim._replace(**{f"A_{name}": A, f"hint_{name}": new})  # type: ignore[arg-type]
             yield sample.case(f"A_{name} {comment}", flag, changed)
     unreduced = base_key(sample, 0)._replace(public=format.pack_key(sample.parameters, (p, 0), 0))
-    signed = sample.signer.sign(unreduced, MESSAGE, stream)._replace(A_pk=(p, 0))
+    signed = sample.sign(unreduced, MESSAGE, stream)._replace(A_pk=(p, 0))
     yield sample.case("A_pk = 0 is written as p, and signed so", "Unreduced", signed)
 
 
@@ -114,7 +114,7 @@ def _challenges(sample: Sample, stream: Stream) -> Iterator[Case]:
         )
     yield sample.case("c is 0", "Challenge", claim._replace(c=0))
     for bit in 0, lam // 2, lam - 1:
-        response = signer.answer(sample.key, MESSAGE, stream, flipped=1 << bit)
+        response = sample.respond(sample.key, MESSAGE, stream, flipped=1 << bit)
         comment = f"the response to the hash with bit {bit} flipped"
         yield sample.case(comment, "WrongChallenge", signer.claim(sample.key, response))
 
@@ -138,7 +138,7 @@ def _zero_commitments(sample: Sample, stream: Stream) -> Iterator[Case]:
 
 
 def _every_byte(sqisign: SQIsign, stream: Stream) -> Iterator[Case]:
-    """Start from a stored signature, so as to need no Sage. A few flips stay valid."""
+    """Start from a stored signature. A few flips stay valid."""
     honest = dict(next(forgeries.stored_signatures(sqisign.parameters)).inputs)
     for name in "public", "signature":
         for index in range(len(honest[name])):

@@ -40,7 +40,7 @@ def _random_differences(sqisign: SQIsign, streams: Sequence[Stream]) -> Iterator
 def _bases(sqisign: SQIsign, stream: Stream) -> Iterator[Case]:
     sample, parameters = sample_of(sqisign), sqisign.parameters
     orders = parameters.challenge_bits + 2, parameters.response_bits + 2, parameters.f
-    for model in sample.models(sample.key.image)[:3]:
+    for model in sample.models(sample.image)[:3]:
         A, hint = model.A, sample.signer.hint(model.A)
         for n in orders:
             yield Case(f"the signer's hint {hint}, order 2^{n}", {"A": A, "n": n, "hint": hint})

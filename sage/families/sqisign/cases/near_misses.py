@@ -12,8 +12,7 @@ from isokat.kat.forgeries import NEAR_MISS, TWIN, changed
 from isokat.kat.table import Case, Group
 from isokat.parameters.families.sqisign import SqisignParameters
 from isokat.protocols.sqisign import SQIsign, format
-from isokat.protocols.sqisign.format import Claim
-from isokat.protocols.sqisign.signer import SigningKey
+from isokat.protocols.sqisign.format import Claim, SigningKey
 
 
 def _unpacked(parameters: SqisignParameters, case: Case) -> Claim:
@@ -128,13 +127,13 @@ def _state(sample: Sample, stream: Stream) -> Iterator[Case]:
 def _unreduced_key(sample: Sample, stream: Stream) -> Iterator[Case]:
     A = 0, sample.parameters.p
     key = base_key(sample, 2)._replace(public=format.pack_key(sample.parameters, A, 2))
-    claim = sample.signer.sign(key, MESSAGE, stream)._replace(A_pk=A)
+    claim = sample.sign(key, MESSAGE, stream)._replace(A_pk=A)
     yield sample.case("A_pk = 0 is written as p i, and signed so", "Unreduced", claim)
 
 
 def _long_messages(sample: Sample, stream: Stream) -> Iterator[Case]:
     def signed(message: bytes) -> Case:
-        claim = sample.signer.sign(sample.key, message, stream)
+        claim = sample.sign(sample.key, message, stream)
         return sample.case("", "", claim, message, valid=True)
 
     short = sample.case("the honest signature", "", sample.claim, valid=True)

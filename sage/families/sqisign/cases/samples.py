@@ -1,8 +1,10 @@
 """One honest signature of each set, and the curves, hints and matrices that vary it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import count, product
+from types import MappingProxyType
 
 from isokat.backends.elements import element_field
 from isokat.backends.torsion_loops import TorsionBasis
@@ -10,33 +12,72 @@ from isokat.base.errors import RefusedError, outcome
 from isokat.base.randomness import Stream
 from isokat.curves.hinted_basis import root, seed
 from isokat.curves.xline import y_squared
-from isokat.deuring.ideal_isogeny import Matrix, times
+from isokat.deuring.gaussians import two_squares
+from isokat.deuring.ideal_isogeny import Matrix, image_of, times
+from isokat.deuring.norm_equations import NoSolutionError
+from isokat.deuring.quaternions import combination, quaternion
 from isokat.fields.encoding import Pair
 from isokat.kat.table import Case, Group
 from isokat.protocols.sqisign import SQIsign, format
-from isokat.protocols.sqisign.format import Claim
-from isokat.protocols.sqisign.signer import SigningKey, commitment_of
+from isokat.protocols.sqisign.exposed import commitment_of
+from isokat.protocols.sqisign.format import Claim, SigningKey
+from isokat.protocols.sqisign.old_secrets import old_ideal
+from isokat.protocols.sqisign.sampling import ROOT_BYTES, RootStream, is_odd
+from isokat.protocols.sqisign.signer import ResponseCurves
 
 MESSAGE = b"isokat: SQIsign"
 
 
+# The roots with which each set's cases have the comments and the numbers that they always had.
+_FIRST_ROOT = MappingProxyType({"sqisign-1": 0, "sqisign-3": 2, "sqisign-5": 2, "sqisign-toy": 0})
+
+
 class Sample:
-    """It does not depend on a file's seed, since each signature takes seconds."""
+    """It does not depend on a file's seed. Its key is that of the first release's cases."""
 
     def __init__(self, sqisign: SQIsign) -> None:
         self.sqisign, self.signer, self.parameters = sqisign, sqisign.signer, sqisign.parameters
-        self.field = element_field(self.parameters.p, 2, "native")
-        stream = Stream("sqisign sample", self.parameters.name)
-        self.key = self.signer.key(*self.signer.fresh(stream))
-        self.response = self.signer.answer(self.key, MESSAGE, stream)
+        self.field, name = element_field(self.parameters.p, 2, "native"), self.parameters.name
+        I_sk = old_ideal(self.parameters.p, stream := Stream("sqisign sample", name))
+        self.image = self.signer.start.isogeny(I_sk, stream.between)
+        self.key = self.signer.key(I_sk, self.image)
+        self.response = self.respond(self.key, MESSAGE, Stream(name, _FIRST_ROOT[name]))
         self.claim = self.signer.claim(self.key, self.response)
         self.A_chl = self.response.challenge.A
-        self.start_commitment = self.models(self.signer.start.B0)[-1].A
+        self.start_commitment = self.models(self.signer.start.basis)[-1].A
+
+    def respond(
+        self, key: SigningKey, message: bytes, stream: Stream, flipped: int = 0
+    ) -> ResponseCurves:
+        """Commit, and respond to the hash with the bits of `flipped` changed."""
+        while True:
+            with suppress(NoSolutionError):
+                commitment = self.signer.commit(stream.take(ROOT_BYTES))
+                c = format.challenge(self.parameters, key.public, commitment.image.A, message)
+                return self.signer.respond(key, commitment, c ^ flipped)
+
+    def sign(self, key: SigningKey, message: bytes, stream: Stream) -> Claim:
+        """Return the values of a signature by any key."""
+        return self.signer.claim(key, self.respond(key, message, stream))
 
     def answer(self, key: SigningKey, c: int, stream: Stream) -> Claim:
-        """Return the response to any c that leads to `start_commitment`. It has A_aux = 0."""
+        """Return the response to any c that leads to `start_commitment`. It has A_aux = 0.
+
+        E_com is E_0, and the auxiliary isogeny is an endomorphism x + y i of degree 2^e - q. The
+        key must not be E_0 itself, whose challenge curves have no odd q below 2^e.
+        """
+        signer, start, e = self.signer, self.signer.start, self.parameters.response_bits
+        I = signer.challenge_ideal(key.ideal, *image_of(key.S, (1, c)))
+        _, J = signer.sampler.small(I, RootStream(stream.take(ROOT_BYTES), "def"), is_odd)
+        image, basis = start.isogeny(J, stream.between), J.reduced_basis()
         while True:
-            claim = self.signer.claim(key, self.signer.respond_on_start(key, c, stream), hint_aux=2)
+            alpha = combination((stream.between(-8, 8) for _ in range(4)), basis)
+            if not (xy := two_squares(nu := 2**e - alpha.norm() // J.N)):
+                continue
+            endomorphism = quaternion(start.p, *xy[:: stream.below(2) or -1])
+            W = start.matrix(alpha.conjugate() * endomorphism, J.N * nu)
+            curves = (start.scaled(x, e + 2) for x in (start.applied(W, image), start.basis))
+            claim = signer.claim(key, ResponseCurves(c, *curves), hint_aux=2)
             if outcome(commitment_of, self.sqisign.verifier, claim) == self.start_commitment:
                 return claim
 

@@ -5,20 +5,18 @@ from functools import partial
 
 from isokat.base.randomness import Stream
 from isokat.deuring.ideal_isogeny import times
-from isokat.deuring.quaternions import ideal, order_basis
+from isokat.deuring.ideals import Ideal
 from isokat.families.sqisign.cases.layers import filling_length
 from isokat.families.sqisign.cases.samples import MESSAGE, Sample, sample_group
 from isokat.kat.messages import awkward_messages
 from isokat.kat.table import Case, Group, RandomGroup
 from isokat.protocols.sqisign import SQIsign
-from isokat.protocols.sqisign.signer import SigningKey
+from isokat.protocols.sqisign.format import SigningKey
 
 
 def base_key(sample: Sample, hint: int) -> SigningKey:
     """Return the key A = 0, whose isogeny is the identity."""
-    return sample.signer.key(
-        ideal(order_basis(sample.parameters.p), 1), sample.signer.start.B0, hint
-    )
+    return sample.signer.key(Ideal(sample.parameters.p, 1, 0, 0), sample.signer.start.basis, hint)
 
 
 def _rewritten(sample: Sample, stream: Stream) -> Iterator[Case]:
@@ -47,7 +45,7 @@ def _rewritten(sample: Sample, stream: Stream) -> Iterator[Case]:
 
 
 def _special_keys(sample: Sample, stream: Stream) -> Iterator[Case]:
-    signer, (I_sk, image, hint, _) = sample.signer, sample.key
+    signer, I_sk, image, hint = sample.signer, sample.key.ideal, sample.image, sample.key.hint
     zeros, filling = b"\0" + MESSAGE + b"\0", stream.take(filling_length(sample.sqisign))
     smallest = signer.key(I_sk, sample.models(image)[0])
     large = signer.key(I_sk, image, sample.other_hint(image.A))
@@ -61,14 +59,14 @@ def _special_keys(sample: Sample, stream: Stream) -> Iterator[Case]:
         ("hint_pk has a large index", "OtherHint", large, MESSAGE),
         ("hint_pk has the index 0", "HintZero", signer.key(I_sk, image, hint % 2), MESSAGE),
     ):
-        yield sample.case(comment, flag, signer.sign(key, message, stream), message, valid=True)
+        yield sample.case(comment, flag, sample.sign(key, message, stream), message, valid=True)
     yield sample.case("the same A_pk, now with the signer's hint", "", sample.claim, valid=True)
 
 
 def messages(sample: Sample, stream: Stream) -> Iterator[Case]:
     """Yield the signatures of awkward messages."""
     for comment, message in awkward_messages(stream, filling_length(sample.sqisign)).items():
-        claim = sample.signer.sign(sample.key, message, stream)
+        claim = sample.sign(sample.key, message, stream)
         yield sample.case(comment, "MessageLength", claim, message, valid=True)
 
 
@@ -82,7 +80,7 @@ def _flagged(sample: Sample, stream: Stream) -> Iterator[Case]:
                 claim = signer.claim(sample.key, response, **{name: hint})
                 yield sample.case(f"{name} has the flag 1", "HintFlag", claim, valid=True)
                 return
-        response = signer.answer(sample.key, MESSAGE, stream)
+        response = sample.respond(sample.key, MESSAGE, stream)
 
 
 def _random(sqisign: SQIsign, streams: Sequence[Stream]) -> Iterator[Case]:
