@@ -17,6 +17,16 @@ cdef inline void keep_minus(const field *F, limb *r, const limb *a) noexcept nog
     combine(F, r, a, a, "00224466", "11335577", 0, ODD_LANES)
 
 
+cdef inline void pack_point(const field *F, limb *r, const limb *P) noexcept nogil:
+    """r = (X, Z) in each slot, from two elements that hold X and Z in every lane."""
+    select(F, r, P, P + F.words, ODD_LANES)
+
+
+cdef inline size_t blocks_for(limb ell) noexcept nogil:
+    """Return how many elements hold the multiples 1, 3, ..., ell - 2 of a point."""
+    return (ell // 2 + 3) // 4
+
+
 cdef void two_ladder_steps(
     const field *F, limb *state, unsigned swaps, const limb *difference, const limb *curve
 ) noexcept nogil:
@@ -161,14 +171,13 @@ cdef class PackedWalker(Walker):
         return self.multiply_two(r, factors, unused, subspan(factors, 0, 0))
 
     cdef int multiply_two(self, limb *P, prime_span m, limb *Q, prime_span n) except -1:
-        return self.two_ladders(P, m, Q, n, 0)
+        cdef limb words[2][FIELD_MAX_LIMBS + 1]
+        return self.two_ladders(P, product_of(words[0], m), Q, product_of(words[1], n), 0)
 
     cdef int two_ladders(
-        self, limb *P, prime_span m, limb *Q, prime_span n, size_t least_steps
+        self, limb *P, scalar first, limb *Q, scalar second, size_t least_steps
     ) except -1:
         cdef const field *F = self.K.F
-        cdef limb words[2][FIELD_MAX_LIMBS + 1]
-        cdef scalar first = product_of(words[0], m), second = product_of(words[1], n)
         cdef limb *state = scratch(F, 2)
         cdef limb *points = state + F.words
         cdef unsigned bits, previous = 0
@@ -187,16 +196,47 @@ cdef class PackedWalker(Walker):
         return 0
 
     cdef int isogeny(self, const limb *K, small_prime prime, limb *points, size_t count) except -1:
-        cdef const field *F = self.K.F
-        cdef size_t i, d = prime.ell // 2, blocks = (d + 3) // 4
-        cdef unsigned used = 0xFF >> 2 * (4 * blocks - d)  # the lanes of the last block
-        self.reserve(blocks)
+        self.reserve(blocks_for(prime.ell))
         with nogil:
-            packed_kernel(F, self.workspace.data, blocks, K, self.constants.data)
-            for i in range(0, count, 4):
-                self.evaluate(points + i * F.words, min(<size_t>4, count - i), blocks, used)
-            self.move_to_image(prime.ell, blocks, used)
+            self.list_kernel(K, prime.ell)
+            self.step(prime.ell, points, count)
         return 0
+
+    cdef void list_kernel(self, const limb *K, limb ell) noexcept nogil:
+        """Write the sums of K, [3]K, ..., [ell - 2]K to the workspace, which must have room."""
+        packed_kernel(self.K.F, self.workspace.data, blocks_for(ell), K, self.constants.data)
+
+    cdef void listed_multiple(self, limb *r, limb m) noexcept nogil:
+        """r = [m]K, for an odd m that the list reaches."""
+        cdef const field *F = self.K.F
+        cdef const char **reversed_slot = ["10101010", "32323232", "54545454", "76767676"]
+        cdef const limb *block = self.workspace.at(m // 8)
+        shuffle(F, r, block, block, reversed_slot[m // 2 % 4])
+        mul(F, r, r, self.K.one.data)  # a product with 1 reduces a loose sum
+        plus_minus(F, r, r)
+        mul(F, r, r, self.K.one.data)
+
+    cdef void step(self, limb ell, limb *points, size_t count) noexcept nogil:
+        """Move to the quotient by the listed kernel, and take the points along."""
+        cdef size_t i, blocks = blocks_for(ell)
+        cdef unsigned used = 0xFF >> 2 * (4 * blocks - ell // 2)  # the lanes of the last block
+        for i in range(0, count, 4):
+            self.evaluate(points + i * self.K.F.words, min(<size_t>4, count - i), blocks, used)
+        self.move_to_image(ell, blocks, used)
+
+    cdef void step_or_discard(
+        self, limb ell, limb *points, size_t count, bint real
+    ) noexcept nogil:
+        """Do the work of `step`, which changes nothing unless it is `real`."""
+        cdef const field *F = self.K.F
+        cdef limb *saved = scratch(F, count + 1)
+        copy(F, saved, self.edwards.data, 1)
+        copy(F, saved + F.words, points, count)
+        self.step(ell, points, count)
+        if not real:
+            copy(F, self.edwards.data, saved, 1)
+            keep_minus(F, self.constants.data, saved)
+            copy(F, points, saved + F.words, count)
 
     cdef void evaluate(
         self, limb *points, size_t count, size_t blocks, unsigned used

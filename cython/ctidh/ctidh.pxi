@@ -78,18 +78,19 @@ cdef class PackedBatchSteps(BatchSteps):
     """
 
     def __init__(self, Field K, limb largest):
-        self.walker, self.room = PackedWalker(K), K.new(4)
+        self.walker, self.room = PackedWalker(K), K.new(2)
         self.walker.reserve(largest // 8 + 1)
 
     cdef void take_point(self, limb *r, const limb *P) noexcept:
-        select(self.walker.K.F, r, P, P + self.walker.K.F.words, ODD_LANES)
+        pack_point(self.walker.K.F, r, P)
 
     cdef int multiply(self, limb *points, size_t count, PaddedPrimes by) except -1:
         cdef PackedWalker walker = <PackedWalker>self.walker
         cdef limb *second = points + walker.K.F.words if count == 2 else self.room.data
-        cdef prime_span span = by.primes.span()
-        if span.count:
-            walker.two_ladders(points, span, second, span, <size_t>by.bits + 1)
+        cdef limb words[FIELD_MAX_LIMBS + 1]
+        cdef scalar m = product_of(words, by.primes.span())
+        if by.primes.count:
+            walker.two_ladders(points, m, second, m, <size_t>by.bits + 1)
         return 0
 
     cdef int isogeny(
@@ -98,24 +99,13 @@ cdef class PackedBatchSteps(BatchSteps):
     ) except -1:
         cdef PackedWalker walker = <PackedWalker>self.walker
         cdef const field *F = walker.K.F
-        cdef size_t i, _, blocks = (ell // 2 + 3) // 4, most = (shape.hi // 2 + 3) // 4
-        cdef unsigned used = 0xFF >> 2 * (4 * blocks - ell // 2)
-        cdef limb *saved = self.room.data
-        cdef limb *discarded = self.room.at(3)
+        cdef size_t i, _
         with nogil:
-            copy(F, saved, walker.edwards.data, 1)
-            copy(F, saved + F.words, points, count)
-            packed_kernel(F, walker.workspace.data, most, kernel, walker.constants.data)
-            if count:
-                walker.evaluate(points, count, blocks, used)
-            walker.move_to_image(ell, blocks, used)
-            for i in range(blocks, most):
+            walker.list_kernel(kernel, shape.hi)
+            walker.step_or_discard(ell, points, count, real)
+            for i in range(blocks_for(ell), blocks_for(shape.hi)):
                 for _ in range(2 * count + 1):
-                    mul(F, discarded, saved, walker.workspace.at(i))
-            if not real:
-                copy(F, walker.edwards.data, saved, 1)
-                keep_minus(F, walker.constants.data, saved)
-                copy(F, points, saved + F.words, count)
+                    mul(F, self.room.at(1), walker.edwards.data, walker.workspace.at(i))
         return 0
 
 

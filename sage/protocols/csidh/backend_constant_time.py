@@ -20,8 +20,8 @@ Keys = Sequence[Sequence[int]]
 Action = Callable[[Sequence[int], Keys, Stream], list[int]]
 """Applies each key of the schedule's space to its valid curve. The stream gives the points."""
 
-# A product in eight lanes costs about two in one lane, so fewer keys than this go one by one.
-_KEYS_FOR_LANES = 3
+# Eight keys in the lanes cost about five that each have them all, so fewer than this go one by one.
+_KEYS_FOR_LANES = 6
 
 
 def toss(stream: Stream, ell: int, lo: int) -> bool:

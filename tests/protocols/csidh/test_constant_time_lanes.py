@@ -1,4 +1,4 @@
-"""Batches of keys, which share the lanes where the CPU has them, and the paths of both backends."""
+"""One key or a batch on the lanes, where the CPU has them, and the paths of both backends."""
 
 from itertools import product
 
@@ -19,14 +19,23 @@ def test_every_key_in_one_batch(name, algorithm, kernel):
     csidh, plain = CSIDH(name, algorithm=algorithm), CSIDH(name)
     keys = list(product(*csidh.key_space))
     pairs = list(zip(plain.public_keys(keys[::-1]), keys, strict=True))
-    for size in 0, 1, 2, 3, 8, 9, len(pairs):
+    for size in 0, 1, 5, 6, 8, 9, len(pairs):
         assert csidh.actions(pairs[:size], seed=size) == plain.actions(pairs[:size])
 
 
 @each
-def test_a_batch_at_full_size(algorithm, kernel):
+@pytest.mark.parametrize("name", ["csidh-toy", "heo-toy"])
+def test_every_key_alone(name, algorithm, kernel):
+    csidh, plain = CSIDH(name, algorithm=algorithm), CSIDH(name)
+    keys = list(product(*csidh.key_space))
+    pairs = list(zip(plain.public_keys(keys[::-1]), keys, strict=True))
+    assert [csidh.action(A, key, seed=A) for A, key in pairs] == plain.actions(pairs)
+
+
+@each
+def test_a_batch_and_one_key_at_full_size(algorithm, kernel):
     csidh = CSIDH("csidh-512", algorithm=algorithm, bounds=1)
-    keys = [csidh.random_secret(seed) for seed in range(3)]
+    keys = [csidh.random_secret(seed) for seed in range(9 if kernel == "ifma" else 2)]
     assert csidh.public_keys(keys) == CSIDH("csidh-512").public_keys(keys)
 
 
@@ -35,11 +44,12 @@ def test_a_lane_takes_the_rounds_that_its_key_takes_alone(algorithm, kernel):
     """Each round draws one u for each lane that takes part. Here u depends on the round alone."""
     csidh = CSIDH("ctidh-toy", algorithm=algorithm, bounds=3, batching=(1, 0))
     p, primes = csidh.parameters.p, csidh.parameters.primes
-    options = {"dummy_free": algorithm == "dummy-free", "batch": True}
-    loop = core.ConstantTimeAction(p, csidh.schedule.points, **options)
+    options = {"dummy_free": algorithm == "dummy-free"}
+    loop = core.ConstantTimeAction(p, csidh.schedule.points, **options, batch=True)
+    single = core.ConstantTimeAction(p, csidh.schedule.points, **options)
     keys = [dict(zip(primes, csidh.random_secret(seed), strict=True)) for seed in range(loop.lanes)]
 
-    def draws(keys):
+    def draws(loop, keys):
         counts = []
 
         def rounds(left):
@@ -54,13 +64,15 @@ def test_a_lane_takes_the_rounds_that_its_key_takes_alone(algorithm, kernel):
         loop.act([0] * len(keys), keys, dict.fromkeys(primes, 3), rounds, sample)
         return counts
 
-    alone = [len(draws([key])) for key in keys]
-    assert draws(keys) == [sum(n > number for n in alone) for number in range(max(alone))]
+    alone = [len(draws(single, [key])) for key in keys]
+    assert draws(loop, keys) == [sum(n > turn for n in alone) for turn in range(max(alone))]
 
 
-@pytest.mark.parametrize("algorithm", ["dummy-free", "ctidh"])
+@pytest.mark.parametrize("algorithm", ["mcr", "onuki", "dummy-free", "ctidh"])
 def test_both_backends_draw_the_same_randomness(algorithm, kernel):
-    csidh, after = CSIDH("ctidh-toy", algorithm=algorithm), {"native": [], "reference": []}
+    options = {"bounds": 3} if algorithm in ("mcr", "onuki") else {}
+    csidh = CSIDH("ctidh-toy", algorithm=algorithm, **options)
+    after = {"native": [], "reference": []}
     for backend, seed in product(after, range(15)):
         walk, stream = ALGORITHMS[algorithm].walk, Stream(seed)
         act = constant_time_action_for(csidh.parameters, csidh.schedule, walk, backend)
