@@ -4,10 +4,11 @@ Native arithmetic and the stored vectors therefore need neither Sage nor its sta
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import cache
 from importlib import import_module
+from threading import current_thread, main_thread
 from types import ModuleType
 from typing import Any
 
@@ -23,6 +24,7 @@ _HOMES = {
 }
 
 _USERS_PROOF_FLAG: ContextVar[bool] = ContextVar("users_proof_flag")
+_HAS_OWN_STATE: ContextVar[bool] = ContextVar("has_own_state", default=False)
 
 
 @cache
@@ -72,3 +74,27 @@ def without_primality_proofs() -> Iterator[None]:
             yield
     finally:
         _USERS_PROOF_FLAG.reset(token)
+
+
+@contextmanager
+def own_random_state() -> Iterator[None]:
+    """Give one block or function a fixed random state, and then put back the user's, and PARI's.
+
+    Sage also draws random numbers inside `roots`, `set_order` and the like. An inner block goes on
+    with the state of the outer one, so a loop around it sees new values.
+    """
+    with ExitStack() as stack:
+        if not _HAS_OWN_STATE.get():
+            stack.callback(_HAS_OWN_STATE.reset, _HAS_OWN_STATE.set(True))
+            stack.enter_context(load("sage.misc.randstate").seed(0))
+            if current_thread() is main_thread():  # to which PARI belongs
+                pari = __getattr__("pari")
+                stack.callback(pari.setrand, pari.getrand())
+        yield
+
+
+@contextmanager
+def own_settings() -> Iterator[None]:
+    """Run one block or function without primality proofs, and on its own random state."""
+    with without_primality_proofs(), own_random_state():
+        yield

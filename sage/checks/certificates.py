@@ -4,7 +4,7 @@ from string import Template
 from typing import Any
 
 from isokat import _sage
-from isokat.base.errors import InvalidCurveError, RefusedError
+from isokat.base.errors import InputError, InvalidCurveError, RefusedError
 from isokat.checks.levels import Location, locate
 from isokat.checks.primality import lucas_witness
 from isokat.checks.supersingularity import (
@@ -109,7 +109,7 @@ _LEVELS = {
 }
 
 
-@_sage.without_primality_proofs()
+@_sage.own_settings()
 def gp_certificate(A: Element) -> str:
     """Return the script for a coefficient in F_p. Only integers of ours are written into it."""
     p, witness = int(A.parent().order()), order_witness(A)
@@ -131,10 +131,12 @@ def gp_certificate(A: Element) -> str:
     )
 
 
-@_sage.without_primality_proofs()
+@_sage.own_settings()
 def walk_certificate(curve: Any) -> str:
     """Return the script for a Sage curve or a coefficient A over any F_p or F_p^2 with p > 3."""
     E = read_curve(curve, above=3)
+    if E.base_ring().degree() > 2:
+        raise InputError("a certificate is written for a curve over F_p or F_p^2")
     if not by_isogeny_walk(E):
         raise InvalidCurveError("ordinary curve: it is not supersingular")
     F = E.base_ring()

@@ -1,4 +1,4 @@
-"""Independent tests of whether a curve over F_p or F_p^2 is supersingular.
+"""Independent tests of whether a curve over a finite field is supersingular.
 
 Each takes a Sage curve in any form, or the element A of y^2 = x^3 + A x^2 + x, over a field with
 any modulus. A check passes for a supersingular curve, and its standing takes p to be prime.
@@ -35,9 +35,10 @@ ERROR_BITS = 128
 NEEDS_FACTORS = "the test by a point's order needs the factors of p + 1, and one is above 2^20"
 
 _COUNTED_BY_DEFAULT = 2**16
+_OUTSIDE = "the field of j", "ordinary, as j does not lie in F_p^2"
 
 
-@_sage.without_primality_proofs()
+@_sage.own_settings()
 def supersingularity_checks(A: Element, subject: str = "the curve") -> list[Check]:
     """Run every test that applies to the field of A. All must agree.
 
@@ -58,14 +59,16 @@ def supersingularity_checks(A: Element, subject: str = "the curve") -> list[Chec
     return [test(E, subject) for test in tests]
 
 
-@_sage.without_primality_proofs()
+@_sage.own_settings()
 def read_curve(A: Any, above: int = 1) -> Any:
     """Return the Sage curve for a curve or a coefficient, if its characteristic is `above` that."""
     is_curve = hasattr(A, "a_invariants")
     F: Any = A.base_ring() if is_curve else A.parent() if hasattr(A, "parent") else None
     finite_field = _sage.load("sage.rings.finite_rings.finite_field_base").FiniteField
-    if not isinstance(F, finite_field) or F.degree() > 2:  # is_field() would prove p
-        raise InputError(f"A must be an element of F_p or F_p^2, or a curve there, not {brief(A)}")
+    if not isinstance(F, finite_field):  # is_field() would prove p
+        raise InputError(
+            f"A must be an element of a finite field, or a curve there, not {brief(A)}"
+        )
     if F.characteristic() <= above:
         raise InputError(f"this test needs p > {above}; `by_pari` and `by_counting` take any p")
     if not is_curve and (A**2 == 4 or F.characteristic() == 2):
@@ -82,6 +85,21 @@ def quadratic_extension(F: Field) -> Field:
         return quadratic_field(p)
     non_square = next(n for n in range(2, p) if not F(n).is_square())
     return shared_field(p, "z", (-non_square, 0, 1))
+
+
+def _over_small_field(E: Any) -> Any:
+    """Return a curve over F_p or F_p^2 with the j of E or its conjugate, or None if there is none.
+
+    Whether a curve is supersingular depends only on j, and a supersingular j lies in F_p^2.
+    """
+    if E.base_ring().degree() <= 2:
+        return E
+    polynomial = E.j_invariant().minpoly()
+    if polynomial.degree() > 2:
+        return None
+    F = quadratic_extension(shared_field(int(E.base_ring().characteristic())))
+    j = min(F["Y"]([int(c) for c in polynomial]).roots(multiplicities=False))
+    return _sage.EllipticCurve(j=j)
 
 
 def _verdict(subject: str, test: str, passed: bool, method: str, evidence: str) -> Check:
@@ -103,7 +121,7 @@ def order_margin(p: int) -> int:
     return 4 if p > 64 else 2
 
 
-@_sage.without_primality_proofs()
+@_sage.own_settings()
 def order_witness(A: Element) -> OrderWitness | None:
     """Return the least x >= 2 that decides whether a curve over F_p has p + 1 points.
 
@@ -143,10 +161,11 @@ def by_point_order(A: Element, subject: str = "the curve") -> Check:
     return _verdict(subject, "point order", passed, "product tree", evidence)
 
 
-@_sage.without_primality_proofs()
+@_sage.own_settings()
 def by_isogeny_walk(A: Element, subject: str = "the curve") -> Check:
     """Sutherland's test: three paths in the 2-isogeny graph never meet a dead end."""
-    E = read_curve(A, above=3)
+    if (E := _over_small_field(read_curve(A, above=3))) is None:
+        return _verdict(subject, "isogeny walk", False, *_OUTSIDE)
     F = quadratic_extension(E.base_ring())
     p, j = int(F.characteristic()), F(E.j_invariant())
     neighbours = sorted(F["Y"](modular_polynomial(j)).roots(multiplicities=False))
@@ -158,14 +177,15 @@ def by_isogeny_walk(A: Element, subject: str = "the curve") -> Check:
     return _verdict(subject, "isogeny walk", endless, "Sutherland's 2-isogeny walk", evidence)
 
 
-@_sage.without_primality_proofs()
+@_sage.own_settings()
 def by_division_polynomial(A: Element, subject: str = "the curve") -> Check:
     """Doliskani's test: psi_p is constant exactly if the curve is supersingular.
 
     Otherwise it is a polynomial of degree (p - 1) / 2 in x^p, and a random x in F_p^2 passes with
     probability below 1 / 2p. So a pass is probable, and a failure is proved.
     """
-    E = read_curve(A, above=3)
+    if (E := _over_small_field(read_curve(A, above=3))) is None:
+        return _verdict(subject, "division polynomial", False, *_OUTSIDE)
     F = quadratic_extension(E.base_ring())
     stream = Stream("division polynomial", str(E.a_invariants()))
     p, curve = int(F.characteristic()), WeierstrassCurve(*map(F, completed_square(E)))
@@ -181,14 +201,14 @@ def by_division_polynomial(A: Element, subject: str = "the curve") -> Check:
     return Check(name, True, Standing.PROBABLE, method, evidence)
 
 
-@_sage.without_primality_proofs()
+@_sage.own_settings()
 def by_pari(A: Element, subject: str = "the curve") -> Check:
     """Ask PARI, which shares no code with us."""
     answer = bool(_sage.pari.ellinit(list(read_curve(A).a_invariants())).ellissupersingular())
     return _verdict(subject, "PARI", answer, "ellissupersingular", f"returns {int(answer)}")
 
 
-@_sage.without_primality_proofs()
+@_sage.own_settings()
 def by_counting(A: Element, subject: str = "the curve") -> Check:
     """Count the points one x at a time: supersingular means that p divides the trace."""
     E = read_curve(A)

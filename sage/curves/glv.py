@@ -134,7 +134,7 @@ class GlvSetup(NamedTuple):
     decomposition: Decomposition
 
 
-@_sage.without_primality_proofs()
+@_sage.own_settings()
 def glv_curve(E: Any, N: int | None = None) -> GlvSetup:
     """Set the method up on a Sage curve with j = 0 or 1728, in any form over a finite field.
 

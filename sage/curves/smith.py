@@ -191,7 +191,7 @@ class SmithCurve:
         """
         return self.decomposition(N, twist=twist).eigenvalue
 
-    @_sage.without_primality_proofs()
+    @_sage.own_settings()
     def decomposition(self, N: int | None = None, *, twist: bool = False) -> Decomposition:
         """Return the reduced lattice for that N and its eigenvalue."""
         E, B = self.curve(twist=twist), self._in_sage.B if twist else 1

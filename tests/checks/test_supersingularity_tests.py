@@ -29,6 +29,25 @@ def test_the_toy_fields_have_the_known_number_of_curves(p, expected, test):
     assert sum(run(A).passed for A in prime_field(p) if A**2 != 4) == expected
 
 
+@pytest.mark.parametrize(
+    ("p", "k"), [(2, 4), (3, 3), (5, 3), pytest.param(13, 4, marks=pytest.mark.slow)]
+)
+def test_larger_fields(p, k):
+    """Over F_13^4, every j of F_13^2 is met, and some of the others."""
+    F = _sage.GF((p, k), "t")
+    for j in [j for j in F if j ** (p * p) == j] + [F.gen() + n for n in range(p)]:
+        E = _sage.EllipticCurve(j=j).change_weierstrass_model(F.gen(), 1, 1, F.gen())
+        tests = [supersingularity.by_isogeny_walk, supersingularity.by_division_polynomial]
+        checks = supersingularity_checks(E) if k * p < 20 else [test(E) for test in tests]
+        assert {c.passed for c in checks} == {E.trace_of_frobenius() % p == 0}, j
+
+
+def test_a_supersingular_j_outside_the_prime_field_in_a_field_of_degree_four():
+    F = _sage.GF((37, 4), "t")
+    for j in F["Y"]([31, 31, 1]).roots(multiplicities=False):
+        assert [c.passed for c in supersingularity_checks(_sage.EllipticCurve(j=j))] == [True] * 3
+
+
 def test_one_point_killed_by_p_plus_1_is_no_proof():
     A = prime_field(419)(407)
     assert supersingularity.order_witness(A) == (3, None)
@@ -63,8 +82,8 @@ def test_division_polynomials_are_sages():
 def test_what_the_tests_do_not_cover_is_refused():
     with pytest.raises(InvalidCurveError, match="singular"):
         supersingularity_checks(prime_field(419)(2))
-    for A in 6, _sage.ZZ(6), _sage.GF(7**3, "z").gen():
-        with pytest.raises(InputError, match="element of F_p"):
+    for A in 6, _sage.ZZ(6), _sage.Zmod(49)(3):
+        with pytest.raises(InputError, match="element of a finite field"):
             supersingularity_checks(A)
     with pytest.raises(InputError, match="Montgomery model"):
         supersingularity.by_point_order(_sage.EllipticCurve(prime_field(11), [1, 4]))
