@@ -53,6 +53,7 @@ def is_known(D: int) -> bool:
 
 
 @lru_cache(maxsize=8)
+@_sage.own_random_state()
 def structure(D: int, primes: Row) -> Structure:
     """Return the group of discriminant D. At 128 bits PARI needs about a minute."""
     if not is_known(D):
@@ -77,7 +78,7 @@ def _published(primes: Row) -> Structure:
 def _out_of_reach(form: Form) -> Row:
     raise LimitError(
         f"finding the exponents of a form is limited to primes of {MAX_COMPUTED_BITS} bits; "
-        "give the class as an integer or as exponents"
+        "give the class as an integer, as exponents, or as a product of the set's ideals"
     )
 
 
@@ -100,6 +101,7 @@ def _computed(D: int, primes: Row) -> Structure:
     )
 
 
+@_sage.own_random_state()
 def _ray_class(field: Any, rays: Any, form: Form) -> Row:
     a, b, c = coefficients(form)
     if b % 2:

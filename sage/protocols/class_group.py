@@ -10,7 +10,7 @@ from isokat.base.errors import InputError, InvalidKeyError, LimitError, RefusedE
 from isokat.base.files import PathLike
 from isokat.base.integers import as_integer, as_scalar
 from isokat.base.standing import Standing
-from isokat.class_groups import forms
+from isokat.class_groups import forms, ideals
 from isokat.class_groups.coverage import KeySpace
 from isokat.class_groups.lattice import LatticeBasis, Row, combination, element_order, length
 from isokat.class_groups.records import from_record, read_group, to_record, write_group
@@ -28,9 +28,10 @@ MAX_EXPONENT_BITS = 8192
 class ClassGroup:
     """The ideal classes that act on the curves of a CSIDH set.
 
-    A class is given as exponents of any length, as a `BinaryQF` or PARI `Qfb`, or as an integer n,
-    which means `generator` to the power n. `form` and `equivalent` work at every size on the first
-    two. The rest needs the group's structure, which is known for csidh-512 and up to 128 bits.
+    A class is given as exponents of any length, as a `BinaryQF` or PARI `Qfb`, as one of Sage's
+    ideals of Q(sqrt(-p)), or as an integer n, which means `generator` to the power n. `form` and
+    `equivalent` work at every size on all but the last.
+    The rest needs the group's structure, which is known for csidh-512 and up to 128 bits.
 
     >>> group = ClassGroup("csidh-toy")
     >>> group.class_number, group.form([1, 0, 0])
@@ -159,6 +160,8 @@ class ClassGroup:
     def _form(self, element: Any) -> forms.Form:
         if forms.is_form(element):
             return forms.read_form(element, self.discriminant)
+        if ideals.is_ideal(element):
+            return ideals.read_ideal(element, self.discriminant).qfbred()
         exponents = self._exponents(element)
         if any(e.bit_length() > MAX_EXPONENT_BITS for e in exponents):
             raise LimitError(f"an exponent has more than the limit of {MAX_EXPONENT_BITS} bits")
@@ -167,6 +170,9 @@ class ClassGroup:
     def _exponents(self, element: Any) -> Row:
         if forms.is_form(element):
             return self._factor(forms.read_form(element, self.discriminant))
+        if ideals.is_ideal(element):
+            form = ideals.read_ideal(element, self.discriminant)
+            return ideals.exponents(form, self.parameters.primes) or self._factor(form.qfbred())
         if hasattr(element, "__len__"):
             listed = self._per_prime(listed_by_prime(element, self.parameters.primes), "exponent")
             return tuple(as_scalar(e, "each exponent") for e in listed)
