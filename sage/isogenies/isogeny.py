@@ -1,62 +1,60 @@
-"""An isogeny from a Sage curve, kept as its map f on the x-line and its scaling factor u.
+"""An isogeny from a Sage curve, as one of Sage's own maps. It is kept as a list of legs."""
 
-Those two fix it. With Y = 2y + a1 x + a3, the invariant differential is dx / Y, and the isogeny
-multiplies it by u. So (x, Y) goes to (f(x), Y f'(x) / u), and f' comes from dual numbers.
-"""
-
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from functools import cached_property, partial, reduce
 from math import prod
-from typing import Any, NamedTuple
+from operator import add
+from typing import Any
 
 from isokat import _sage
-from isokat.backends.maps import Maps, ReferenceMaps, maps_for
-from isokat.base.errors import InputError, LimitError, RefusedError, brief
+from isokat.backends.maps import maps_for
+from isokat.base.errors import InputError, RefusedError, brief
 from isokat.base.integers import as_integer
-from isokat.fields.counting import Cost, Tally
+from isokat.curves.morphisms import composite
+from isokat.fields.counting import Cost
 from isokat.fields.ring import Element
-from isokat.isogenies.duals import dual_links
-from isokat.isogenies.links import (
-    Link,
-    Quotient,
-    affine,
-    leading_coefficient,
-    load_curve,
-    load_point,
-    move,
-    move_back,
+from isokat.isogenies.arguments import IsogenyOptions, legs_for
+from isokat.isogenies.extensions import is_countable
+from isokat.isogenies.homomorphisms import LargeHom
+from isokat.isogenies.kernels import read_polynomial
+from isokat.isogenies.leg_duals import dual_legs
+from isokat.isogenies.legs import (
+    IsogenyStep,
+    Leg,
+    LineLeg,
+    SageLeg,
+    flattened,
+    image_under,
+    is_isomorphism,
+    is_kind,
+    is_multiplication,
+    joined,
+    push_polynomial,
+    push_x,
+    require_expandable,
 )
-from isokat.isogenies.models import land, read_curve, read_point, read_x, require_model
-from isokat.isogenies.orders import check_order, find_order
-from isokat.isogenies.sage_protocol import compare, inseparable_dual, rational_maps
-from isokat.isogenies.walk import Route, links_of, walk_from
+from isokat.isogenies.models import isomorphism, read_point, read_x
+from isokat.isogenies.sage_protocol import (
+    are_equal,
+    formal_series,
+    is_fixed_by_x,
+    preimages,
+    rational_maps,
+)
+from isokat.isogenies.subgroups import Span, span
+from isokat.isogenies.traces import backtracks_wholly
 
-MAX_EXPANDED_DEGREE = 2**15
-
-_Hom: Any = _sage.load("sage.schemes.elliptic_curves.hom").EllipticCurveHom
-_Isomorphism = _sage.load(
-    "sage.schemes.elliptic_curves.weierstrass_morphism"
-).WeierstrassIsomorphism
-
-
-class IsogenyStep(NamedTuple):
-    """A step from the curve B y^2 = x^3 + A x^2 + x, whose kernel's generator has this x.
-
-    In a dual, `kernel_x` is None if it lies outside the field, and `A` is None if the step undoes
-    a quotient by (0, 0).
-    """
-
-    degree: int
-    A: Element | None
-    kernel_x: Element | None
+_SOLVED_DEGREE = 2**5  # up to which roots are quicker than logarithms
+_PUSHED_DEGREE = 2**10  # up to which a kernel is handled as a polynomial
 
 
-class Isogeny(_Hom):  # type: ignore[misc]
-    """The isogeny from the Sage curve E with the cyclic kernel that K generates.
+class Isogeny(LargeHom):
+    """The isogeny from the Sage curve E, over a finite field, with the kernel K.
 
-    E is in any Weierstrass form over a finite field, and has a model B y^2 = x^3 + A x^2 + x. K is
-    a point of smooth order, or an x of E or of its twist. `degree` is that order: it is found if it
-    is not given, and checked if it is. The attribute `backend` says which one ran.
+    K is a point of smooth order or several, also over an extension; an x of E or of its twist; or
+    a kernel polynomial. `degree` is the kernel's order: it is found if it is not given, and checked
+    if it is. With `codomain` or `model`, the curve and the images are those of Sage's `E.isogeny`,
+    whose other arguments are taken too. The attribute `backend` says whose steps ran.
 
     >>> from isokat import _sage
     >>> E = _sage.EllipticCurve(_sage.GF(419), [1, 0])
@@ -68,58 +66,47 @@ class Isogeny(_Hom):  # type: ignore[misc]
     True
     """
 
-    def __init__(self, E: Any, K: Any, degree: Any = None, *, backend: str | None = None) -> None:
-        maps = maps_for(read_curve(E), backend)
-        with _sage.without_primality_proofs():
-            x, (A, s, r) = _read_kernel(E, K), require_model(E)
-            one, curve = maps.field.one(), load_curve(maps, A)
-            generator = maps.load(one, 0 * one) if x is None else load_point(maps, (x - r) / s)
-            if degree is None:
-                hint = getattr(K, "_order", None)
-                order = find_order(maps, curve, generator, E, hint and int(hint))
-            else:
-                order = check_order(maps, curve, generator, degree)
-            if x is None:
-                self._assemble(E, E, maps, [], one, [])
-                return
-            steps, route = links_of(maps, A, (x - r) / s, order)
-            links = [*move_back(maps, s, r), *steps]
-            end = land(*steps[-1].target, leading_coefficient(maps, links))
-            self._assemble(
-                E, end.curve, maps, links + move(maps, end.s, end.r), end.scaling, [route]
-            )
-
-    def _assemble(
+    @_sage.own_settings()
+    def __init__(
         self,
-        domain: Any,
-        codomain: Any,
-        maps: Maps,
-        links: Sequence[Link],
-        scaling: Element,
-        routes: Sequence[Route] | None = None,
+        E: Any,
+        K: Any = None,
+        degree: Any = None,
+        *,
+        codomain: Any = None,
+        model: str | None = None,
+        check: bool = True,
+        algorithm: str | None = None,
+        velu_sqrt_bound: Any = None,
+        kernel: Any = None,
+        backend: str | None = None,
     ) -> None:
-        self._domain, self._codomain, self._scaling = domain, codomain, scaling
-        self._maps, self._routes = maps, routes
-        self._links = [link if link.maps.name == maps.name else link.on(maps) for link in links]
-        self._degree = _sage.ZZ(prod(link.degree for link in links))
+        if K is not None and kernel is not None:
+            raise InputError("`kernel` is Sage's name for K; give only one of them")
+        options = IsogenyOptions(degree, codomain, model, algorithm, velu_sqrt_bound, backend)
+        self._assemble(legs_for(E, kernel if K is None else K, options))
+
+    def _assemble(self, legs: Iterable[Leg]) -> None:
+        self._legs = joined(legs)
+        self._domain, self._codomain = self._legs[0].domain, self._legs[-1].codomain
+        self._degree = _sage.ZZ(prod(leg.degree for leg in self._legs))
         self._dual: Any = None
-        self.backend = maps.name
+        ran = {leg.backend for leg in self._legs if leg.degree > 1} or {self._legs[0].backend}
+        self.backend = "+".join(sorted(ran))
         with _sage.without_primality_proofs():
-            _Hom.__init__(self, domain, codomain)
+            LargeHom.__init__(self, self._domain, self._codomain)
 
     @classmethod
-    def _from_links(cls, *parts: Any) -> "Isogeny":
-        """Return the isogeny with the parts of `_assemble`, which are trusted."""
+    def _from_legs(cls, legs: Iterable[Leg]) -> "Isogeny":
+        """Return the isogeny with these legs, which are trusted."""
         phi: Isogeny = cls.__new__(cls)
-        phi._assemble(*parts)
+        phi._assemble(legs)
         return phi
 
     def __call__(self, P: Any) -> Any:
         """Return the image of a point of the domain."""
         with _sage.without_primality_proofs():
-            return self._image(
-                read_point(self._domain, P, "the point"), self._codomain, self._links
-            )
+            return image_under(self._legs, read_point(self._domain, P, "the point"))
 
     _call_ = __call__
 
@@ -127,83 +114,47 @@ class Isogeny(_Hom):  # type: ignore[misc]
     def _eval(self, P: Any) -> Any:
         """Return the image of a point over an extension field, as Sage's own algorithms ask."""
         field = _sage.Sequence(tuple(P)).universe()
-        if field is self._maps.field:
+        if field is self._domain.base_ring() or not field.has_coerce_map_from(self.base_ring()):
             return self(tuple(P))
-        point = self._domain.base_extend(field)(*P)
-        return self._image(point, self._codomain.base_extend(field), self._reference_links)
-
-    def _image(self, P: Any, codomain: Any, links: Sequence[Link]) -> Any:
-        if not P:
-            return codomain(0)
-        x, y = P.xy()
-        one, maps = x.parent().one(), links[0].maps if links else ReferenceMaps(x.parent())
-        X, X_slope, Z, Z_slope = maps.push_tangent([k.map for k in links], (x, one, one, 0 * one))
-        if not Z:
-            return codomain(0)
-        image_x = X / Z
-        derivative = (X_slope - image_x * Z_slope) / Z
-        Y = (2 * y + self._domain.a1() * x + self._domain.a3()) * derivative / self._scaling
-        image_y = (Y - codomain.a1() * image_x - codomain.a3()) / 2
-        if not codomain.is_on_curve(image_x, image_y):
-            raise RuntimeError("the image does not lie on the codomain")
-        return codomain.point([image_x, image_y, one], check=False)
+        return image_under(self._legs, self._domain.change_ring(field)(*P))
 
     @_sage.without_primality_proofs()
     def x(self, x: Any) -> Element | None:
         """Return the image of an x of the domain or of its twist. None stands for infinity."""
         if x is None:
             return None
-        P = load_point(self._maps, read_x(self._maps.field, x, "x"))
-        return affine(self._maps, self._maps.push([link.map for link in self._links], P))
+        X, Z = push_x(self._legs, read_x(self._domain.base_ring(), x, "x"))
+        return X / Z if Z else None
 
     def steps(self) -> list[IsogenyStep]:
-        """Return the steps in order. Each has a prime degree, or 4."""
-        return [
-            IsogenyStep(link.degree, link.source[0] if link.source[1] == 1 else None, link.kernel_x)
-            for link in self._links
-            if link.degree > 1
-        ]
+        """Return the steps in order. Ours have a prime degree, or 4."""
+        return [step for leg in self._legs for step in leg.steps()]
 
     def factors(self) -> tuple["Isogeny", ...]:
         """Return the steps as isogenies between Sage curves, the first one first."""
-        with _sage.without_primality_proofs():
-            return tuple(self._factors())
+        return self._factors
 
-    def _factors(self) -> Iterator["Isogeny"]:
-        maps, curve = self._maps, self._domain
-        links: list[Link] = []
-        leading = scaling = maps.field.one()
-        for link in self._links:
-            if link.degree > 1 and any(earlier.degree > 1 for earlier in links):
-                end = land(*link.source, leading)
-                links += move(maps, end.s, end.r)
-                yield self._from_links(curve, end.curve, maps, links, end.scaling / scaling)
-                curve, scaling, links = end.curve, end.scaling, move_back(maps, end.s, end.r)
-            links.append(link)
-            leading *= leading_coefficient(maps, [link])
-        yield self._from_links(curve, self._codomain, maps, links, self._scaling / scaling)
+    @cached_property
+    @_sage.own_settings()
+    def _factors(self) -> tuple["Isogeny", ...]:
+        groups: list[list[Leg]] = [[]]
+        for part in (part for leg in self._legs for part in leg.factors()):
+            if part.degree > 1 and any(earlier.degree > 1 for earlier in groups[-1]):
+                groups.append([])
+            groups[-1].append(part)
+        return tuple(map(self._from_legs, groups))
 
+    def _pieces(self) -> list[Any]:
+        """Return each leg as a map."""
+        return [x.hom if isinstance(x, SageLeg) else self._from_legs([x]) for x in self._legs]
+
+    @_sage.own_settings()
     def dual(self) -> Any:
-        """Return the isogeny back, which after this one is multiplication by the degree.
-
-        If the characteristic divides the degree, the dual is inseparable, and is one of Sage's own.
-        """
-        if self._dual is not None:
-            return self._dual
-        with _sage.without_primality_proofs():
-            if self._degree % self._maps.field.characteristic() == 0:
-                return inseparable_dual(self.factors())
-            links = [back for link in reversed(self._links) for back in dual_links(link)]
-            scaling = self._degree / self._scaling
-            self._dual = self._from_links(self._codomain, self._domain, self._maps, links, scaling)
-        self._dual._dual = self
+        """Return the isogeny back, which after this one is multiplication by the degree."""
+        if self._dual is None:
+            self._dual = self._from_legs(x for leg in self._legs[::-1] for x in dual_legs(leg))
+            self._dual._dual = self
         return self._dual
-
-    def _walked(self) -> Sequence[Route]:
-        if self._routes is not None:
-            return self._routes
-        steps = (link for link in self._links if isinstance(link, Quotient))
-        return [Route(link.source[0], link.kernel_x, (link.degree,)) for link in steps]
 
     def cost(self, points: int = 0) -> Cost:
         """Count the field operations that reach the codomain's x-line and push so many x to it.
@@ -213,90 +164,145 @@ class Isogeny(_Hom):  # type: ignore[misc]
         """
         if (points := as_integer(points, "points")) < 0:
             raise InputError(f"points must not be negative, as {brief(points)} is")
-        maps, walking, pushing = ReferenceMaps(self._maps.field), Tally(), Tally()
-        for A, x, degrees in self._walked():
-            curve, K = walking.wrap((load_curve(maps, A), load_point(maps, x)))
-            walk_from(maps, curve, K, degrees)
-        if points:
-            P = pushing.wrap(load_point(maps, maps.field.one()))
-            maps.push([link.map for link in self._reference_links], P)
-        return walking.total + points * pushing.total
-
-    @cached_property
-    def _reference_links(self) -> list[Link]:
-        maps = ReferenceMaps(self._maps.field)
-        return [link.on(maps) for link in self._links]
+        return reduce(add, (leg.cost(points) for leg in self._legs))
 
     def scaling_factor(self) -> Element:
         """Return the u by which the isogeny multiplies the invariant differential."""
-        return self._scaling
+        return prod(leg.scaling for leg in self._legs)
 
     def inseparable_degree(self) -> Any:
-        """Return 1: the isogeny is separable."""
-        return _sage.ZZ(1)
+        """Return 1, unless Frobenius is among the steps, as in the dual of a step of degree p."""
+        return _sage.ZZ(prod(leg.inseparable_degree for leg in self._legs))
 
-    @_sage.without_primality_proofs()
+    @_sage.own_settings()
     def x_rational_map(self) -> Any:
         """Return the map on the x-line as a rational function."""
-        if self._degree > MAX_EXPANDED_DEGREE:
-            raise LimitError(
-                f"polynomials are written out up to degree {MAX_EXPANDED_DEGREE}; ask the factors()"
-            )
-        maps, x = ReferenceMaps(self._maps.field), _sage.PolynomialRing(self._maps.field, "x").gen()
-        X, Z = maps.push([link.map for link in self._reference_links], maps.load(x, x**0))
+        return self._x_rational_map
+
+    @cached_property
+    def _x_rational_map(self) -> Any:
+        require_expandable(self._degree)
+        X, Z = push_x(self._legs, self._domain.base_ring()["x"].gen())
         return (X / Z.leading_coefficient()) / Z.monic()
 
-    @_sage.without_primality_proofs()
+    @_sage.own_settings()
     def rational_maps(self) -> tuple[Any, Any]:
         """Return the images of x and y as rational functions."""
-        return rational_maps(self)
+        require_expandable(self._degree)
+        if is_fixed_by_x(self):
+            return rational_maps(self)
+        image_x, image_y = composite(self._domain, self._pieces()).rational_maps()
+        return image_x, image_y
 
-    @_sage.without_primality_proofs()
+    @_sage.own_settings()
     def kernel_polynomial(self) -> Any:
         """Return the monic polynomial whose roots are the x of the kernel's finite points."""
-        denominator = self.x_rational_map().denominator().monic()
-        two_torsion = denominator.gcd(
-            self._domain.two_division_polynomial(denominator.parent().gen())
-        )
-        return (denominator * two_torsion).sqrt().monic()
+        return self.x_rational_map().denominator().radical().monic()
 
+    @_sage.own_settings()
+    def minimal_polynomial(self) -> Any:
+        """Return a factor of the kernel polynomial that fixes a kernel of prime order."""
+        return super().minimal_polynomial()
+
+    @_sage.own_settings()
+    def push_subgroup(self, f: Any) -> Any:
+        """Return the polynomial of the image of the points whose x are the roots of f."""
+        h = read_polynomial(self._domain.base_ring(), f).radical()
+        x = h.parent().gen()
+        rational = [x - root for root in h.roots(multiplicities=False)]
+        parts = [*rational, h // _sage.prod(rational, x**0)]
+        image = _sage.prod({push_polynomial(self._legs, part) for part in parts}).radical().monic()
+        return (
+            image.change_variable_name(f.variable_name()) if hasattr(f, "variable_name") else image
+        )
+
+    @_sage.own_settings()
+    def formal(self, prec: int = 20) -> Any:
+        """Return the map of formal groups as a series in t = -x / y, to the precision of Sage's."""
+        precision = as_integer(prec, "prec") + 3
+        if self._domain.base_ring().characteristic() > precision and self.scaling_factor():
+            return formal_series(self, precision)
+        series = [LargeHom.formal(step, prec) for step in self.factors()]
+        return reduce(lambda inner, outer: outer(inner), series)
+
+    def _is_solved_by_roots(self) -> bool:
+        return bool(self._degree <= _SOLVED_DEGREE) or not is_countable(self._domain)
+
+    def _preimage(self, R: Any) -> Any:
+        if self._is_solved_by_roots():
+            return next(preimages(self.factors(), R), None)
+        return super()._preimage(R)
+
+    def _rational_kernel(self) -> Span:
+        if not self._is_solved_by_roots():
+            return super()._rational_kernel()
+        points = list(preimages(self.factors(), self._codomain(0)))
+        return span(len(points), lambda: points[_sage.ZZ.random_element(len(points))])
+
+    @_sage.own_settings()
+    def divide_right(self, psi: Any) -> Any:
+        """Return the chi with self = chi * psi."""
+        if psi.domain() != self._domain:
+            raise InputError("the two isogenies must have the same domain")
+        divisor = _as_isogeny(psi)
+        if divisor is None or not (self.scaling_factor() and psi.scaling_factor()):
+            require_expandable(self._degree)
+            return super().divide_right(psi)
+        return _divide(self, divisor)
+
+    @_sage.own_settings()
+    def divide_left(self, psi: Any) -> Any:
+        """Return the chi with self = psi * chi."""
+        if psi.codomain() != self._codomain:
+            raise InputError("the two isogenies must have the same codomain")
+        return self.dual().divide_right((_as_isogeny(psi) or psi).dual()).dual()
+
+    def __truediv__(self, n: Any) -> Any:
+        if not isinstance(n, int | _sage.Integer):
+            return NotImplemented
+        if not n:
+            raise ZeroDivisionError("an isogeny cannot be divided by zero")
+        with _sage.own_settings():
+            return self.divide_right(self._domain.scalar_multiplication(n))
+
+    @_sage.without_primality_proofs()
     def __neg__(self) -> "Isogeny":
-        parts = self._maps, self._links, -self._scaling, self._routes
-        return self._from_links(self._domain, self._codomain, *parts)
+        E = self._codomain
+        return self._from_legs([*self._legs, SageLeg(isomorphism(E, -1, 0, -E.a1(), -E.a3()))])
 
     @staticmethod
+    @_sage.without_primality_proofs()
     def _composition_impl(left: Any, right: Any) -> Any:
-        """Join two of ours, or one of ours and an isomorphism. Sage joins anything else."""
-        if not all(isinstance(phi, Isogeny | _Isomorphism) for phi in (left, right)):
-            return NotImplemented
-        maps = (right if isinstance(right, Isogeny) else left)._maps
-        links: list[Link] = []
-        routes: list[Route] = []
-        for phi in right, left:
-            links += phi._links if isinstance(phi, Isogeny) else move_back(maps, phi.u**2, phi.r)
-            routes += phi._walked() if isinstance(phi, Isogeny) else []
-        scaling = prod(phi._scaling if isinstance(phi, Isogeny) else phi.u for phi in (left, right))
-        return Isogeny._from_links(right.domain(), left.codomain(), maps, links, scaling, routes)
+        """Join the legs of both. Sage joins a map that has none, such as a sum."""
+        first, second = _legs_of(right), _legs_of(left)
+        return Isogeny._from_legs(first + second) if first and second else NotImplemented
 
-    _comparison_impl = staticmethod(compare)
-
-    def __hash__(self) -> int:
-        if self._degree <= MAX_EXPANDED_DEGREE:  # as Sage's own isogenies
-            return hash((self._domain, self._codomain, self.kernel_polynomial(), self._scaling))
-        return hash((self._domain, self._codomain, self._degree, self._scaling))
+    @staticmethod
+    def _equals(left: Any, right: Any) -> bool:
+        f, g = _as_isogeny(left), _as_isogeny(right)
+        if f is None or g is None or 4 * left.degree() < left.base_ring().characteristic():
+            return are_equal(left, right)
+        if is_multiplication(left) or is_multiplication(right):
+            ours = g if is_multiplication(left) else f
+            return backtracks_wholly(ours.factors()) or are_equal(left, right)
+        if _links_of(f) is not None and _links_of(f) == _links_of(g):
+            return True
+        steps = (leg.degree for leg in f._legs + g._legs if isinstance(leg, SageLeg))
+        on_x = [partial(push_x, phi._legs) for phi in (f, g)]
+        return are_equal(f, g, on_x if max(steps, default=1) <= _PUSHED_DEGREE else ())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        recipes = [link.recipe() for link in self._links]
-        curves = self._domain, self._codomain
-        return _rebuild, (*curves, self.backend, recipes, self._scaling, self._routes)
+        first, *others = self._legs
+        if isinstance(first, LineLeg) and not others:
+            return _rebuild, first.parts()
+        return _rejoin, tuple(self._pieces())
 
     def __copy__(self) -> "Isogeny":
         return self
 
     def _repr_(self) -> str:
-        degree = prod(
-            (_sage.ZZ(k.degree).factor() for k in self._links), start=_sage.ZZ(1).factor()
-        )
+        powers = (_sage.ZZ(step.degree).factor(limit=2**16) for step in self.steps())
+        degree = prod(powers, start=_sage.ZZ(1).factor())
         return (
             f"Isogeny of degree {degree} ({self.backend}) from {self._domain} to {self._codomain}"
         )
@@ -307,16 +313,74 @@ def _rebuild(
 ) -> Isogeny:
     maps = maps_for(domain.base_ring(), backend)
     links = [make(maps, *arguments) for make, arguments in recipes]
-    return Isogeny._from_links(domain, codomain, maps, links, *rest)
+    return Isogeny._from_legs([LineLeg(domain, codomain, maps, links, *rest)])
 
 
-def _read_kernel(E: Any, K: Any) -> Element | None:
-    """Return the x of the kernel's generator, or None for the point at infinity."""
-    if isinstance(K, list | tuple) and any(hasattr(P, "curve") for P in K):
-        if len(K) > 1:
-            raise RefusedError("the kernel needs one generator; for more, compose their isogenies")
-        [K] = K
-    if hasattr(K, "curve") or isinstance(K, list | tuple):
-        K = read_point(E, K, "the kernel's generator")
-        return K.xy()[0] if K else None
-    return read_x(E.base_ring(), K, "the kernel's x")
+def _rejoin(*pieces: Any) -> Isogeny:
+    return Isogeny._from_legs(leg for hom in pieces for leg in _legs_of(hom) or [SageLeg(hom)])
+
+
+def _links_of(phi: Isogeny) -> list[Any] | None:
+    """Return what fixes the map on the x-line, if all its steps are ours."""
+    first, *others = phi._legs
+    return first.parts()[3] if isinstance(first, LineLeg) and not others else None
+
+
+def _legs_of(hom: Any) -> list[Leg]:
+    """Return the legs of any of Sage's maps, or none if it is not made of such steps."""
+    legs: list[Leg] = []
+    for part in flattened(hom):
+        is_step = is_kind(part, "ell_curve_isogeny", "EllipticCurveIsogeny") or is_kind(
+            part, "hom_velusqrt", "EllipticCurveHom_velusqrt"
+        )
+        if isinstance(part, Isogeny):
+            legs += part._legs
+        elif (
+            is_isomorphism(part)
+            or is_kind(part, "hom_frobenius", "EllipticCurveHom_frobenius")
+            or (is_multiplication(part) and part.degree())
+            or (is_step and (part.degree() == 1 or part.degree().is_prime()))
+        ):
+            legs.append(SageLeg(part))
+        else:
+            return []
+    return legs
+
+
+def _as_isogeny(hom: Any) -> Isogeny | None:
+    if isinstance(hom, Isogeny):
+        return hom
+    return Isogeny._from_legs(legs) if (legs := _legs_of(hom)) else None
+
+
+def _onto(first: Isogeny, second: Isogeny) -> Any:
+    """Return the isomorphism w with second = w * first, or None."""
+    if first.degree() != second.degree():
+        return None
+    ontos = first.codomain().isomorphisms(second.codomain())
+    return next((w for w in ontos if w * first == second), None)
+
+
+def _divide(phi: Isogeny, psi: Isogeny) -> Isogeny:
+    """Cancel the steps that both begin with. The quotient's kernel is then psi of phi's."""
+    refusal = RefusedError("the isogeny is not divisible: its kernel does not hold the other's")
+    if phi.degree() % psi.degree():
+        raise refusal
+    ours, theirs = list(phi.factors()), list(psi.factors())
+    while theirs and ours and (w := _onto(theirs[0], ours[0])) is not None:
+        del ours[0], theirs[0]
+        ours[:1] = [ours[0] * w if ours else _rejoin(w)]
+    phi = _rejoin(*ours)
+    if not theirs:
+        return phi
+    if (psi := _rejoin(*theirs)).degree() == 1:
+        return _rejoin(psi.dual(), phi)
+    if phi.degree() <= _PUSHED_DEGREE:
+        kernel = psi.push_subgroup(phi.kernel_polynomial())
+    else:
+        kernel = [psi._eval(K) for K in phi.kernel_gens(extend=True)]
+    chi = Isogeny(psi.codomain(), kernel)
+    if (w := _onto(chi * psi, phi)) is None:
+        raise refusal
+    quotient: Isogeny = w * chi
+    return quotient

@@ -5,20 +5,25 @@ from typing import Any, NamedTuple
 from isokat import _sage
 from isokat.base.errors import InputError, RefusedError, brief
 from isokat.base.integers import as_integer, characteristic
-from isokat.curves.montgomery_models import Model, completed_square, montgomery_model
+from isokat.curves.montgomery_models import montgomery_model
 from isokat.curves.weierstrass import WeierstrassCurve
 from isokat.fields.finite import Field, square_root
 from isokat.fields.ring import Element
 
 
-def read_curve(E: Any) -> Field:
-    """Return the field of a Sage elliptic curve, which must be finite of odd characteristic."""
+def read_field(E: Any) -> Field:
+    """Return the field of a Sage elliptic curve, which must be finite."""
     if not hasattr(E, "a_invariants"):
         raise InputError(f"E must be a Sage elliptic curve, not {brief(E)}")
     F = E.base_ring()
     if not isinstance(F, _sage.load("sage.rings.finite_rings.finite_field_base").FiniteField):
         raise RefusedError(f"the curve must lie over a finite field GF(q), not over {brief(F)}")
-    if F.characteristic() == 2:
+    return F
+
+
+def read_curve(E: Any) -> Field:
+    """Return the field of a Sage elliptic curve, which must be finite of odd characteristic."""
+    if (F := read_field(E)).characteristic() == 2:
         raise RefusedError("a curve in characteristic 2 has no Montgomery model")
     return F
 
@@ -44,14 +49,10 @@ def read_point(E: Any, P: Any, name: str) -> Any:
         raise InputError(f"{name} is not a point of the curve over its field: {brief(P)}") from None
 
 
-def require_model(E: Any) -> Model:
-    """Return a Montgomery model of a Sage curve, or refuse it."""
-    if model := montgomery_model(completed_square(E)):
-        return model
-    raise RefusedError(
-        "the curve has no Montgomery model B y^2 = x^3 + A x^2 + x over its field; "
-        "extend the field, or use Sage's own E.isogeny"
-    )
+def isomorphism(E: Any, *urst: Any) -> Any:
+    """Return Sage's isomorphism from E with x = u^2 x' + r and y = u^3 y' + s u^2 x' + t."""
+    module = _sage.load("sage.schemes.elliptic_curves.weierstrass_morphism")
+    return module.WeierstrassIsomorphism(E, tuple(map(E.base_ring(), urst)))
 
 
 class Landing(NamedTuple):

@@ -17,6 +17,22 @@ MAX_COUNTED_BITS = 128
 _SEARCHED_PRIMES, _SEARCHED_POWERS = 2**16, 2**8
 
 
+class WholePoints:
+    """Sage's group law in place of an x-line, for a curve that has no Montgomery model."""
+
+    def __init__(self, field: Any) -> None:
+        self.field = field
+
+    def is_infinity(self, P: Any) -> bool:
+        return not P
+
+    def multiply(self, m: int, times: int, P: Any, curve: None) -> Any:
+        return m**times * P
+
+
+Multiplier = Maps | WholePoints
+
+
 def smooth_part(n: int) -> tuple[Factors, int]:
     """Return the prime powers of n > 0 whose primes lie below `MAX_PRIME`, and what is left."""
     factors: list[tuple[int, int]] = []
@@ -29,7 +45,7 @@ def smooth_part(n: int) -> tuple[Factors, int]:
     return tuple(sorted(factors)), n
 
 
-def order_within(maps: Maps, curve: Any, P: Any, factors: Factors) -> Factors | None:
+def order_within(maps: Multiplier, curve: Any, P: Any, factors: Factors) -> Factors | None:
     """Return the order of P if it divides this number, by a product tree; else None."""
     if maps.is_infinity(P):
         return ()
@@ -51,9 +67,9 @@ def _product(factors: Factors) -> int:
     return int(_sage.prod(q**e for q, e in factors))  # Sage's is balanced
 
 
-def check_order(maps: Maps, curve: Any, K: Any, degree: Any) -> Factors:
+def check_order(maps: Multiplier, curve: Any, K: Any, degree: Any) -> Factors:
     """Return the factors of `degree`, or refuse a point of another order."""
-    n, q = as_scalar(degree, "the degree"), int(maps.field.order())
+    n, q = as_scalar(degree, "the degree"), int(maps.field.cardinality())
     if n < 1:
         raise InputError(f"the degree must be positive, not {brief(n)}")
     wrong = f"the kernel's generator does not have the order {brief(n)}"
@@ -65,7 +81,7 @@ def check_order(maps: Maps, curve: Any, K: Any, degree: Any) -> Factors:
     return order
 
 
-def _order_dividing(maps: Maps, curve: Any, K: Any, multiple: int) -> Factors:
+def _order_dividing(maps: Multiplier, curve: Any, K: Any, multiple: int) -> Factors:
     """Most kernels need only the smallest primes of the multiple, which are found at once."""
     primes, powers = _sage.pari(multiple).factor(limit=_SEARCHED_PRIMES)
     small = tuple((int(q), int(e)) for q, e in zip(primes, powers, strict=True) if q < MAX_PRIME)
@@ -89,12 +105,12 @@ def _multiples(E: Any, hint: int | None) -> Iterator[int]:
         yield from (points, 2 * q + 2 - points)
 
 
-def find_order(maps: Maps, curve: Any, K: Any, E: Any, hint: int | None) -> Factors:
-    """Return the order of K on a Montgomery x-line of E."""
+def find_order(maps: Multiplier, curve: Any, K: Any, E: Any, hint: int | None) -> Factors:
+    """Return the order of K, a point of E or of one of its Montgomery x-lines."""
     for multiple in _multiples(E, hint):
         if maps.is_infinity(maps.multiply(multiple, 1, K, curve)):
             return _order_dividing(maps, curve, K, multiple)
-    size = 2 * int(maps.field.order())
+    size = 2 * int(maps.field.cardinality())
     powers = tuple(
         (ell, int(log(size if ell < _SEARCHED_POWERS else _SEARCHED_PRIMES, ell)))
         for ell in map(int, _sage.prime_range(_SEARCHED_PRIMES))

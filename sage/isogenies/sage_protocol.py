@@ -1,12 +1,22 @@
 """What Sage asks of any isogeny, from its map on the x-line and its scaling factor."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count
 from typing import Any
 
 from isokat import _sage
+from isokat.base.errors import LimitError
+from isokat.isogenies.extensions import extended, extension
+
+MAX_SEARCHED_POINTS = 2**11
 
 _ERROR_BITS = 128
-_COMPARED_DEGREE = 2**12
+_COMPARED_DEGREE = 2**8
+
+
+def is_fixed_by_x(phi: Any) -> bool:
+    """Tell whether the map on the x-line and the scaling factor u fix the isogeny: u != -u."""
+    return bool(2 * phi.scaling_factor())
 
 
 def rational_maps(phi: Any) -> tuple[Any, Any]:
@@ -18,51 +28,55 @@ def rational_maps(phi: Any) -> tuple[Any, Any]:
     return image_x, (Y - image.a1() * image_x - image.a3()) / 2
 
 
-@_sage.without_primality_proofs()
-def compare(left: Any, right: Any, operator: int) -> Any:
-    """Tell whether two isogenies with the same curves and degree d are equal.
+def formal_series(phi: Any, precision: int) -> Any:
+    """Return the map of formal groups, for p above the precision: on logarithms it is u times."""
+    source, target = (E.formal_group().log(precision) for E in (phi.domain(), phi.codomain()))
+    series = target.reverse()(phi.scaling_factor() * source).add_bigoh(precision)
+    return series.laurent_series()
 
-    If their scaling factors agree, their difference is inseparable, and has degree at most 4d. So
-    it is zero if 4d < p. Otherwise it kills at most 4d points, and random ones decide, with an
-    error below 2^-128. If the curve has too few, the maps are written out, or Sage extends
-    the field.
+
+def are_equal(left: Any, right: Any, on_x: Sequence[Callable[[Any], Any]] = ()) -> bool:
+    """Tell whether two maps with the same curves, scaling factor and degree d are equal.
+
+    Their difference is inseparable, and has degree at most 4d. So it is zero if 4d < p. Otherwise
+    it kills at most 4d points, and random ones of a large enough field decide, with an error below
+    2^-128. Given both maps `on_x`, to pairs (X, Z), an x serves for a point.
     """
-    if operator != _sage.load("sage.structure.richcmp").op_EQ:
-        return NotImplemented
     E, bound = left.domain(), 4 * left.degree()
-    if left.scaling_factor() != right.scaling_factor():
-        return False
-    if left is right or bound < E.base_ring().characteristic():
+    F = E.base_ring()
+    if left is right or bound < F.characteristic():
         return True
-    bits = int(E.base_ring().order() // (4 * bound)).bit_length() - 1
-    if bits < 1 and left.degree() <= _COMPARED_DEGREE:
-        f, g = left.x_rational_map(), right.x_rational_map()
-        return bool(f.numerator() * g.denominator() == g.numerator() * f.denominator())
-    if bits < 1:
-        return _sage.load("sage.schemes.elliptic_curves.hom").compare_via_evaluation(left, right)
-    points = (E.random_point() for _ in range(_ERROR_BITS // bits + 1))
-    return all(left(P) == right(P) for P in points)
+    if left(R := E.random_point()) != right(R):
+        return False
+
+    def agree(x: Any) -> bool:
+        (X, Z), (other_X, other_Z) = (f(x) for f in on_x)
+        return bool(X * other_Z == other_X * Z)
+
+    uses_x = on_x and is_fixed_by_x(left)
+    if uses_x and left.degree() <= _COMPARED_DEGREE:
+        return agree(F["x"].gen())
+    k = next(k for k in count(1) if F.order() ** k >= bound << 10)
+    rounds = range(_ERROR_BITS // (int(F.order() ** k // (4 * bound)).bit_length() - 1) + 1)
+    if uses_x:
+        field = extension(F, k)
+        return all(agree(field.random_element()) for _ in rounds)
+    curve = extended(E, k)
+    return all(left._eval(P) == right._eval(P) for P in (curve.random_point() for _ in rounds))
 
 
-def inseparable_dual(factors: Sequence[Any]) -> Any:
-    """Return the dual of a product of steps, of which some have the characteristic p as degree.
-
-    Such a step's dual is Frobenius and then an isomorphism. On the formal group, multiplication by
-    p starts with H t^p for the Hasse invariant H, which gives that isomorphism's scaling factor.
-    """
-    duals = []
-    for step in reversed(factors):
-        E, p = step.domain(), step.degree()
-        if p == E.base_ring().characteristic():
-            frobenius = step.codomain().frobenius_isogeny()
-            u = _hasse(E) / step.scaling_factor() ** p
-            duals += [frobenius, next(w for w in frobenius.codomain().isomorphisms(E) if w.u == u)]
-        else:
-            duals.append(step.dual())
-    composite = _sage.load("sage.schemes.elliptic_curves.hom_composite").EllipticCurveHom_composite
-    return composite.from_factors(duals)
-
-
-def _hasse(E: Any) -> Any:
-    p = int(E.base_ring().characteristic())
-    return ((E.two_division_polynomial() / 4) ** (p // 2))[p - 1]
+def preimages(steps: Sequence[Any], R: Any) -> Iterator[Any]:
+    """Yield the points over the field that go to R, by the roots of one step after another."""
+    waiting = [(len(steps), R)]
+    for _ in range(len(steps) + MAX_SEARCHED_POINTS):
+        while waiting and not waiting[-1][0]:
+            yield waiting.pop()[1]
+        if not waiting:
+            return
+        depth, Q = waiting.pop()
+        step = steps[depth - 1]
+        E, f = step.domain(), step.x_rational_map()
+        equation = f.numerator() - Q[0] * f.denominator() if Q else f.denominator()
+        above = [P for x in equation.roots(multiplicities=False) for P in E.lift_x(x, all=True)]
+        waiting += [(depth - 1, P) for P in (*above, E(0)) if step(P) == Q]
+    raise LimitError("too many points must be tried without the curve's order; call E.set_order")

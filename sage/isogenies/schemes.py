@@ -12,6 +12,7 @@ from isokat.curves.xline import y_squared
 from isokat.fields.finite import square_root
 from isokat.fields.ring import Element
 from isokat.isogenies.isogeny import Isogeny
+from isokat.isogenies.legs import LineLeg
 from isokat.isogenies.links import Link, Quotient, leading_coefficient, load_curve, load_point
 from isokat.isogenies.walk import Route, times, walk
 
@@ -20,10 +21,12 @@ def _isogeny(E: Any, maps: Maps, links: list[Link], routes: list[Route] | None =
     """Give each step the sign of `square_root`. Its image is a curve with B = 1, not the twist."""
     roots = (square_root(1 / leading_coefficient(maps, [link])) for link in links)
     image = elliptic_curve(links[-1].target[0]) if links else E
-    return Isogeny._from_links(E, image, maps, links, prod(roots, start=maps.field(1)), routes)
+    return Isogeny._from_legs(
+        [LineLeg(E, image, maps, links, prod(roots, start=maps.field(1)), routes)]
+    )
 
 
-@_sage.without_primality_proofs()
+@_sage.own_settings()
 def csidh_isogeny(E: Any, primes: Sequence[int], exponents: Sequence[int], backend: str) -> Isogeny:
     """Return the isogeny from a Montgomery curve along which the key acts, smallest prime first."""
     maps, A = maps_for(E.base_field(), backend), E.a2()
@@ -39,7 +42,7 @@ def csidh_isogeny(E: Any, primes: Sequence[int], exponents: Sequence[int], backe
     return _isogeny(E, maps, links)
 
 
-@_sage.without_primality_proofs()
+@_sage.own_settings()
 def sidh_isogeny(E: Any, x: Element, powers: Sequence[tuple[int, int]], backend: str) -> Isogeny:
     """Return the quotient by a point of this order. A power of 2 goes in steps of degree 4."""
     maps, (ell, e) = maps_for(E.base_field(), backend), powers[0]

@@ -59,7 +59,7 @@ def _pair(P: Any, Q: Any, n: int) -> Element:
     return E.base_ring()(_sage.pari.ellweilpairing(curve, list(P.xy()), list(Q.xy()), n))
 
 
-@_sage.without_primality_proofs()
+@_sage.own_settings()
 def weil_pairing(P: Any, Q: Any, n: Any) -> Element:
     """Return e_n(P, Q) for two points that n kills. It is PARI's, and equals Sage's."""
     n = _read_order(n)
@@ -67,7 +67,7 @@ def weil_pairing(P: Any, Q: Any, n: Any) -> Element:
     return _pair(P, Q, n)
 
 
-@_sage.without_primality_proofs()
+@_sage.own_settings()
 def coordinates(R: Any, P: Any, Q: Any, n: Any) -> tuple[int, int]:
     """Return the a and b in [0, n) with R = [a]P + [b]Q, for a basis P, Q of E[n] and a smooth n.
 
@@ -89,7 +89,7 @@ def coordinates(R: Any, P: Any, Q: Any, n: Any) -> tuple[int, int]:
     return log(_pair(R, Q, n)), log(_pair(P, R, n))
 
 
-@_sage.without_primality_proofs()
+@_sage.own_settings()
 def torsion_basis(E: Any, n: Any, *, seed: Seed = "") -> tuple[Any, Any]:
     """Return a basis of E[n], for a smooth n, or refuse a curve on which it is not all rational.
 

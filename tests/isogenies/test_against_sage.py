@@ -127,7 +127,7 @@ def test_it_behaves_as_one_of_sages(p, k):
 
 
 @pytest.mark.parametrize("p", [5, 7])
-def test_a_curve_is_refused_only_if_it_has_no_montgomery_model(p):
+def test_sages_steps_run_only_if_the_curve_has_no_montgomery_model(p):
     F = _sage.GF(p)
     montgomery = [
         _sage.EllipticCurve(F, [0, A * B, 0, B * B, 0])
@@ -140,5 +140,6 @@ def test_a_curve_is_refused_only_if_it_has_no_montgomery_model(p):
         if any(E.is_isomorphic(M) for M in montgomery):
             assert Isogeny(E, E(0)).codomain() is E
         else:
+            assert Isogeny(E, K := E.gens()[0]).backend == "sage"
             with pytest.raises(RefusedError, match="no Montgomery model"):
-                Isogeny(E, E(0))
+                Isogeny(E, K, backend="native")

@@ -94,9 +94,8 @@ def test_refusals_name_their_cause():
         (InputError, "not the curve's field", (E, prime_field(431)(178))),
         (InputError, "must be an integer", (E, "178")),
         (InputError, "Sage elliptic curve", (0, 178)),
-        (RefusedError, "one generator", (E, [E(178, 52), E(0, 0)])),
+        (RefusedError, "its order is 6", (E, [E(178, 52), E(0, 0)], 12)),
         (RefusedError, "finite field", (curve(_sage.QQ, 0), 0)),
-        (RefusedError, "characteristic 2", (_sage.EllipticCurve(_sage.GF(2), [0, 0, 1, 0, 0]), 0)),
         (LimitError, "not smooth", (big, 3)),
     ]:
         with pytest.raises(error, match=cause):
