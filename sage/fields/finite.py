@@ -63,7 +63,7 @@ def square_root(a: Element) -> Element:
         root = a.sqrt()
         parts = root.coordinates()
     else:
-        with _sage.without_primality_proofs():
+        with _sage.own_settings():
             F = a.parent()
             is_gaussian = F.degree() == 2 and F.characteristic() % 4 == 3
             root = GaussianCoordinates(F).sqrt(a) if is_gaussian else a.sqrt()

@@ -15,14 +15,14 @@ MAX_EXTENSION_BITS = 4096
 MAX_EXTENSION_DEGREE = 256
 
 
-def extension(F: Field, k: int) -> Field:
+def field_over(F: Field, k: int) -> Field:
     """Return the extension of degree k, into which Sage converts the elements of F."""
     return F if k == 1 else F.extension(k, "w")
 
 
-def extended(E: Any, k: int) -> Any:
+def curve_over(E: Any, k: int) -> Any:
     """Return E over the extension of degree k."""
-    return E if k == 1 else E.change_ring(extension(E.base_ring(), k))
+    return E if k == 1 else E.change_ring(field_over(E.base_ring(), k))
 
 
 def extension_degrees(F: Field) -> range:

@@ -113,6 +113,9 @@ class LargeHom(_Hom):  # type: ignore[misc]
 
     @_sage.without_primality_proofs()
     def _add_(self, other: Any) -> "IsogenySum":
+        if other is self and isinstance(self, _Sum):  # or `n * phi` would have n terms
+            doubled = [phi * self.domain().scalar_multiplication(2) for phi in self.summands()]
+            return IsogenySum(doubled, self.domain(), self.codomain())
         terms = (phi.summands() if isinstance(phi, _Sum) else [phi] for phi in (self, other))
         return IsogenySum([phi for part in terms for phi in part], self.domain(), self.codomain())
 
@@ -124,7 +127,9 @@ class LargeHom(_Hom):  # type: ignore[misc]
         ours = left if isinstance(left, LargeHom) else right
         return left.scaling_factor() == right.scaling_factor() and ours._equals(left, right)
 
-    _equals = staticmethod(are_equal)
+    @staticmethod
+    def _equals(left: Any, right: Any) -> bool:
+        return are_equal(left, right)
 
     def __hash__(self) -> int:
         curves, degree = (self.domain(), self.codomain()), self.degree()

@@ -54,7 +54,8 @@ class Isogeny(LargeHom):
     K is a point of smooth order or several, also over an extension; an x of E or of its twist; or
     a kernel polynomial. `degree` is the kernel's order: it is found if it is not given, and checked
     if it is. With `codomain` or `model`, the curve and the images are those of Sage's `E.isogeny`,
-    whose other arguments are taken too. The attribute `backend` says whose steps ran.
+    whose other arguments are taken too; the kernel is checked whatever `check` says. The attribute
+    `backend` says whose steps ran.
 
     >>> from isokat import _sage
     >>> E = _sage.EllipticCurve(_sage.GF(419), [1, 0])
@@ -94,7 +95,7 @@ class Isogeny(LargeHom):
         ran = {leg.backend for leg in self._legs if leg.degree > 1} or {self._legs[0].backend}
         self.backend = "+".join(sorted(ran))
         with _sage.without_primality_proofs():
-            LargeHom.__init__(self, self._domain, self._codomain)
+            super().__init__(self._domain, self._codomain)
 
     @classmethod
     def _from_legs(cls, legs: Iterable[Leg]) -> "Isogeny":
@@ -209,7 +210,7 @@ class Isogeny(LargeHom):
         """Return the polynomial of the image of the points whose x are the roots of f."""
         h = read_polynomial(self._domain.base_ring(), f).radical()
         x = h.parent().gen()
-        rational = [x - root for root in h.roots(multiplicities=False)]
+        rational = [x - root for root in (h.roots(multiplicities=False) if h.degree() else [])]
         parts = [*rational, h // _sage.prod(rational, x**0)]
         image = _sage.prod({push_polynomial(self._legs, part) for part in parts}).radical().monic()
         return (

@@ -7,7 +7,7 @@ from isokat.base.errors import InputError, RefusedError, brief
 from isokat.base.integers import characteristic
 from isokat.fields.finite import Field
 from isokat.fields.ring import Element
-from isokat.isogenies.extensions import degree_over, descend, extension
+from isokat.isogenies.extensions import degree_over, descend, field_over
 from isokat.isogenies.models import read_point, read_x
 
 NOT_RATIONAL = (
@@ -66,7 +66,7 @@ def lift(E: Any, x: Element) -> Any:
     """Return a point above x, over its field or the quadratic extension of that."""
     curve = E.change_ring(x.parent())
     if not curve.is_x_coord(x):
-        curve = E.change_ring(extension(x.parent(), 2))
+        curve = E.change_ring(field_over(x.parent(), 2))
     return curve.lift_x(curve.base_ring()(x))
 
 

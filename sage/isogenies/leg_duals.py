@@ -8,7 +8,7 @@ from typing import Any
 from isokat import _sage
 from isokat.base.errors import LimitError
 from isokat.isogenies.duals import MAX_IRRATIONAL_DEGREE, dual_links
-from isokat.isogenies.extensions import extended
+from isokat.isogenies.extensions import curve_over
 from isokat.isogenies.legs import (
     Leg,
     LineLeg,
@@ -67,7 +67,7 @@ def _dual_kernel(leg: Leg) -> Any:
 
 
 def _dual_of_frobenius(leg: Leg, p: int) -> list[Leg]:
-    """Each power of p is undone by Frobenius again or, on an ordinary curve, by a separable step."""
+    """Each p is undone by Frobenius again or, on an ordinary curve, by a separable step."""
     back: list[Leg] = []
     curve, is_ordinary = leg.codomain, not _sage.pari.ellissupersingular(leg.domain)
     if is_ordinary and p > isqrt(2 * MAX_IRRATIONAL_DEGREE):
@@ -87,7 +87,7 @@ def _completed(leg: Leg, *back: Leg) -> list[Leg]:
     both: Sequence[Leg] = [leg, *back]
     E, scaling = leg.domain, prod(part.scaling for part in both)
     candidates = [w for w in both[-1].codomain.isomorphisms(E) if w.u * scaling == leg.degree]
-    points = (extended(E, k).random_point() for k in count(1) for _ in range(4))
+    points = (curve_over(E, k).random_point() for k in count(1) for _ in range(4))
     while len(candidates) > 1:
         S = image_under(both, R := next(points))
         candidates = [w for w in candidates if w._eval(S) == leg.degree * R]

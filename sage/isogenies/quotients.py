@@ -185,10 +185,10 @@ class Quotients:
 
     def _by_torsion(self, h: Any, ell: int) -> None:
         """Take the quotient by points of prime order, if they are a subgroup."""
-        small_degree = _sage.load("sage.schemes.elliptic_curves.isogeny_small_degree")
+        module = _sage.load("sage.schemes.elliptic_curves.isogeny_small_degree")
         if self._size(h) == ell**2:
             self._multiply(ell)
-        elif self._size(h) == ell and small_degree.is_kernel_polynomial(self.curve, ell, h):
+        elif self._size(h) == ell and module.is_kernel_polynomial(self.curve, _sage.ZZ(ell), h):
             self._step(h, ell)
         else:
             raise RefusedError(_NO_SUBGROUP)

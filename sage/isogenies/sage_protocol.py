@@ -6,7 +6,7 @@ from typing import Any
 
 from isokat import _sage
 from isokat.base.errors import LimitError
-from isokat.isogenies.extensions import extended, extension
+from isokat.isogenies.extensions import curve_over, field_over
 
 MAX_SEARCHED_POINTS = 2**11
 
@@ -59,9 +59,9 @@ def are_equal(left: Any, right: Any, on_x: Sequence[Callable[[Any], Any]] = ()) 
     k = next(k for k in count(1) if F.order() ** k >= bound << 10)
     rounds = range(_ERROR_BITS // (int(F.order() ** k // (4 * bound)).bit_length() - 1) + 1)
     if uses_x:
-        field = extension(F, k)
+        field = field_over(F, k)
         return all(agree(field.random_element()) for _ in rounds)
-    curve = extended(E, k)
+    curve = curve_over(E, k)
     return all(left._eval(P) == right._eval(P) for P in (curve.random_point() for _ in rounds))
 
 
@@ -77,6 +77,7 @@ def preimages(steps: Sequence[Any], R: Any) -> Iterator[Any]:
         step = steps[depth - 1]
         E, f = step.domain(), step.x_rational_map()
         equation = f.numerator() - Q[0] * f.denominator() if Q else f.denominator()
-        above = [P for x in equation.roots(multiplicities=False) for P in E.lift_x(x, all=True)]
+        xs = equation.roots(multiplicities=False) if equation.degree() else []
+        above = [P for x in xs for P in E.lift_x(x, all=True)]
         waiting += [(depth - 1, P) for P in (*above, E(0)) if step(P) == Q]
     raise LimitError("too many points must be tried without the curve's order; call E.set_order")

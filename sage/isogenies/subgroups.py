@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from isokat import _sage
 from isokat.base.errors import LimitError, RefusedError
-from isokat.isogenies.extensions import extended, order_over
+from isokat.isogenies.extensions import curve_over, order_over
 from isokat.isogenies.orders import smooth_part
 
 MAX_LISTED_POINTS = 2**20
@@ -101,8 +101,8 @@ class MapOnPoints:
         self._phi, order = phi, _sage.ZZ(order_over(phi.domain(), k))
         self._rest = int(order.prime_to_m_part(phi.degree())) if phi.degree() else 1
         self._size = int(order) // self._rest
-        self._source = self._span(extended(phi.domain(), k))
-        self._target = self._span(extended(phi.codomain(), k))
+        self._source = self._span(curve_over(phi.domain(), k))
+        self._target = self._span(curve_over(phi.codomain(), k))
         self._columns = [self._target.coordinates(phi._eval(R)) for R in self._source[:2]]
 
     def _span(self, E: Any) -> Span:

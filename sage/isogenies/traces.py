@@ -10,7 +10,7 @@ from typing import Any
 from isokat import _sage
 from isokat.base.errors import LimitError
 from isokat.fields.ring import Element
-from isokat.isogenies.extensions import extended, extension_degrees, order_over
+from isokat.isogenies.extensions import curve_over, extension_degrees, order_over
 from isokat.isogenies.subgroups import order_dividing, point_logarithm
 
 _LARGEST_PRIME = 2**24
@@ -23,6 +23,7 @@ def backtracks_wholly(steps: Sequence[Any]) -> bool:
 
     Two steps of degree l, with 4 l^2 < p, are [l] up to an isomorphism exactly if they change c4
     and c6 as it does: the difference is then inseparable, and too small to be anything but zero.
+    In the same way, one step of degree n^2 may be [n].
     """
     p = steps[0].domain().base_ring().characteristic()
     open_steps: list[tuple[int, Any, Element]] = []  # degree, domain, and the scaling before it
@@ -31,15 +32,20 @@ def backtracks_wholly(steps: Sequence[Any]) -> bool:
         before, scaling = scaling, scaling * step.scaling_factor()
         if not scaling or 4 * step.degree() ** 2 >= p:
             return False
-        if open_steps and open_steps[-1][0] == step.degree():
-            ell, E, start = open_steps[-1]
-            u, image = scaling / (ell * start), step.codomain()
-            if (u**4 * image.c4(), u**6 * image.c6()) == E.c_invariants():
-                open_steps.pop()
-                scaling /= ell
-                continue
-        open_steps.append((step.degree(), step.domain(), before))
+        ell, image, n = step.degree(), step.codomain(), isqrt(step.degree())
+        _, E, start = open_steps[-1] if open_steps and open_steps[-1][0] == ell else (0, None, 0)
+        if n * n == ell and _is_scaled(step.domain(), image, scaling / (n * before)):
+            scaling /= n
+        elif E is not None and _is_scaled(E, image, scaling / (ell * start)):
+            open_steps.pop()
+            scaling /= ell
+        else:
+            open_steps.append((ell, step.domain(), before))
     return not open_steps
+
+
+def _is_scaled(E: Any, image: Any, u: Element) -> bool:
+    return bool((u**4 * image.c4(), u**6 * image.c6()) == E.c_invariants())
 
 
 def _centred(t: Any, modulus: int) -> int:
@@ -90,7 +96,7 @@ def _smooth_points(E: Any, modulus: int, square: int) -> Iterator[tuple[Any, int
             waiting.append((k, exponent // smooth, smooth))
         if (modulus := lcm(modulus, smooth)) ** 2 > square:
             for degree, cofactor, multiple in waiting:
-                curve = extended(E, degree)
+                curve = curve_over(E, degree)
                 for _ in range(_POINTS_PER_FIELD):
                     R = cofactor * curve.random_point()
                     yield R, order_dividing(R, multiple)

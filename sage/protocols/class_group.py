@@ -30,8 +30,8 @@ class ClassGroup:
 
     A class is given as exponents of any length, as a `BinaryQF` or PARI `Qfb`, as one of Sage's
     ideals of Q(sqrt(-p)), or as an integer n, which means `generator` to the power n. `form` and
-    `equivalent` work at every size on all but the last.
-    The rest needs the group's structure, which is known for csidh-512 and up to 128 bits.
+    `equivalent` work at every size on all but the last. The rest needs the group's structure, which
+    is known for csidh-512 and up to 128 bits.
 
     >>> group = ClassGroup("csidh-toy")
     >>> group.class_number, group.form([1, 0, 0])

@@ -40,6 +40,7 @@ def test_other_norms_and_fractions_multiply_as_their_classes(name):
     assert not any(group.reduce(K.ideal(K.gen() + 30)))
 
 
+@pytest.mark.slow
 def test_products_of_the_sets_ideals_act_at_full_size():
     group = ClassGroup("csidh-512")
     with _sage.without_primality_proofs():

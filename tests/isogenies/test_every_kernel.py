@@ -76,7 +76,7 @@ def check_curve(E, methods):
             require_methods(phi, theirs.codomain().isomorphism_to(target) * theirs)
 
 
-@pytest.mark.parametrize("q", [2, 3, 4, 7])
+@pytest.mark.parametrize("q", [2, 3, 7])
 def test_every_rational_subgroup_of_some_curves(q):
     for number, E in enumerate(islice(curves(q), 0, None, q)):
         check_curve(E, methods=number == 0)

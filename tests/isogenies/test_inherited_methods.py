@@ -60,6 +60,8 @@ def test_matrices_subgroups_sums_and_quotients(sidh):
     assert (phi.dual() * phi) / A == E.identity_morphism()
     assert (both + both + both).degree() == 9 * A * B and (both - both).is_zero()
     assert both + both == both * E.scalar_multiplication(2) and len({both, psi * phi, -both}) == 2
+    assert (_sage.ZZ(2**40 + 1) * phi)(S) == (2**40 + 1) * phi(S)
+    assert (_sage.ZZ(5) * both).degree() == 25 * A * B
     assert (both.dual() * both + E.identity_morphism()).trace() == 2 * A * B + 2
 
 
@@ -91,6 +93,16 @@ def test_a_small_sum_is_written_out_and_pickled():
     total, product = (phi := Isogeny(E, 178)) + phi, phi * E.scalar_multiplication(2)
     assert total.kernel_polynomial() == product.kernel_polynomial() and hash(total) == hash(product)
     assert pickle.loads(pickle.dumps(total)) == product
+
+
+@pytest.mark.parametrize("q", [5, pytest.param(4, marks=slow), pytest.param(9, marks=slow)])
+def test_a_product_with_frobenius_has_its_trace_and_dual(q):
+    F = _sage.GF(q, "z")
+    for E in (_sage.EllipticCurve(j=F(j)) for j in (0, 1)):
+        pi = Isogeny(E, []) * E.frobenius_endomorphism()
+        R = E.change_ring(F.extension(7, "v")).random_point()
+        assert pi.trace() == E.trace_of_frobenius() and pi.dual()._eval(pi._eval(R)) == q * R
+        assert pi.inseparable_degree() == q and pi.push_subgroup(F["x"](1)) == 1
 
 
 def test_a_subgroup_that_goes_to_x_zero_is_kept():
