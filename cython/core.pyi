@@ -182,6 +182,27 @@ class ThetaLoops(SidhLoops):
         points: Sequence[Any],
     ) -> tuple[list[Sequence[_Pair]], tuple[int, int, int]]: ...
 
+class CurveLoops:
+    lanes: int
+    def __init__(self, p: int, degree: int, *, batch: bool = False) -> None: ...
+    def miller(
+        self, multipliers: Sequence[int], rows: Sequence[Sequence[Any]]
+    ) -> list[Sequence[Any]]: ...
+
+class ThetaRun:
+    steps: int
+    faults: int
+    dual_null: list[_Pair]
+    def __init__(
+        self,
+        loops: ThetaLoops,
+        coefficients: Sequence[_Pair],
+        kernel: Sequence[_Pair],
+        quarters: Sequence[_Pair],
+        splits: Sequence[int],
+    ) -> None: ...
+    def image(self, pair: Sequence[_Pair]) -> list[_Pair]: ...
+
 class SeedTest:
     def __init__(
         self, p: int, primes: Sequence[int], cofactor: Sequence[tuple[int, int]]

@@ -45,6 +45,9 @@ include "compression/pairing.pxi"
 include "compression/cubical.pxi"
 include "compression/loops.pxi"
 
+include "product/points.pxi"
+include "product/run.pxi"
+
 include "xline/field.pxi"
 include "xline/chains.pxi"
 include "xline/edwards.pxi"
