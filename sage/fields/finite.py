@@ -60,13 +60,15 @@ def square_root(a: Element) -> Element:
     if not a.is_square():
         raise RefusedError(f"{brief(a)} is not a square")
     if isinstance(a, PlainElement):
-        root = a.sqrt()
-        parts = root.coordinates()
-    else:
-        with _sage.own_settings():
-            F = a.parent()
-            is_gaussian = F.degree() == 2 and F.characteristic() % 4 == 3
-            root = GaussianCoordinates(F).sqrt(a) if is_gaussian else a.sqrt()
-        parts = root.polynomial().list()
+        return chosen_root(a.sqrt())
+    with _sage.own_settings():
+        F = a.parent()
+        is_gaussian = F.degree() == 2 and F.characteristic() % 4 == 3
+        return chosen_root(GaussianCoordinates(F).sqrt(a) if is_gaussian else a.sqrt())
+
+
+def chosen_root(root: Element) -> Element:
+    """Return the one of root and -root whose first nonzero coordinate is even."""
+    parts = root.coordinates() if isinstance(root, PlainElement) else root.polynomial().list()
     leading = next((int(c) for c in parts if c), 0)
     return -root if leading % 2 else root
