@@ -48,6 +48,21 @@ cdef void squared_sums(const field *F, limb *r, const limb *P) noexcept nogil:
     mul(F, r + 2 * F.words, sums, sums + F.words)
 
 
+cdef void baby_constants(const field *F, limb *r, const limb *P, const limb *curve) noexcept nogil:
+    """r = (g, a, d, t)."""
+    cdef size_t w = F.words
+    cdef limb *squares = scratch(F, 3)
+    squared_sums(F, squares, P)
+    sub_loose(F, squares + w, squares + w, squares)
+    mul(F, r + w, squares + w, curve)
+    mul(F, r + 2 * w, squares + w, curve + w)
+    sub(F, r + 2 * w, r + w, r + 2 * w)
+    mul(F, r, squares, curve + w)
+    add(F, r, r, r + w)
+    mul(F, r + 3 * w, squares + 2 * w, curve + w)
+    add(F, r + 3 * w, r + 3 * w, r + 3 * w)
+
+
 cdef split_kernel split_the_kernel(
     const field *F, limb *room, const limb *K, limb ell, size_t b, const limb *curve
 ) noexcept nogil:
@@ -57,11 +72,10 @@ cdef split_kernel split_the_kernel(
     """
     cdef size_t i, w = F.words, d = ell // 2
     cdef split_kernel S
-    cdef limb *twice_K = scratch(F, 7)
+    cdef limb *twice_K = scratch(F, 6)
     cdef limb *giant = twice_K + 2 * w
-    cdef limb *squares = twice_K + 4 * w
+    cdef limb *stride = twice_K + 4 * w
     cdef limb *points
-    cdef limb *entry
     S.babies, S.giants, S.others = b, d // (2 * b), d % (2 * b)
     S.baby = room
     S.giant = S.baby + 4 * b * w
@@ -70,22 +84,13 @@ cdef split_kernel split_the_kernel(
     x_double(F, twice_K, K, curve)
     odd_multiples(F, points, K, twice_K, b)
     for i in range(b):
-        entry = S.baby + 4 * i * w
-        squared_sums(F, squares, points + 2 * i * w)
-        sub_loose(F, squares + w, squares + w, squares)
-        mul(F, entry + w, squares + w, curve)
-        mul(F, entry + 2 * w, squares + w, curve + w)
-        sub(F, entry + 2 * w, entry + w, entry + 2 * w)
-        mul(F, entry, squares, curve + w)
-        add(F, entry, entry, entry + w)
-        mul(F, entry + 3 * w, squares + 2 * w, curve + w)
-        add(F, entry + 3 * w, entry + 3 * w, entry + 3 * w)
+        baby_constants(F, S.baby + 4 * i * w, points + 2 * i * w, curve)
     if b % 2:
         x_double(F, giant, points + (b - 1) * w, curve)
     else:
         x_add(F, giant, points + b * w, points + (b - 2) * w, twice_K)
-    x_double(F, squares, giant, curve)
-    odd_multiples(F, points, giant, squares, S.giants)
+    x_double(F, stride, giant, curve)
+    odd_multiples(F, points, giant, stride, S.giants)
     for i in range(S.giants):
         squared_sums(F, S.giant + 3 * i * w, points + 2 * i * w)
     if S.others:

@@ -1,5 +1,8 @@
 # Maps of the x-line that are kept, so that points can follow later: backends/maps.py.
 
+include "polynomials.pxi"
+include "pair_trees.pxi"
+
 cdef extern from "kernels/dual.h" nogil:
     void field_init_dual(field *F, const field *base)
 
@@ -27,11 +30,15 @@ cdef void evaluate_fraction(
 
 
 cdef class LineMap:
-    """The constants of one map: in the field and, from their first use, as dual numbers."""
+    """The constants of one map: in the field and, from their first use, as dual numbers.
+
+    With `pairs`, they are the sums of the kernel points that no pair reaches.
+    """
 
     cdef map_kind kind
     cdef size_t degree, babies, count
     cdef Elements constants, widened
+    cdef PairTrees pairs
 
     cdef void evaluate(self, const field *F, limb *P, limb *constants) noexcept nogil:
         cdef size_t w = F.words, d = self.degree // 2
@@ -44,7 +51,8 @@ cdef class LineMap:
         elif self.kind == MAP_FOUR:
             evaluate_degree_4(F, P, constants, constants + 2 * w)
         elif self.kind == MAP_ODD:
-            evaluate_odd(F, P, constants, d)
+            if self.count:
+                evaluate_odd(F, P, constants, self.count // 2)
         elif self.kind == MAP_SPLIT:
             S.babies = self.babies
             S.giants, S.others = d // (2 * S.babies), d % (2 * S.babies)
@@ -159,12 +167,46 @@ cdef class LineMaps:
         PyErr_CheckSignals()
         return f
 
+    def quotient_by_trees(self, Elements curve not None, Elements K not None, limb ell):
+        cdef const field *F = self.field.F
+        cdef Field wide = Field(self.field.p, self.field.degree, batch=True)
+        cdef PairTrees pairs = PairTrees(wide, self.store(curve), self.store(K), ell)
+        cdef Elements image = self.copied(curve), products = self.load(pairs.curve_products())
+        cdef Elements twice_K = self.field.new(2), others = self.field.new(2 * pairs.others)
+        cdef LineMap f = self.new_map(MAP_ODD, ell, 2 * pairs.others)
+        cdef limb *sums = f.constants.data
+        f.pairs = pairs
+        with nogil:
+            if pairs.others:
+                x_double(F, twice_K.data, K.data, curve.data)
+                kernel_points(F, others.data, sums, twice_K.data, pairs.others, curve.data)
+            split_kernel_products(
+                F, products.data, split_kernel(0, 0, pairs.others, NULL, NULL, sums)
+            )
+            moody_shumow(F, image.data, products.data, ell)
+        return image, f
+
+    cdef Elements pair_products(self, const field *F, PairTrees pairs, const limb *P):
+        """Return the pairs' products for X and for Z, in the field or its dual numbers."""
+        cdef size_t i, w = self.field.F.words
+        point = [self.field.store(P + i * w) for i in range(2 * F.words // w)]
+        if F == &self.dual and zero_lanes(self.field.F, P + F.words):
+            # At infinity a slope would scale X and Z alike, since e^2 = 0.
+            plus, minus = pairs.point_products(point[::2])
+            return self.load([plus, 0, minus, 0])
+        return self.load(pairs.point_products(point))
+
     cdef int apply(self, const field *F, LineMap f, limb *P, limb *constants) except -1:
-        if f.degree < 64:
+        cdef Elements products = None if f.pairs is None else self.pair_products(F, f.pairs, P)
+        cdef size_t i
+        if f.degree < 64 and products is None:
             f.evaluate(F, P, constants)
             return 0
         with nogil:
             f.evaluate(F, P, constants)
+        for i in range(<size_t>(0 if products is None else 2)):
+            sqr(F, products.data, products.data + i * F.words)
+            mul(F, P + i * F.words, P + i * F.words, products.data)
         return PyErr_CheckSignals()
 
     def push(self, maps, Elements P not None):

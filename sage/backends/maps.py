@@ -9,7 +9,7 @@ from typing import Any
 
 from isokat.backends import choose
 from isokat.base.errors import RefusedError
-from isokat.curves import split_kernel, x_isogenies
+from isokat.curves import pair_trees, split_kernel, x_isogenies
 from isokat.curves.xline import DoublingConstants, XPoint
 from isokat.fields.dual import Dual
 from isokat.fields.finite import Field
@@ -35,6 +35,7 @@ class ReferenceMaps:
     """What an isogeny needs, by the formulas of `isokat.curves`, on points of any extension."""
 
     name = "reference"
+    trees_from = 2**10  # the least degree at which trees beat the plain product over pairs
 
     def __init__(self, field: Field) -> None:
         self.field = field
@@ -61,7 +62,9 @@ class ReferenceMaps:
     def quotient(self, curve: Any, K: Any, degree: int) -> tuple[Any, Any]:
         """Return the image curve and the map. K has order 4 or a prime, and is not (0, 0)."""
         if b := split_kernel.baby_steps(degree):
-            return split_kernel.quotient(DoublingConstants(*curve), K, degree, b)
+            by_trees = degree >= self.trees_from and pair_trees.is_in_finite_field(K.X)
+            quotient = pair_trees.quotient if by_trees else split_kernel.quotient
+            return quotient(DoublingConstants(*curve), K, degree, b)
         return x_isogenies.quotient(DoublingConstants(*curve), K, degree)
 
     def push(self, maps: Sequence[Any], P: Any) -> Any:
@@ -80,6 +83,7 @@ class NativeMaps:
     """The same on the native loops."""
 
     name = "native"
+    trees_from = 2**12
 
     def __init__(self, field: Field) -> None:
         if reason := _why_not_native(field):
@@ -109,6 +113,8 @@ class NativeMaps:
         return self._loops.fraction([self._value(c) for pair in coefficients for c in pair])
 
     def quotient(self, curve: Any, K: Any, degree: int) -> tuple[Any, Any]:
+        if degree >= self.trees_from:
+            return self._loops.quotient_by_trees(curve, K, degree)
         return self._loops.quotient(curve, K, degree, split_kernel.baby_steps(degree))
 
     def push(self, maps: Sequence[Any], P: Any) -> Any:

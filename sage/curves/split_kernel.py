@@ -2,6 +2,7 @@
 
 The resultant is taken as the product over all pairs of a giant step i and a baby step j. That is
 linear in l, at about half of Costello and Hisil's cost, and needs memory for sqrt(l) points.
+`pair_trees` gives the same products in less time where l is large.
 
 For a point with (y, z) = (X - Z, X + Z), write Y = y^2 and W = z^2. On the Edwards curve (a : d),
 the pair's two kernel points contribute W_i alpha_j + Y_i beta_j +- (y_i z_i) gamma_j to X and Z:
@@ -75,28 +76,48 @@ def split(K: XPoint[R], ell: int, b: int, curve: DoublingConstants[R]) -> SplitK
     )
 
 
+def quadratics(P: XPoint[R], kernel: SplitKernel[R]) -> list[tuple[R, R, R]]:
+    """Return (alpha, gamma, beta) for each baby step."""
+    Y, W, yz = _squares(P)
+    return [
+        (Y * g_j - W * a_j, yz * t_j, W * g_j - Y * d_j) for g_j, a_j, d_j, t_j in kernel.babies
+    ]
+
+
+def image_point(P: XPoint[R], kernel: SplitKernel[R], plus: R, minus: R) -> XPoint[R]:
+    """Return the image of P, given the pairs' products for X and for Z."""
+    X, Z = evaluate_with_edwards_kernel(P, kernel.others) if kernel.others else P
+    return XPoint(X * plus**2, Z * minus**2)
+
+
+def image_curve(
+    curve: DoublingConstants[R], kernel: SplitKernel[R], ell: int, pairs_y: R, pairs_z: R
+) -> DoublingConstants[R]:
+    """Return the image by Moody and Shumow's formula, given the pairs' share of B_y and B_z."""
+    B_y = product([pairs_y, *(P.Y for P in kernel.others)])
+    B_z = product([pairs_z, *(P.Z for P in kernel.others)])
+    a, d = to_edwards_curve(curve)
+    return to_montgomery_curve(EdwardsCurve(a**ell * B_z**8, d**ell * B_y**8))
+
+
 def evaluate(P: XPoint[R], kernel: SplitKernel[R]) -> XPoint[R]:
     """Return the image of any P."""
-    Y, W, yz = _squares(P)
     plus, minus = [], []
-    for g_j, a_j, d_j, t_j in kernel.babies:
-        alpha, beta, gamma = Y * g_j - W * a_j, W * g_j - Y * d_j, yz * t_j
+    for alpha, gamma, beta in quadratics(P, kernel):
         terms = [(alpha * W_i + beta * Y_i, gamma * yz_i) for Y_i, W_i, yz_i in kernel.giants]
         plus.append(product(even + odd for even, odd in terms))
         minus.append(product(even - odd for even, odd in terms))
-    X, Z = evaluate_with_edwards_kernel(P, kernel.others) if kernel.others else P
-    return XPoint(X * product(plus) ** 2, Z * product(minus) ** 2)
+    return image_point(P, kernel, product(plus), product(minus))
 
 
 def quotient(
     curve: DoublingConstants[R], K: XPoint[R], ell: int, b: int
 ) -> tuple[DoublingConstants[R], PointMap[R]]:
-    """Return the image by Moody and Shumow's formula, and the map to it."""
+    """Return the image curve, and the map to it."""
     kernel = split(K, ell, b, curve)
-    B_y, B_z = [P.Y for P in kernel.others], [P.Z for P in kernel.others]
+    for_y, for_z = [], []
     for g_j, a_j, d_j, _ in kernel.babies:
-        B_y.append(product(Y_i * g_j - W_i * a_j for Y_i, W_i, _ in kernel.giants))
-        B_z.append(product(W_i * g_j - Y_i * d_j for Y_i, W_i, _ in kernel.giants))
-    a, d = to_edwards_curve(curve)
-    image = EdwardsCurve(a**ell * product(B_z) ** 8, d**ell * product(B_y) ** 8)
-    return to_montgomery_curve(image), partial(evaluate, kernel=kernel)
+        for_y.append(product(Y_i * g_j - W_i * a_j for Y_i, W_i, _ in kernel.giants))
+        for_z.append(product(W_i * g_j - Y_i * d_j for Y_i, W_i, _ in kernel.giants))
+    image = image_curve(curve, kernel, ell, product(for_y), product(for_z))
+    return image, partial(evaluate, kernel=kernel)
