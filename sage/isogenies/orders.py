@@ -33,16 +33,25 @@ class WholePoints:
 Multiplier = Maps | WholePoints
 
 
+def _growing_smooth_parts(n: int) -> Iterator[Factors]:
+    """Yield the prime powers of n > 0 up to 2^16, and then with each further one below 2^24.
+
+    PARI's bounded `factor` serves only the first: under Sage it skips the primes from 500,000 to
+    2^20.
+    """
+    primes, powers = _sage.pari(n).factor(limit=_SEARCHED_PRIMES)
+    found = tuple((int(q), int(e)) for q, e in zip(primes, powers, strict=True) if q < MAX_PRIME)
+    yield found
+    rest, ell = _sage.ZZ(n // multiply_out(found)), _SEARCHED_PRIMES
+    while rest > 1 and (ell := int(rest.trial_division(MAX_PRIME, ell))) < MAX_PRIME:
+        e, rest = rest.val_unit(ell)
+        yield (found := (*found, (ell, int(e))))
+
+
 def smooth_part(n: int) -> tuple[Factors, int]:
     """Return the prime powers of n > 0 whose primes lie below `MAX_PRIME`, and what is left."""
-    factors: list[tuple[int, int]] = []
-    for bound in 2**16, MAX_PRIME:
-        if n > 1:
-            primes, powers = _sage.pari(n).factor(limit=bound)
-            found = [(int(q), int(e)) for q, e in zip(primes, powers, strict=True) if q < MAX_PRIME]
-            factors += found
-            n //= multiply_out(found)
-    return tuple(sorted(factors)), n
+    *_, factors = _growing_smooth_parts(n)
+    return factors, n // multiply_out(factors)
 
 
 def order_within(maps: Multiplier, curve: Any, P: Any, factors: Factors) -> Factors | None:
@@ -83,14 +92,10 @@ def check_order(maps: Multiplier, curve: Any, K: Any, degree: Any) -> Factors:
 
 def _order_dividing(maps: Multiplier, curve: Any, K: Any, multiple: int) -> Factors:
     """Most kernels need only the smallest primes of the multiple, which are found at once."""
-    primes, powers = _sage.pari(multiple).factor(limit=_SEARCHED_PRIMES)
-    small = tuple((int(q), int(e)) for q, e in zip(primes, powers, strict=True) if q < MAX_PRIME)
-    order = order_within(maps, curve, K, small)
-    if order is None:
-        order = order_within(maps, curve, K, smooth_part(multiple)[0])
-    if order is None:
-        raise LimitError("the kernel's order is not smooth: it has a prime factor above 2^24")
-    return order
+    for factors in _growing_smooth_parts(multiple):
+        if (order := order_within(maps, curve, K, factors)) is not None:
+            return order
+    raise LimitError("the kernel's order is not smooth: it has a prime factor above 2^24")
 
 
 def _multiples(E: Any, hint: int | None) -> Iterator[int]:

@@ -1,11 +1,15 @@
 """`Isogeny` at large degrees and on large fields, its search for the order, and its refusals."""
 
+from itertools import count
+from math import prod
+
 import pytest
 
 from isokat import _sage
 from isokat.base.errors import InputError, LimitError, RefusedError
 from isokat.fields import Cost, prime_field, quadratic_field
 from isokat.isogenies import Isogeny
+from isokat.isogenies.orders import smooth_part
 
 N = 2**128 * 3**80
 P = N * 10007 * 154 - 1
@@ -60,6 +64,22 @@ def test_full_size_with_any_modulus(modulus):
     phi = Isogeny(E, K)
     assert (phi.degree(), phi.backend) == (N * 10007, "native") and not phi(K)
     assert phi(R + S) == phi(R) + phi(S) and phi.dual()(phi(R)) == phi.degree() * R
+
+
+def test_every_prime_below_the_limit_is_found_beside_a_large_cofactor():
+    """PARI's own trial division skips those from 500,000 to 2^20."""
+    primes = 2, 65521, 65537, 65539, 499979, 500009, 786433, 2**20 - 3, 2**20 + 7, 2**24 - 3
+    factors = tuple((ell, 1 + index % 2) for index, ell in enumerate(primes))
+    rest = (2**24 + 43) * (2**127 - 1)
+    assert smooth_part(prod(ell**e for ell, e in factors) * rest) == (factors, rest)
+    assert smooth_part(1) == ((), 1) and smooth_part(65537 * 65539)[1] == 1
+
+
+def test_a_degree_near_a_million_is_found():
+    ell, cofactor = 999983, 4 * (2**61 - 1)
+    p = next(p for p in count(ell * cofactor - 1, ell * cofactor) if _sage.is_pseudoprime(p))
+    E = curve(prime_field(p), 0)
+    assert Isogeny(E, point_of_order(E, ell, p + 1)).degree() == ell
 
 
 def test_the_order_is_found_on_a_large_ordinary_curve():
