@@ -105,7 +105,7 @@ class TreeMap:
         ]
         E, giants = _balanced_product(factors), self._giants_in(field)
         sides = zip(giants.at_both_v(E.value), giants.at_both_v(E.slope), strict=True)
-        totals = (product(map(Dual, values, slopes)) for values, slopes in sides)  # type: ignore[type-var]
+        totals = (product(map(Dual, values, slopes)) for values, slopes in sides)
         return [Dual(field(total.value), field(total.slope)) for total in totals]
 
     def __call__(self, P: XPoint[Any]) -> XPoint[Any]:
