@@ -2,6 +2,6 @@
 
 from isokat.isogenies.isogeny import Isogeny
 from isokat.isogenies.legs import IsogenyStep
-from isokat.isogenies.torsion import coordinates, torsion_basis, weil_pairing
+from isokat.isogenies.torsion import coordinates, tate_pairing, torsion_basis, weil_pairing
 
-__all__ = ["Isogeny", "IsogenyStep", "coordinates", "torsion_basis", "weil_pairing"]
+__all__ = ["Isogeny", "IsogenyStep", "coordinates", "tate_pairing", "torsion_basis", "weil_pairing"]

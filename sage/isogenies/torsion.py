@@ -1,28 +1,29 @@
-"""The n-torsion of a user's curve: a basis, the Weil pairing, and a point's coordinates.
+"""The n-torsion of a user's curve: a basis, the pairings, and coordinates.
 
-The method is that of key compression, for any smooth n: clear a cofactor on the x-line, pair, and
-take logarithms among the roots of unity. See Costello et al., "Efficient compression of SIDH public
-keys" (IACR ePrint 2016/963).
+The method is that of key compression, for any smooth n: clear a cofactor, pair, and take logarithms
+among the roots of unity. See Costello et al., "Efficient compression of SIDH public keys" (IACR
+ePrint 2016/963).
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
+from math import prod
 from typing import Any
 
 from isokat import _sage
-from isokat.backends.maps import maps_for
+from isokat.backends.groups import Groups, PointsToPair, completed, from_completed, groups_for
 from isokat.base.errors import InputError, LimitError, RefusedError, brief
-from isokat.base.integers import Factors, as_scalar
+from isokat.base.integers import Factors, as_scalar, multiply_out
 from isokat.base.randomness import Seed, Stream
-from isokat.curves.montgomery_models import completed_square, montgomery_model
-from isokat.curves.pohlig_hellman import logarithm
-from isokat.fields.finite import square_root
+from isokat.curves.montgomery_models import completed_square
+from isokat.fields.finite import chosen_root
 from isokat.fields.ring import Element
-from isokat.isogenies.links import affine, load_curve, load_point
 from isokat.isogenies.models import read_curve, read_point
 from isokat.isogenies.orders import MAX_COUNTED_BITS, smooth_part
 
 _TRIES = 256
+_AT_ONCE = 4  # the points that share the lanes
 
 
 def _read_order(n: Any) -> int:
@@ -31,6 +32,7 @@ def _read_order(n: Any) -> int:
     return order
 
 
+@lru_cache(maxsize=64)
 def _factors(n: int) -> Factors:
     factors, rest = smooth_part(n)
     if rest > 1:
@@ -38,65 +40,116 @@ def _factors(n: int) -> Factors:
     return factors
 
 
-def _read_torsion(n: int, **points: Any) -> list[Any]:
-    """Return the points, which lie on the curve of the first and are killed by n."""
+def _read_points(points: dict[str, Any], backend: str | None) -> tuple[Groups, dict[str, Any]]:
+    """Return the backend and the named points, which lie on the curve of the first."""
     name, first = next(iter(points.items()))
     if not hasattr(first, "curve"):
         raise InputError(f"{name} must be a point of a Sage curve, not {brief(first)}")
-    read_curve(first.curve())
-    found = [read_point(first.curve(), P, name) for name, P in points.items()]
-    for name, P in zip(points, found, strict=True):
-        if n * P:
-            raise RefusedError(f"{name} is not a point of order dividing {brief(n)}")
-    return found
+    groups = groups_for(read_curve(first.curve()), backend)
+    return groups, {name: read_point(first.curve(), P, name) for name, P in points.items()}
 
 
-def _pair(P: Any, Q: Any, n: int) -> Element:
-    E = P.curve()
-    if not (P and Q):
-        return E.base_ring().one()
-    curve = _sage.pari.ellinit(list(E.a_invariants()), E.base_ring().gen())
-    return E.base_ring()(_sage.pari.ellweilpairing(curve, list(P.xy()), list(Q.xy()), n))
+def _not_torsion(groups: Groups, points: dict[str, Any], n: int) -> RefusedError:
+    multiples = groups.multiples([(n, P) for P in points.values()])
+    name = next(name for name, R in zip(points, multiples, strict=True) if R)
+    return RefusedError(f"{name} is not a point of order dividing {brief(n)}")
+
+
+def weil_pairings(groups: Groups, pairs: PointsToPair, n: int) -> list[Element]:
+    """Return e_n for pairs of points that n is known to kill."""
+    if (values := groups.weil_pairings(pairs, n)) is None:
+        raise RefusedError(f"a point's order does not divide {brief(n)}")
+    return values
 
 
 @_sage.own_settings()
-def weil_pairing(P: Any, Q: Any, n: Any) -> Element:
-    """Return e_n(P, Q) for two points that n kills. It is PARI's, and equals Sage's."""
+def weil_pairing(P: Any, Q: Any, n: Any, *, backend: str | None = None) -> Element:
+    """Return e_n(P, Q) for two points that n kills. It equals Sage's and PARI's."""
     n = _read_order(n)
-    P, Q = _read_torsion(n, P=P, Q=Q)
-    return _pair(P, Q, n)
+    groups, points = _read_points({"P": P, "Q": Q}, backend)
+    if (values := groups.weil_pairings([(points["P"], points["Q"])], n)) is None:
+        raise _not_torsion(groups, points, n)
+    return values[0]
 
 
 @_sage.own_settings()
-def coordinates(R: Any, P: Any, Q: Any, n: Any) -> tuple[int, int]:
+def tate_pairing(P: Any, Q: Any, n: Any, *, backend: str | None = None) -> Element:
+    """Return the reduced Tate pairing of a point P that n kills with any point Q of its curve.
+
+    n must divide q - 1, where q is the size of the curve's field. The value is
+    f_{n,P}(Q)^((q - 1) / n), which equals Sage's `P.tate_pairing(Q, n, 1, q)`.
+    """
+    n = _read_order(n)
+    groups, points = _read_points({"P": P, "Q": Q}, backend)
+    exponent, rest = divmod(int(groups.field.order()) - 1, n)
+    if rest:
+        raise RefusedError(
+            f"the curve's field lacks the roots of unity of order {brief(n)}; extend it"
+        )
+    if (value := groups.tate_pairing(points["P"], points["Q"], n)) is None:
+        raise _not_torsion(groups, points, n)
+    return value**exponent
+
+
+@_sage.own_settings()
+def coordinates(R: Any, P: Any, Q: Any, n: Any, *, backend: str | None = None) -> Any:
     """Return the a and b in [0, n) with R = [a]P + [b]Q, for a basis P, Q of E[n] and a smooth n.
+
+    For a list of points, it returns the Sage matrix over Z/n whose columns are their coordinates.
 
     >>> from isokat.fields import quadratic_field
     >>> P, Q = torsion_basis(_sage.EllipticCurve(quadratic_field(431), [1, 0]), 432)
     >>> coordinates(100 * P + 7 * Q, P, Q, 432)
     (100, 7)
+    >>> coordinates([P + 2 * Q, 216 * Q], P, Q, 432).columns()
+    [(1, 2), (0, 216)]
     """
     n = _read_order(n)
-    P, Q, R = _read_torsion(n, P=P, Q=Q, R=R)
-    g, factors = _pair(P, Q, n), _factors(n)
-    if any(g ** (n // ell) == 1 for ell, _ in factors):
+    is_list = isinstance(R, list | tuple) and (not R or any(map(_is_point, R)))
+    named = {f"R[{k}]": S for k, S in enumerate(R)} if is_list else {"R": R}
+    groups, points = _read_points({"P": P, "Q": Q} | named, backend)
+    factors, (P, Q, *others) = _factors(n), points.values()
+    pairs = [(P, Q), *((S, Q) for S in others), *((P, S) for S in others)]
+    if (values := groups.weil_pairings(pairs, n)) is None:
+        raise _not_torsion(groups, points, n)
+    if (numbers := _logarithms(groups, values, factors)) is None:
         raise RefusedError(f"P and Q are not a basis of the points of order {brief(n)}")
+    return _sage.matrix(_sage.Zmod(n), 2, len(others), numbers) if is_list else tuple(numbers)
 
-    def log(h: Element) -> int:
-        parts = [logarithm(h ** (n // q**e), g ** (n // q**e), q, e) for q, e in factors]
-        return int(_sage.crt([0, *parts], [1, *(q**e for q, e in factors)]))
 
-    return log(_pair(R, Q, n)), log(_pair(P, R, n))
+def _is_point(item: Any) -> bool:
+    return hasattr(item, "curve") or isinstance(item, list | tuple)
+
+
+def _logarithms(groups: Groups, values: Sequence[Element], factors: Factors) -> list[int] | None:
+    """Return the others' logarithms to the first value, or None if that lacks this order."""
+    if len(factors) > 1:
+        halves = factors[: len(factors) // 2], factors[len(factors) // 2 :]
+        m, n = map(multiply_out, halves)
+        low = _logarithms(groups, [h**n for h in values], halves[0])
+        high = _logarithms(groups, [h**m for h in values], halves[1])
+        if low is None or high is None:
+            return None
+        unit = pow(m, -1, n)
+        return [a + (b - a) * unit % n * m for a, b in zip(low, high, strict=True)]
+    g, *powers = values
+    if not factors:
+        return [0] * len(powers)
+    [(ell, e)] = factors
+    return None if g ** (ell ** (e - 1)) == 1 else groups.logarithms(powers, g, ell, e)
 
 
 @_sage.own_settings()
-def torsion_basis(E: Any, n: Any, *, seed: Seed = "") -> tuple[Any, Any]:
+def torsion_basis(
+    E: Any, n: Any, *, seed: Seed = "", backend: str | None = None
+) -> tuple[Any, Any]:
     """Return a basis of E[n], for a smooth n, or refuse a curve on which it is not all rational.
 
     The same seed gives the same basis. That it is one is proved by its Weil pairing.
     """
     F, n = read_curve(E), _read_order(n)
     p, q, factors = int(F.characteristic()), int(F.order()), _factors(n)
+    groups = groups_for(F, backend)
     if n == 1:
         return E(0), E(0)
     absent = RefusedError(f"the curve does not have all of E[{brief(n)}] over its field")
@@ -104,61 +157,65 @@ def torsion_basis(E: Any, n: Any, *, seed: Seed = "") -> tuple[Any, Any]:
         raise absent
     for exponent in p + 1, p - 1:  # those of supersingular curves
         if exponent % n == 0:
-            points = _multiples(E, exponent // n, n, Stream("torsion basis", seed))
-            if basis := _basis_among(E, points, n, factors):
+            points = islice(_random_points(groups, E, Stream("torsion basis", seed)), _TRIES)
+            if basis := _basis_among(groups, points, exponent // n, factors):
                 return basis
     if not hasattr(E, "_order") and q.bit_length() > 2 * MAX_COUNTED_BITS:
         raise LimitError("the curve's order is unknown and too large to count; call E.set_order")
     if E.order() % n**2:
         raise absent
     stream = Stream("torsion basis", seed)
-    parts = [_prime_power_basis(E, ell, e, stream) for ell, e in factors]
+    parts = [_prime_power_basis(groups, E, ell, e, stream) for ell, e in factors]
     if not all(parts):
         raise absent
     return sum(part[0] for part in parts), sum(part[1] for part in parts)
 
 
-def _lift(E: Any, x: Element) -> Any:
-    y = square_root(completed_square(E).y_squared(x)) - (E.a1() * x + E.a3()) / 2
-    return E.point([x, y, x**0], check=False)
-
-
-def _random_xs(E: Any, stream: Stream) -> Iterator[Element]:
+def _random_points(groups: Groups, E: Any, stream: Stream) -> Iterator[Any]:
     F, curve = E.base_ring(), completed_square(E)
+    p, powers = int(F.characteristic()), [F.gen() ** k for k in range(1, F.degree())]
     while True:
-        x = sum(F(stream.below(int(F.characteristic()))) * F.gen() ** k for k in range(F.degree()))
-        if curve.y_squared(x).is_square():
-            yield x
+        x = F(stream.below(p))
+        for power in powers:
+            x += F(stream.below(p)) * power
+        if (square := curve.y_squared(x)).is_square():
+            yield from_completed(E, x, groups.root(square))
 
 
-def _multiples(E: Any, cofactor: int, n: int, stream: Stream) -> Iterator[Any]:
-    """Yield random points times the cofactor, until one is not killed by n."""
-    if (model := montgomery_model(completed_square(E))) is None:
-        return
-    maps, (A, s, r) = maps_for(E.base_ring(), None), model
-    curve = load_curve(maps, A)
-    for x in islice(_random_xs(E, stream), _TRIES):
-        T = maps.multiply(cofactor, 1, load_point(maps, (x - r) / s), curve)
-        if not maps.is_infinity(maps.multiply(n, 1, T, curve)):
-            return
-        if (image := affine(maps, T)) is not None:
-            yield _lift(E, s * image + r)
+def _with_chosen_y(P: Any) -> Any:
+    x, Y = completed(P)
+    return from_completed(P.curve(), x, chosen_root(Y))
 
 
-def _basis_among(E: Any, points: Iterator[Any], n: int, factors: Factors) -> tuple[Any, Any] | None:
-    """Take from each pair the primes at which it is the first to be a basis."""
-    P, Q, missing = E(0), E(0), factors
-    for S, T in zip(points, points, strict=False):
-        g = _pair(S, T, n)
-        served = [(ell, e) for ell, e in missing if g ** (n // ell) != 1]
-        others = n // _sage.prod(ell**e for ell, e in served)
-        P, Q = P + others * S, Q + others * T
+def _with_multiples(groups: Groups, points: Iterator[Any], m: int) -> Iterator[tuple[Any, Any]]:
+    while batch := list(islice(points, _AT_ONCE)):
+        yield from zip(batch, groups.multiples([(m, R) for R in batch]), strict=True)
+
+
+def _basis_among(
+    groups: Groups, points: Iterator[Any], cofactor: int, factors: Factors
+) -> tuple[Any, Any] | None:
+    """Take from each pair, times the cofactor, the primes at which it is the first to be a basis.
+
+    That is seen on multiples of squarefree order. It ends at a point that has no such multiple.
+    """
+    n, radical, missing = multiply_out(factors), prod(ell for ell, _ in factors), factors
+    if n < 2**32:  # or else no point is ever in the cofactor's kernel
+        points = (R for R, S in _with_multiples(groups, points, cofactor) if S)
+    lowered, parts = _with_multiples(groups, points, cofactor * n // radical), []
+    for (R1, low1), (R2, low2) in zip(lowered, lowered, strict=False):
+        if (values := groups.weil_pairings([(low1, low2)], radical)) is None:
+            return None
+        if served := [(ell, e) for ell, e in missing if values[0] ** (radical // ell) != 1]:
+            cleared = map(_with_chosen_y, groups.multiples([(cofactor, R1), (cofactor, R2)]))
+            parts.append(groups.multiples([(n // multiply_out(served), S) for S in cleared]))
         if not (missing := tuple(power for power in missing if power not in served)):
+            P, Q = (sum(column[1:], column[0]) for column in zip(*parts, strict=True))
             return P, Q
     return None
 
 
-def _prime_power_basis(E: Any, ell: int, e: int, stream: Stream) -> tuple[Any, ...]:
+def _prime_power_basis(groups: Groups, E: Any, ell: int, e: int, stream: Stream) -> tuple[Any, ...]:
     """Return a basis of E[l^e] from one of the l-part of the group, or () if that is too narrow.
 
     P is the point of largest order so far. Another point Q loses its share in P, one digit at a
@@ -175,11 +232,11 @@ def _prime_power_basis(E: Any, ell: int, e: int, stream: Stream) -> tuple[Any, .
         return chain
 
     P: list[Any] = []
-    for x in islice(_random_xs(E, stream), _TRIES):
-        Q = descent(E.order() // ell**size * _lift(E, x))
+    for R in islice(_random_points(groups, E, stream), _TRIES):
+        Q = descent(*groups.multiples([(int(E.order()) // ell**size, R)]))
         if len(Q) > len(P):
             P, Q = Q, P
-        while Q and _pair(P[-1], Q[-1], ell) == 1:
+        while Q and weil_pairings(groups, [(P[-1], Q[-1])], ell) == [1]:
             digit = _sage.discrete_log(Q[-1], P[-1], ord=ell, operation="+")
             Q = descent(Q[0] - digit * P[-len(Q)])
         if len(P) + len(Q) == size:
