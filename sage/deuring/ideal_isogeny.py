@@ -3,9 +3,6 @@
 i acts as (x, y) -> (-x, i y), and j as Frobenius.
 """
 
-from collections.abc import Sequence
-from operator import mul
-
 from isokat.backends.batching import Batch
 from isokat.backends.theta import Product, chains_for
 from isokat.backends.torsion_groups import TorsionGroup
@@ -14,41 +11,20 @@ from isokat.base.errors import RefusedError
 from isokat.base.notes import Note, unnoted
 from isokat.curves.theta.chain import SplitChain
 from isokat.curves.weierstrass import WeierstrassCurve
-from isokat.deuring.ideals import Ideal, generated
+from isokat.deuring.ideals import Ideal
+from isokat.deuring.matrices import Matrix, OrderMatrices, two_power
 from isokat.deuring.norm_equations import Draw, NoSolutionError, norm_equation
-from isokat.deuring.quaternions import Quaternion, quaternion
-
-Matrix = Sequence[int]
-"""[[m0, m1], [m2, m3]], whose columns are the images of a basis."""
 
 
-def times(U: Matrix, V: Matrix) -> Matrix:
-    """Return the product."""
-    return [U[row] * V[column] + U[row + 1] * V[column + 2] for row in (0, 2) for column in (0, 1)]
-
-
-def inverse(U: Matrix, modulus: int) -> Matrix:
-    """Return the inverse of a matrix whose determinant is a unit."""
-    a, b, c, d = U
-    unit = pow(a * d - b * c, -1, modulus)
-    return [unit * x % modulus for x in (d, -b, -c, a)]
-
-
-def image_of(M: Matrix, column: Sequence[int]) -> tuple[int, int]:
-    """Return M times a column."""
-    return M[0] * column[0] + M[1] * column[1], M[2] * column[0] + M[3] * column[1]
-
-
-class StartCurve:
+class StartCurve(OrderMatrices):
     """E_0 over F_p(i), with the action of O on a basis (P0, Q0) of its whole 2^f-torsion.
 
-    `basis` has their x, `torsion` is that group on any isogenous curve, and `units` holds the
-    matrices of 1, i, j and k.
+    `basis` has their x, and `torsion` is that group on any isogenous curve. The matrix of j is
+    known only modulo 2^f, so that of an element may be wrong in each top bit.
     """
 
     def __init__(self, p: int, P0: FullPoint, Q0: FullPoint, backend: str) -> None:
-        self.p, self.order = p, (p + 1) & -(p + 1)
-        self.f, self.chains = self.order.bit_length() - 1, chains_for(p, backend)
+        self.f, self.chains = two_power(p), chains_for(p, backend)
         self.torsion, self.batch = TorsionGroup(p, 2, self.f, backend), Batch(p, backend)
         element, value = self.chains.field.element, self.chains.field.value
         (x_P, y_P), (x_Q, y_Q) = points = [(element(x), element(y)) for x, y in (P0, Q0)]
@@ -60,13 +36,7 @@ class StartCurve:
         by_j = [(value(x.conjugate()), value(y.conjugate())) for x, y in points]
         columns = self.torsion.full_coordinates((0, 0), (P0, Q0), by_i + by_j, self.batch)
         i, j = ([a, b, c, d] for (a, c), (b, d) in (columns[:2], columns[2:]))
-        self.units: Sequence[Matrix] = [1, 0, 0, 1], i, j, times(i, j)
-
-    def matrix(self, gamma: Quaternion, divisor: int = 1) -> Matrix:
-        """Return the matrix of gamma / divisor, for an odd divisor, but for each top bit."""
-        unit = pow(divisor, -1, self.order)
-        doubled = (sum(map(mul, gamma.parts, xs)) for xs in zip(*self.units, strict=True))
-        return [x // 2 * unit % self.order for x in doubled]
+        super().__init__(p, i, j)
 
     def applied(self, M: Matrix, basis: TorsionBasis) -> TorsionBasis:
         """Return the points that the columns of M name, and their difference."""
@@ -75,16 +45,6 @@ class StartCurve:
     def scaled(self, basis: TorsionBasis, n: int) -> TorsionBasis:
         """Double a basis of order 2^f until it has order 2^n."""
         return self.torsion.multiples(basis, self.f - n, self.batch)
-
-    def kernel_ideal(self, K: Sequence[int], n: int) -> Ideal:
-        """Return the ideal of the point of order 2^n with these coordinates, for n < f.
-
-        theta = j + (1 + k) / 2 fixes no point of order 2, so K and theta K are a basis.
-        """
-        p, theta = self.p, Quaternion(self.p, (1, 0, 2, 1))
-        theta_K, i_K = image_of(self.matrix(theta), K), image_of(self.units[1], K)
-        a, b = image_of(inverse((K[0], theta_K[0], K[1], theta_K[1]), 2**n), i_K)
-        return generated(quaternion(p, a, -1) + b * theta, 2**n)
 
     def isogeny(self, I: Ideal, draw: Draw, *, note: Note = unnoted) -> TorsionBasis:
         """Return the canonical codomain of an ideal of odd norm, with the image of the basis.

@@ -64,7 +64,7 @@ def norm_equation(I: Ideal, ell: int, draw: Draw, *, note: Note = unnoted) -> No
     note("g", g)
     # 2. The shortest vector of the lattice of eta.
     eta = J.eta
-    omega = _shortest(*_congruence_lattice(eta.X, 4 * N))
+    omega = shortest_vector(eta, N)
     note("omega", omega)
     # 3. The range of |kappa|^2 that brings |kappa omega|^2 near N.
     C, length = N * (2 ** (ell + 3) - 16 * N) // p, gaussians.norm(omega)
@@ -89,16 +89,28 @@ def norm_equation(I: Ideal, ell: int, draw: Draw, *, note: Note = unnoted) -> No
     else:
         raise NoSolutionError("the norm equation has no fit multiplier")
     note("k", kappa)
+    return NormSolution(J, g, *elements_from(xi, product(kappa, omega), N, ell, note=note))
+
+
+def shortest_vector(xi: Quaternion, N: int) -> Gaussian:
+    """Return a shortest (s, t) with a s + b t = 0 modulo 4N, where xi has X = (a, b)."""
+    return _shortest(*_congruence_lattice(xi.X, 4 * N))
+
+
+def elements_from(
+    xi: Quaternion, w: Gaussian, N: int, ell: int, *, note: Note = unnoted
+) -> tuple[Quaternion, Quaternion]:
+    """End `norm_equation` from xi in an ideal of norm N, and a short vector w of its lattice."""
     # 6. The multiple mu xi that leaves a prime x^2 + y^2.
-    mu, (s, t), (x, y) = _prime_remainder(xi, product(kappa, omega), N, ell)
+    mu, (s, t), (x, y) = _prime_remainder(xi, w, N, ell)
     note("mu", mu)
     # 7. The two elements.
     x, y = (y, x) if (x - s) % 2 else (x, y)
-    beta1 = mu * xi + N * Quaternion(p, (s + x, t + y, 0, 0))
+    beta1 = mu * xi + N * Quaternion(xi.p, (s + x, t + y, 0, 0))
     note("beta1", beta1)
-    beta2 = mu * xi + N * Quaternion(p, (s - x, t - y, 0, 0))
+    beta2 = mu * xi + N * Quaternion(xi.p, (s - x, t - y, 0, 0))
     note("beta2", beta2)
-    return NormSolution(J, g, beta1, beta2)
+    return beta1, beta2
 
 
 def _congruence_lattice(X: Gaussian, modulus: int) -> tuple[Gaussian, Gaussian]:

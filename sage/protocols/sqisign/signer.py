@@ -13,8 +13,9 @@ from isokat.backends.torsion_loops import TorsionBasis
 from isokat.base.errors import InvalidKeyError, outcome
 from isokat.base.notes import Note, unnoted
 from isokat.curves.hinted_basis import signers_hint
-from isokat.deuring.ideal_isogeny import Matrix, StartCurve, image_of, inverse, times
+from isokat.deuring.ideal_isogeny import StartCurve
 from isokat.deuring.ideals import Ideal, generated
+from isokat.deuring.matrices import Matrix, image_of, inverse, times
 from isokat.deuring.norm_equations import NoSolutionError, represent
 from isokat.deuring.quaternions import quaternion
 from isokat.fields.encoding import Pair

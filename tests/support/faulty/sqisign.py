@@ -14,7 +14,7 @@ from isokat.curves import hinted_basis, sqisign
 from isokat.curves.theta import chain, step
 from isokat.curves.theta.canonical_model import coefficients
 from isokat.curves.xline import montgomery_curve, x_point, y_squared
-from isokat.deuring.ideal_isogeny import times
+from isokat.deuring.matrices import times
 from isokat.families.sqisign.cases.layers import filling_length
 from isokat.families.sqisign.operations import OPERATIONS
 from isokat.fields.encoding import encode, to_value

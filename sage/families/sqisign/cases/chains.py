@@ -9,7 +9,7 @@ from isokat.curves.sqisign import combination
 from isokat.curves.theta.chain import glue
 from isokat.curves.theta.structure import H, double, normalised, surface
 from isokat.curves.xline import montgomery_curve, multiply, x_point
-from isokat.deuring.ideal_isogeny import Matrix, times
+from isokat.deuring.matrices import Matrix, times
 from isokat.families.sqisign.cases.samples import Sample, sample_of
 from isokat.kat.table import Case, Group, Values
 from isokat.protocols.sqisign import SQIsign

@@ -7,7 +7,7 @@ from itertools import product
 from isokat.backends.together import alone
 from isokat.base.byte_strings import flipped
 from isokat.base.randomness import Stream
-from isokat.deuring.ideal_isogeny import times
+from isokat.deuring.matrices import times
 from isokat.families.sqisign.cases.samples import MESSAGE, Sample, sample_group
 from isokat.families.sqisign.cases.signatures import base_key
 from isokat.fields.encoding import Pair

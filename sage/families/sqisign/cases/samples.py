@@ -13,7 +13,7 @@ from isokat.base.randomness import Stream
 from isokat.curves.hinted_basis import root, seed
 from isokat.curves.xline import y_squared
 from isokat.deuring.gaussians import two_squares
-from isokat.deuring.ideal_isogeny import Matrix, image_of, times
+from isokat.deuring.matrices import Matrix, image_of, times
 from isokat.deuring.norm_equations import NoSolutionError
 from isokat.deuring.quaternions import combination, quaternion
 from isokat.fields.encoding import Pair

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from isokat.base.randomness import Stream
-from isokat.deuring.ideal_isogeny import times
 from isokat.deuring.ideals import Ideal
+from isokat.deuring.matrices import times
 from isokat.families.sqisign.cases.layers import filling_length
 from isokat.families.sqisign.cases.samples import MESSAGE, Sample, sample_group
 from isokat.kat.messages import awkward_messages
