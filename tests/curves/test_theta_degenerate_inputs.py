@@ -75,7 +75,7 @@ def test_the_chains_agree_on_random_kernels(kernel):
         assert [described(native.chains([given], e)[0]) for given in products] == expected
         assert [*map(described, native.chains(products, e))] == expected
         seen |= {end.partition(":")[0] for end in expected}
-    assert seen >= {"KernelError", "GluingError", "StepError", "DoesNotSplitError", "split"}
+    assert seen >= {"KernelError", "GluingError", "StepError", "SplittingError", "split"}
 
 
 def test_a_null_point_with_a_zero_stops_the_chain_at_once(kernel):

@@ -5,7 +5,9 @@ Applications to Isogeny-based Cryptography" (IACR ePrint 2023/1747). The choices
 splitting's position are those of SQIsign 3.0.
 
 `structure` has the points and their doubling, and `gluing`, `step` and `splitting` the three kinds
-of step. `chain` joins them, and `canonical_model` turns its end into Montgomery curves.
+of step. `chain` joins them as SQIsign's verifier does, and `canonical_model` turns its end into
+Montgomery curves. `run` and `last_step` join them for any kernel, which
+`isokat.isogenies.ProductIsogeny` offers on Sage's points.
 """
 
 from isokat.curves.theta.chain import SplitChain, split_chain

@@ -10,10 +10,10 @@ from isokat.base.notes import Note, unnoted
 from isokat.curves.strategy import optimal_strategy
 from isokat.curves.theta.canonical_model import canonical_coefficient, on_model
 from isokat.curves.theta.errors import (
-    DoesNotSplitError,
     GluingError,
     KernelError,
     SingularFactorError,
+    SplittingError,
     StepError,
 )
 from isokat.curves.theta.gluing import PointPair
@@ -61,7 +61,8 @@ def split_chain(
     """Divide E x E' over F_p(i) by [4]T1 and [4]T2, for pairs of points of order 2^(e + 2).
 
     Each of `points` lies on E, and (P, 0) is mapped. A `RefusedError` is raised unless the
-    chain passes through Jacobians alone, and ends on a product in the fixed position.
+    chain passes through Jacobians alone, and ends on a product in the fixed position. That is what
+    SQIsign's verifier demands; `isokat.isogenies.ProductIsogeny` takes every kernel that splits.
     """
     if e < 2:
         raise InputError("a chain from a product to a product needs at least two steps")
@@ -141,7 +142,7 @@ def split(Delta: Theta[Element], images: Sequence[Theta[Element]]) -> SplitChain
     """Return the product that the last Delta is, or refuse."""
     a, b, c, d = null = product_coordinates(Delta)
     if not all(null) or a * d != b * c:
-        raise DoesNotSplitError
+        raise SplittingError
     if (a**2) ** 2 == (b**2) ** 2:
         raise SingularFactorError
     return SplitChain(null, images)

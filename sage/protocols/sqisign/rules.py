@@ -12,7 +12,7 @@ _RULES = MappingProxyType(
         errors.KernelError: "R8",
         errors.GluingError: "R9",
         errors.StepError: "R10",
-        errors.DoesNotSplitError: "R11",
+        errors.SplittingError: "R11",
         errors.SingularFactorError: "R12",
     }
 )
