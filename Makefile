@@ -28,7 +28,7 @@ $(VENV)/route:
 
 $(VENV)/installed: $(VENV)/route pyproject.toml
 	$(BIN)/python -m pip install --quiet --editable \
-	  ".[dev,dask,pictures$$(grep -qx passagemath $(VENV)/route && echo ,passagemath)]"
+	  ".[dev,dask,leaks,pictures$$(grep -qx passagemath $(VENV)/route && echo ,passagemath)]"
 	touch $@ $(VENV)/built
 
 $(VENV)/built: setup.py $(NATIVE) | $(VENV)/installed
