@@ -110,6 +110,7 @@ def _python() -> Iterator[str]:
         for key in members:
             yield from _member(f"result {kind.__name__}", kind, key)
     yield from _arguments("fixture isokat_crosscheck", pytest_plugin._crosscheck)
+    yield from _arguments("fixture isokat_leaks", pytest_plugin._leaks)
 
 
 def _commands(name: str, parser: argparse.ArgumentParser) -> Iterator[str]:

@@ -180,7 +180,7 @@ def test_the_engines_import_no_scheme():
 
 def test_a_family_with_a_missing_part_is_an_error():
     parts = vars(import_module("isokat.families.csidh").FAMILY)
-    for missing in parts.keys() - {"library"}:  # which came after the first release
+    for missing in parts.keys() - {"library", "leaks"}:  # which came after the first release
         with pytest.raises(TypeError, match=missing):
             Family(**{name: part for name, part in parts.items() if name != missing})
 
@@ -195,7 +195,7 @@ def test_every_citation_is_in_the_bibliography():
 EVERY_FAMILY_HAS = {"operations", "cases", "flags"}
 PARTS_BY_FILE = {"crosscheck": "rules", "bench": "contests"} | {
     part: part
-    for part in ("checks", "library", "encodings", "identify", "search", "rsp", "readers")
+    for part in ("checks", "library", "leaks", "encodings", "identify", "search", "rsp", "readers")
 }
 A_FAMILY_MAY_HAVE = {*PARTS_BY_FILE, "trace", "oracle"}
 

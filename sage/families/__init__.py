@@ -16,6 +16,7 @@ from isokat.kat.crosscheck.rules import Rules
 from isokat.kat.encoding import Encoding
 from isokat.kat.identification import Findings
 from isokat.kat.identification.typed import TypedKey
+from isokat.kat.leaks.classes import Secrets
 from isokat.kat.nist import RspFormat
 from isokat.kat.readers import Reader
 from isokat.kat.table import OperationTable
@@ -51,3 +52,5 @@ class Family:
     """For `isokat bench`."""
     library: type[Binding] | None = None
     """The C functions that `--library` calls. Their `interface` needs no cross-checker."""
+    leaks: type[Secrets] | None = None
+    """The secrets that `isokat leaks` compares. It needs `library`."""

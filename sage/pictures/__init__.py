@@ -9,6 +9,7 @@ from isokat.pictures.costs import image_curve_costs
 from isokat.pictures.graphs import floor_and_surface, isogeny_graph
 from isokat.pictures.keys import key_table
 from isokat.pictures.lattices import glv_lattice
+from isokat.pictures.leaks import branch_counts
 from isokat.pictures.listings import source
 from isokat.pictures.schedules import action_schedules
 from isokat.pictures.strategies import strategy_triangle
@@ -16,6 +17,7 @@ from isokat.pictures.strategies import strategy_triangle
 __all__ = [
     "Picture",
     "action_schedules",
+    "branch_counts",
     "differential_chains",
     "floor_and_surface",
     "glv_lattice",

@@ -9,6 +9,7 @@ from isokat.families.dctidh import (
     crosscheck,
     encodings,
     flags,
+    leaks,
     library,
     operations,
 )
@@ -21,6 +22,7 @@ FAMILY = Family(
     ),
     rules=crosscheck.DctidhRules,
     library=library.DctidhBinding,
+    leaks=leaks.DctidhSecrets,
     checks=Checks(checks.checks, checks.notes),
     encodings=encodings.encodings,
     identify=None,

@@ -1,7 +1,7 @@
 """SIKE, which is broken."""
 
 from isokat.families import Family, sidh
-from isokat.families.sike import cases, crosscheck, flags, identify, library, operations, rsp
+from isokat.families.sike import cases, crosscheck, flags, identify, leaks, library, operations, rsp
 from isokat.kat.table import OperationTable
 from isokat.protocols.sike import SIKE
 
@@ -9,6 +9,7 @@ FAMILY = Family(
     table=OperationTable(SIKE, operations.OPERATIONS, cases.groups, flags.FLAGS),
     rules=crosscheck.SikeRules,
     library=library.KemBinding,
+    leaks=leaks.SikeSecrets,
     checks=sidh.FAMILY.checks,
     encodings=sidh.FAMILY.encodings,
     identify=identify.search,

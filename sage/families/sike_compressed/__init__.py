@@ -2,7 +2,15 @@
 
 from isokat.families import Family, sidh
 from isokat.families.sike.library import KemBinding
-from isokat.families.sike_compressed import cases, crosscheck, flags, identify, operations, rsp
+from isokat.families.sike_compressed import (
+    cases,
+    crosscheck,
+    flags,
+    identify,
+    leaks,
+    operations,
+    rsp,
+)
 from isokat.kat.table import OperationTable
 from isokat.protocols.sike import SIKE
 
@@ -10,6 +18,7 @@ FAMILY = Family(
     table=OperationTable(SIKE, operations.OPERATIONS, cases.groups, flags.FLAGS),
     rules=crosscheck.CompressedSikeRules,
     library=KemBinding,
+    leaks=leaks.CompressedSikeSecrets,
     checks=sidh.FAMILY.checks,
     encodings=None,
     identify=identify.search,

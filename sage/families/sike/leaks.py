@@ -1,0 +1,130 @@
+"""The secrets that `isokat leaks` compares, for SIKE.
+
+A library may branch on a ciphertext's c0, to validate or decompress it. So the classes of one
+comparison always share their c0.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, cast
+
+from isokat.base.randomness import Stream
+from isokat.families.sike.library import KemInterface
+from isokat.kat.leaks.classes import Comparison, SecretClass, Secrets
+from isokat.kat.library.calling import Function
+from isokat.kat.library.interface import Bound, Specimen
+
+_KeyBytes = Mapping[str, bytes]
+
+
+def _numbers(noun: str, bits: int, stream: Stream, calls: int) -> dict[str, int]:
+    """Return values that an honest user may draw. The first two differ most."""
+    a, b, *others = (stream.below(2**bits) for _ in range(calls + 4))
+    return {
+        f"a {noun} with few ones": a & b,
+        f"a {noun} with many ones": a | b,
+        f"a {noun} whose top 8 bits are zero": others.pop() >> 8,
+        f"a {noun} whose low 8 bits are zero": others.pop() >> 8 << 8,
+        **{f"random {noun} {k + 1}": n for k, n in enumerate(others)},
+    }
+
+
+def _degenerate(noun: str, bits: int, stream: Stream) -> dict[str, int]:
+    return {
+        f"a random {noun}": stream.below(2**bits),
+        f"the {noun} 0": 0,
+        f"a {noun} of all ones": 2**bits - 1,
+    }
+
+
+def _flipped(data: bytes, index: int) -> bytes:
+    changed = bytearray(data)
+    changed[index] ^= 1
+    return bytes(changed)
+
+
+class SikeSecrets(Secrets):
+    """The scalar and s of a key, the message, and whether a ciphertext is accepted."""
+
+    ops = ("keygen", "encapsulate", "decapsulate")
+
+    def __init__(self, bound: Bound, key_space: Any = None) -> None:
+        super().__init__(bound, key_space)
+        self._calls = cast(KemInterface, bound.interface)
+        self._sike, self._sizes = self._calls.scheme, self._calls.scheme.parameters
+
+    def _keys(self, scalars: Mapping[str, int], stream: Stream) -> dict[str, _KeyBytes]:
+        return {
+            name: self._calls.key_pair(
+                stream.take(self._sizes.message_bytes)
+                + self._sike.steps.static_scalar(n).to_bytes(self._sizes.key_bytes, "little")
+            )
+            for name, n in scalars.items()
+        }
+
+    def _random_keys(self, stream: Stream) -> _KeyBytes:
+        return self._keys({"": stream.below(2**self._sizes.key_bits)}, stream)[""]
+
+    def comparisons(self, function: Function, stream: Stream, calls: int) -> Iterator[Comparison]:
+        if function.role == "decapsulate":
+            return self._decapsulation(stream, calls)
+        return self._drawing(function, stream, calls)
+
+    def _opening(self, name: str, sk: bytes, ct: bytes) -> SecretClass:
+        call = self._calls.call("decapsulate", {"sk": sk, "ct": ct})
+        return SecretClass.fixed(name, Specimen.giving(call, ss=self._sike.decapsulate(sk, ct)))
+
+    def _decapsulation(self, stream: Stream, calls: int) -> Iterator[Comparison]:
+        own, bits, size = self._random_keys(stream), self._sizes.key_bits, self._sizes.message_bytes
+        ct = self._sike.encapsulate(own["pk"], stream.take(size)).ct
+
+        def under(scalars: Mapping[str, int], ct: bytes) -> list[SecretClass]:
+            return [self._opening(k, x["sk"], ct) for k, x in self._keys(scalars, stream).items()]
+
+        classes = under(_numbers("scalar", bits, stream, calls), ct)
+        yield Comparison("one ciphertext, made for another key", classes[:2], calls, classes[2:])
+
+        classes = [
+            self._opening("an honest ciphertext", own["sk"], ct),
+            self._opening("its last byte changed", own["sk"], _flipped(ct, -1)),
+            self._opening("the first byte of its c1 changed", own["sk"], _flipped(ct, -size)),
+        ]
+        yield Comparison("one key", classes[:2], calls, classes[2:])
+
+        damaged = _flipped(ct, 0)
+        classes = [self._opening("the key for which it was made", own["sk"], damaged)]
+        classes += under(_numbers("scalar", bits, stream, calls // 8), damaged)
+        public = "one ciphertext whose first byte is changed"
+        yield Comparison(public, classes[:2], calls // 4, classes[2:])
+
+        classes = under(_degenerate("scalar", bits, stream), ct)
+        yield Comparison("one ciphertext", classes, calls // 4, is_degenerate=True)
+
+    def _drawing(self, function: Function, stream: Stream, calls: int) -> Iterator[Comparison]:
+        """Key generation and encapsulation take their secrets from `randombytes`."""
+        pk, size = self._random_keys(stream)["pk"], self._sizes.message_bytes
+        is_keygen = function.role == "keygen"
+        noun, bits = ("scalar", self._sizes.key_bits) if is_keygen else ("message", 8 * size)
+        public = "no public input" if is_keygen else "one public key"
+
+        def specimen(n: int) -> Specimen:
+            if is_keygen:
+                keys = self._keys({"": n}, stream)[""]
+                drawn = b"".join(self._calls.secret_parts(keys["sk"]))
+                return Specimen.giving(self._calls.call("keygen", {}, drawn), **keys)
+            m = n.to_bytes(size, "little")
+            ct, ss = self._sike.encapsulate(pk, m)
+            return Specimen.giving(self._calls.call("encapsulate", {"pk": pk}, m), ct=ct, ss=ss)
+
+        def classes_of(numbers: Mapping[str, int]) -> list[SecretClass]:
+            return [SecretClass.fixed(name, specimen(n)) for name, n in numbers.items()]
+
+        trial = specimen(stream.below(2**bits))
+        if not ((returned := function.attempt(trial.call)) and trial.is_met_by(returned)):
+            any_right = self._calls.samples(function, self.bound)[0]
+            own = SecretClass.fixed(f"a {noun} that it draws", any_right)
+            yield Comparison(public, [own], calls, is_drawn=True)
+            return
+        classes = classes_of(_numbers(noun, bits, stream, calls))
+        yield Comparison(public, classes[:2], calls, classes[2:])
+        classes = classes_of(_degenerate(noun, bits, stream))
+        yield Comparison(public, classes, calls // 4, is_degenerate=True)
