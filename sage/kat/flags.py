@@ -64,6 +64,9 @@ FIELD_FLAGS: Flags = {
     ),
     "NonSquare": invalid("The element has no square root, and must be refused.", "not a square"),
 }
+OFFICIAL_BYTES = "OfficialBytes"
+"""The flag of a signer's bytes that a sound one need not give."""
+
 WRONG_KERNEL = invalid("The kernel point does not have the stated order.", "not have order")
 EXCHANGE = Flag(Bug.BASIC, "One of the four actions of a key exchange.")
 LONG_SEARCH = Flag(Bug.EDGE_CASE, "The basis is found only after unusually many candidates.")

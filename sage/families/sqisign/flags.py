@@ -1,10 +1,35 @@
 """What the flags of SQIsign's cases mean. A cause names the rules that may refuse the case."""
 
 from isokat.kat import forgeries, zero_bytes
-from isokat.kat.flags import FIELD_FLAGS, MESSAGE_LENGTH, Bug, Flag, Flags, forged, invalid
+from isokat.kat.flags import (
+    FIELD_FLAGS,
+    MESSAGE_LENGTH,
+    OFFICIAL_BYTES,
+    Bug,
+    Flag,
+    Flags,
+    forged,
+    invalid,
+)
 
 _FROM_ONE = "refusing a hint's index 0, or searching for it from 1 and not from 128"
 _ANY_CURVE_RULE = r"^R([4-9]|1[0-3]):"
+_BRANCHES = {
+    "Content": "The coefficients of a small ideal have a common factor, which is divided out.",
+    "ZeroCoefficients": "Four zero coefficients are drawn, and must be drawn again.",
+    "NonResidue": "A square is drawn before Tonelli and Shanks's non-square.",
+    "EasyRoot": "Tonelli and Shanks's root needs no power of the non-square.",
+    "SmallestKey": "The secret ideal is the smallest of its class.",
+    "FixedMultiplier": "The norm equation takes the multiplier 2 + i or 4 + 3i.",
+    "DrawnMultiplier": "The norm equation draws its multiplier.",
+    "WideRange": "The norm equation draws its multiplier from a range wider than L.",
+    "Five": "The norm equation divides its shortest vector by a power of 5.",
+    "SplitCommitment": "The commitment's ideal has a Gaussian factor, which is dropped.",
+    "SplitChallenge": "c1 is even, so the challenge's ideal is multiplied by (1 + i) / 2.",
+    "BeyondLLL": "An LLL-reduced basis of the dual lattice need not give its minima.",
+    "ManyDraws": "The first rho has a norm that is not prime to the auxiliary degree.",
+    "SplitAuxiliary": "The auxiliary ideal has a Gaussian factor, which must be kept.",
+}
 
 FLAGS: Flags = {
     **FIELD_FLAGS,
@@ -50,4 +75,14 @@ FLAGS: Flags = {
         "c is the hash of A_com = 0, and the chain fails. It needs no secret.", r"^R([7-9]|1[01]):"
     ),
     "FlippedBit": forged("One bit of a valid key or signature is flipped.", "."),
+    OFFICIAL_BYTES: Flag(
+        Bug.CONVENTION, "The official algorithm's bytes. A sound signer may sample in its own way."
+    ),
+    **{name: Flag(Bug.EDGE_CASE, meaning) for name, meaning in _BRANCHES.items()},
+    "NoGamma": Flag(
+        Bug.EDGE_CASE,
+        "No draw gives an element of the auxiliary norm, so signing fails with this root.",
+        "no element of the wanted norm",
+        may_accept="going on where the official search for gamma gives up",
+    ),
 }

@@ -1,4 +1,4 @@
-"""The secrets of isokat 0.3 and earlier, which are seeds, and the keys that they stand for."""
+"""The secrets of isokat 0.1.0, which are seeds, and the keys that they stand for."""
 
 from itertools import count
 from math import isqrt
@@ -20,7 +20,7 @@ def is_old(secret: bytes) -> bool:
 
 
 def old_ideal(p: int, stream: Stream) -> Ideal:
-    """Draw an ideal of large prime norm, and a small equivalent one, as those releases did."""
+    """Draw an ideal of large prime norm, and a small equivalent one, as that release did."""
     N, m, xy = next_prime(p), next_prime(p << 20), None
     bound = isqrt(N * m // (2 * p))
     while not xy:

@@ -106,7 +106,7 @@ class SQIsign(SchemeBase):
         return self._key(secret).public
 
     def official_secret(self, secret: bytes) -> bytes:
-        """Return a secret of isokat 0.3 or earlier in the official format, for the same key."""
+        """Return a secret of isokat 0.1.0 in the official format, for the same key."""
         return pack_secret(self.parameters, self._key(secret))
 
     def sign(

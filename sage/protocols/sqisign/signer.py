@@ -62,7 +62,7 @@ class OfficialSigner:
             (T[0].coordinates(), T[1].coordinates()) for T in self.parameters.fixed_points if T
         )
         self.start = StartCurve(self.p, P0, Q0, backend)
-        self.torsion = TorsionGroup(self.p, 2, self.e + 2, backend)
+        self.torsion = TorsionGroup(self.p, 2, self.e + 2, backend)  # for the test of degrees
 
     def hint(self, A: Pair) -> int:
         """Return the hint that a signer writes for a curve."""
@@ -203,15 +203,24 @@ class OfficialSigner:
         note("hint_chl", hint_chl)
         hint_aux = self.hint(on_aux.A) if hint_aux is None else hint_aux
         note("hint_aux", hint_aux)
-        hinted = (on_chl.A, hint_chl), (on_aux.A, hint_aux)
-        bases = [TorsionBasis(A, *self.verifier.basis(A, n, hint)) for A, hint in hinted]
-        columns = self.torsion.coordinates(bases, [on_chl[1:], on_aux[1:]], self.start.batch)
-        U, V = (self._normalised((m0, m1, m2, m3)) for (m0, m2), (m1, m3) in columns)
+        U, V = self._in_hinted_basis(on_chl, hint_chl), self._in_hinted_basis(on_aux, hint_aux)
         note("U", U)
         note("V", V)
-        M = self._normalised(times(U, inverse(V, 2**n)))
+        M = normalised_matrix(self.parameters, times(U, inverse(V, 2**n)))
         note("M", M)
         return Claim(key.A, key.hint, on_aux.A, M, c, hint_aux, hint_chl)
 
-    def _normalised(self, M: Matrix) -> Matrix:
+    def _in_hinted_basis(self, image: TorsionBasis, hint: int) -> Matrix:
+        """Return the matrix of points of order 2^(e + 2), by pairings with the basis of order 2^f.
+
+        A basis takes its difference last, so the scaled Q may be 2P - Q, or -Q if A = 0.
+        """
+        A, n, start = image.A, self.e + 2, self.start
+        whole = TorsionBasis(A, *self.verifier.basis(A, start.f, hint))
+        [[(m0, m2), (m1, m3)]] = start.torsion.coordinates([whole], [image[1:]], start.batch)
+        M: Matrix = [m >> start.f - n for m in (m0, m1, m2, m3)]
+        _, P, Q, D = start.scaled(whole, n)
+        partner, third = (D, Q) if any(A) else (Q, D)
+        if self.verifier.difference(A, P, partner) != third:
+            M = times((1, 2 * any(A), 0, -1), M)
         return normalised_matrix(self.parameters, M)

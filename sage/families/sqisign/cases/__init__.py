@@ -2,7 +2,14 @@
 
 from functools import partial
 
-from isokat.families.sqisign.cases import chains, forgeries, layers, near_misses, signatures
+from isokat.families.sqisign.cases import (
+    chains,
+    forgeries,
+    layers,
+    near_misses,
+    signatures,
+    signing,
+)
 from isokat.families.sqisign.cases.samples import sample_group
 from isokat.kat.forgeries import with_twins
 from isokat.kat.table import Group, RandomGroup
@@ -15,5 +22,6 @@ def groups(sqisign: SQIsign) -> list[Group | RandomGroup]:
     found += [
         sample_group(sqisign, "awkward messages", signatures.messages),
         *near_misses.groups(sqisign),
+        *signing.groups(sqisign),
     ]
     return with_twins(found, "verify", partial(near_misses.twins, sqisign))

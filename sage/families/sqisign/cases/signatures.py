@@ -11,12 +11,18 @@ from isokat.families.sqisign.cases.samples import MESSAGE, Sample, sample_group
 from isokat.kat.messages import awkward_messages
 from isokat.kat.table import Case, Group, RandomGroup
 from isokat.protocols.sqisign import SQIsign
-from isokat.protocols.sqisign.format import SigningKey
+from isokat.protocols.sqisign.format import Claim, SigningKey
+from isokat.protocols.sqisign.signer import ResponseCurves
 
 
 def base_key(sample: Sample, hint: int) -> SigningKey:
     """Return the key A = 0, whose isogeny is the identity."""
     return sample.signer.key(Ideal(sample.parameters.p, 1, 0, 0), sample.signer.start.basis, hint)
+
+
+def _with_hint(sample: Sample, response: ResponseCurves, name: str, hint: int) -> Claim:
+    hints = {name: hint}
+    return sample.signer.claim(sample.key, response, hints.get("hint_aux"), hints.get("hint_chl"))
 
 
 def _rewritten(sample: Sample, stream: Stream) -> Iterator[Case]:
@@ -36,7 +42,7 @@ def _rewritten(sample: Sample, stream: Stream) -> Iterator[Case]:
             ("the largest usable index", "OtherHint", sample.other_hint(A)),
             ("the index 0", "HintZero", sample.signer.hint(A) % 2),
         ):
-            yield valid(f"{name} has {comment}", flag, claim(response, **{name: hint}))
+            yield valid(f"{name} has {comment}", flag, _with_hint(sample, response, name, hint))
     for number, model in enumerate(sample.models(response.auxiliary)[:5]):
         moved = response._replace(auxiliary=model)
         yield valid(
@@ -77,7 +83,7 @@ def _flagged(sample: Sample, stream: Stream) -> Iterator[Case]:
         for name, A in ("hint_aux", response.auxiliary.A), ("hint_chl", response.challenge.A):
             if signer.hint(A) % 2 == 0:
                 hint = min(hint for hint in sample.hints(A) if hint % 2)
-                claim = signer.claim(sample.key, response, **{name: hint})
+                claim = _with_hint(sample, response, name, hint)
                 yield sample.case(f"{name} has the flag 1", "HintFlag", claim, valid=True)
                 return
         response = sample.respond(sample.key, MESSAGE, stream)
