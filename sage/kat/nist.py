@@ -30,12 +30,18 @@ class Record(NamedTuple):
 
 @dataclass(frozen=True)
 class RspWriter:
-    """`build(scheme, seeds)` returns the fields for each 48-byte seed. The others take the set."""
+    """`build(scheme, seeds)` returns the fields for each 48-byte seed. The others take the set.
+
+    With `message_bytes`, record n draws n + 1 times as many after its seed, and `build` is given
+    the messages too. `holds` tells which of the family's sets have a file.
+    """
 
     file_name: Callable[[Any], str]
     title: Callable[[Any], str]
     newline: str
-    build: Callable[[Any, Sequence[bytes]], Sequence[Fields]]
+    build: Callable[..., Sequence[Fields]]
+    message_bytes: int = 0
+    holds: Callable[[Any], bool] = lambda parameters: True
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,7 @@ class RspFormat:
     `lengths(parameters)` has those lengths that a set fixes, and `sizes` the decimal fields, each
     with the field whose length it states. `judge(scheme, records)` gives a finding for each record.
     `older_version(parameters, lengths)` names the version that has other lengths, if one does.
-    `notes` say what is not checked. A family without a `writer` has its files only read.
+    A family without a `writer` has its files only read.
     """
 
     fields: Sequence[str]
@@ -54,7 +60,6 @@ class RspFormat:
     older_version: Callable[[Any, Mapping[str, int]], str | None]
     writer: RspWriter | None
     sizes: Mapping[str, str] = field(default_factory=dict)
-    notes: Sequence[str] = ()
 
     def lines(self, record: Fields) -> Iterator[str]:
         """Yield a record's lines as NIST's program writes them, each size before its field."""

@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from isokat.kat import encoding_for, generate, stored_vectors, verify
+from isokat.kat import encoding_for, generate, verify
 from isokat.kat.nist import rsp_format_of
 from isokat.parameters import lookup
-from isokat.protocols import CSIDH
+from isokat.protocols import CSIDH, SQIsign
 
 
 @pytest.fixture
@@ -23,13 +23,10 @@ def faults(tmp_path):
 
 
 def signed(is_empty):
-    """Return the fields of a record of sqisign-1, from a stored signature."""
-    valid = (
-        t for g, t in stored_vectors("sqisign-1") if g["op"] == "verify" and t["result"] == "valid"
-    )
-    given = next(t["input"] for t in valid if is_empty == (not t["input"]["message"]))
-    pk, msg, signature = (bytes.fromhex(given[k]) for k in ("public", "message", "signature"))
-    return {"seed": bytes(48), "msg": msg, "pk": pk, "sk": pk.ljust(270), "sm": signature + msg}
+    """Return the fields of a record of sqisign-1 that has no seed."""
+    sqisign, msg = SQIsign("sqisign-1"), b"" if is_empty else b"message"
+    sk, pk = sqisign.keygen("record")
+    return {"msg": msg, "pk": pk, "sk": sk, "sm": sqisign.sign(sk, msg, "record") + msg}
 
 
 def rsp(*records):
@@ -39,10 +36,11 @@ def rsp(*records):
 
 def test_a_signature_under_other_seeds_or_another_end_of_sk(faults):
     record = signed(is_empty=False)
-    reseeded = [record | {"seed": bytes([n] * 48)} for n in range(3)]
-    assert faults(rsp(*reseeded)) == ["content"] * 2
-    assert faults(rsp(record, reseeded[1] | {"sk": record["pk"].ljust(270, b"x")})) == ["content"]
-    assert not faults(rsp(signed(is_empty=True), reseeded[1]))
+    assert (
+        faults(rsp(*({"seed": bytes([n] * 48)} | record for n in range(3)))).count("content") == 2
+    )
+    assert faults(rsp(record, record | {"sk": record["pk"].ljust(270, b"x")})) == ["sk", "content"]
+    assert not faults(rsp(signed(is_empty=True), record))
 
 
 def test_the_empty_message_is_00(faults):

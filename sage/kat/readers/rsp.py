@@ -52,9 +52,7 @@ def read(text: IO[str], parameters: ParameterSet | None) -> Reading:
             raise InputError(f"its lengths are those of {older}; only the third round is supported")
     chosen = _choose(parameters, titled, list(fitting), known, first)
     records, own, identity = _records(text, layout), formats[chosen], partial(_identity, chosen)
-    return Reading(
-        chosen, total, records, own.judge, identity, "count", 0, NIST_COUNT, 16, own.notes
-    )
+    return Reading(chosen, total, records, own.judge, identity, "count", 0, NIST_COUNT, 16)
 
 
 def _layout(text: IO[str], formats: Sequence[RspFormat]) -> RspFormat:

@@ -6,7 +6,7 @@ from contextlib import closing
 from functools import partial
 from typing import cast
 
-from isokat.base.errors import InputError
+from isokat.base.errors import InputError, LimitError
 from isokat.base.randomness import Stream
 from isokat.kat.nist import NIST_COUNT, Fields, RspFormat, RspWriter, rsp_format_of
 from isokat.kat.selection import Order
@@ -15,13 +15,16 @@ from isokat.kat.workers import chunks
 from isokat.parameters import ParameterSet
 from isokat.protocols.drbg import NIST_SEED, SEED_BYTES, NistGenerator
 
+MAX_SIGNED_RECORDS = 2000
+"""Their messages grow, so that a file of so many has 270 MB."""
+
 _CHUNK = 16
 
 
 def supports(parameters: ParameterSet) -> bool:
     """The format holds the families that can build its records."""
     found = rsp_format_of(parameters)
-    return bool(found and found.writer)
+    return bool(found and found.writer and found.writer.holds(parameters))
 
 
 def _writer(parameters: ParameterSet) -> RspWriter:
@@ -38,8 +41,11 @@ def _master_seed(text: str | None) -> bytes:
     return Stream("rsp", text).take(SEED_BYTES)
 
 
-def _records(parameters: ParameterSet, backend: str, seeds: Sequence[bytes]) -> list[Fields]:
-    built = _writer(parameters).build(scheme_for(parameters, backend), seeds)
+def _records(
+    parameters: ParameterSet, backend: str, drawn: Sequence[Sequence[bytes]]
+) -> list[Fields]:
+    seeds, *messages = zip(*drawn, strict=True)
+    built = _writer(parameters).build(scheme_for(parameters, backend), seeds, *messages)
     return [{"seed": seed, **fields} for seed, fields in zip(seeds, built, strict=True)]
 
 
@@ -58,8 +64,11 @@ def write(order: Order) -> None:
     count = NIST_COUNT if order.count is None else order.count
     if count == 0:
         raise InputError("an rsp file needs a count of at least 1")
+    if writer.message_bytes and count > MAX_SIGNED_RECORDS:
+        raise LimitError(f"an rsp file of signatures holds at most {MAX_SIGNED_RECORDS} records")
     generator = NistGenerator(_master_seed(order.seed))
-    seeds = chunks((generator.take(SEED_BYTES) for _ in range(count)), _CHUNK)
+    sizes = (filter(None, (SEED_BYTES, writer.message_bytes * (n + 1))) for n in range(count))
+    seeds = chunks(([*map(generator.take, each)] for each in sizes), _CHUNK)
     batches = order.workers.map(partial(_records, order.parameters, order.backend), seeds)
     with order.open() as file, closing(batches):
         file.write(f"# {writer.title(order.parameters)}{2 * writer.newline}")
