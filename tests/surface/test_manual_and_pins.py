@@ -27,6 +27,7 @@ NOT_OURS = {
     *("items", "label", "legend", "model", "text", "title"),  # Python, Sage and matplotlib
     *("Exchange", "Surface", "failed", "flags", "hello", "invalid", "nodes", "policy"),  # JSON
     *("schema", "schemas", "plain", "proved", "radical", "validation"),  # JSON too, and values
+    *("draws", "large", "signatures"),  # names in a trace, and of a case
     *("H", "build", "inputs", "main", "paths"),  # notation
 }
 

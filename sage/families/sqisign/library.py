@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from functools import cached_property
 
-from isokat.families.sqisign import rsp
 from isokat.kat.crosscheck.library.signatures import SignatureBinding
 from isokat.kat.library.calling import Function, Placement
 from isokat.kat.library.interface import Bound
@@ -24,7 +23,7 @@ class SqisignInterface(SignatureInterface):
     @cached_property
     def sizes(self) -> Sizes:
         parameters = self.scheme.parameters
-        secret = rsp.FORMAT.lengths(parameters).get("sk")
+        secret = format.secret_bytes(parameters)
         return Sizes(parameters.public_bytes, secret, parameters.signature_bytes, is_exact=True)
 
     def is_for_set(self, words: str) -> bool | None:

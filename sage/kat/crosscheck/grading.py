@@ -64,6 +64,8 @@ def grade(
         else:
             run.tally.count(trial.op, trial.group, Outcome.UNSUPPORTED)
         named.add(trial.name)
+    for signer in session.signers():
+        run.test_signer(signer)
     if not any(observation.outcome in FAULTS for observation in run.tally.kept):
         for fault in spare:
             run.tally.add(fault)

@@ -11,6 +11,7 @@ from isokat.kat.answers import answer
 from isokat.kat.crosscheck.plan import FRESH, FRESH_GROUP, Planned
 from isokat.kat.crosscheck.saved import Question, Requests, question
 from isokat.kat.crosscheck.sending import Examination
+from isokat.kat.crosscheck.signer_tests import TEST_NAMES
 from isokat.kat.crosscheck.trials import Outcome, Trial
 from isokat.kat.format import Vector
 from isokat.kat.numbering import FIRST_RELEASE, group_label, recorded_numbers
@@ -58,6 +59,8 @@ class RequestedCases:
 
     def __iter__(self) -> Iterator[Trial]:
         for asked in self._requests.ids:
+            if asked.case in TEST_NAMES:  # those are judged together
+                continue
             known = next((self._known[key] for key in _keys(asked) if key in self._known), None)
             if known and known.input == json.loads(asked.input):
                 yield replace(known, name=asked.case)

@@ -12,6 +12,7 @@ from isokat.base.progress import Progress, silent
 from isokat.kat.crosscheck.options import name_in_requests, read_plan, read_repeats
 from isokat.kat.crosscheck.plan import Plan
 from isokat.kat.crosscheck.questions import Questions
+from isokat.kat.crosscheck.signer_tests import SignerRequests
 from isokat.kat.crosscheck.trials import Trial, add_new
 from isokat.kat.table import DEFAULT_REPEATS, scheme_for
 from isokat.kat.workers import Workers
@@ -99,6 +100,7 @@ def _trials(questions: Questions, plan: Plan, progress: Progress) -> Iterator[Tr
                 yield from [trial] * questions.attempts(trial)
                 add_new(forms, questions.restatements(trial))
             progress(done, total)
+    yield from SignerRequests(questions, plan) if questions.rules.signs else ()
     for op, given in questions.rules.probes():
         if op in ops and (probe := questions.probe_trial(op, given)):
             yield probe

@@ -49,8 +49,12 @@ class Rules:
     take_public_keys: ClassVar[Collection[str]] = ()
     """The operations, other than tests of validity, that must refuse an invalid public key."""
 
+    signs: ClassVar[bool] = False
+    """Whether these are `SignerRules`."""
+
     signs_in_its_own_way: ClassVar[bool] = False
-    """Whether the bytes of `keygen` and `sign` are each program's own, and can only be verified."""
+    """Whether the bytes of `keygen` and `sign` may be a program's own, and can only be verified."""
+
     acceptances: ClassVar[Mapping[str, Cause]] = ACCEPTANCES
     """The flags of invalid cases, each with the name for accepting them."""
 
@@ -100,6 +104,14 @@ class Rules:
     def alternatives(self, trial: Trial) -> Iterator[Values]:
         """Yield the outputs, other than ours, that are right for a valid case."""
         return iter(())
+
+    def is_also_right(self, trial: Trial, reply: Json) -> bool:
+        """Tell whether another reply than ours is right, where there are too many to list."""
+        return False
+
+    def exposed(self, trial: Trial, reply: Json) -> Json | None:
+        """Return those values of a trace that a reply itself shows."""
+        return None
 
     def diagnoses(self, evidence: Sequence[Observation]) -> Iterator[Diagnosis]:
         """Yield the mistaken conventions that predict the answers."""

@@ -126,6 +126,7 @@ def report_of(run: Examination, rerun: list[str]) -> Report:
     faults = [observation for observation in tally.kept if observation.outcome in FAULTS]
     answers = [observation for observation in tally.kept if not incident_of(observation.reply)]
     diagnoses = list(rules.diagnoses(answers)) if faults else []
+    diagnoses += [*run.official.findings, *run.signer_tests.findings]
     diagnoses += symptoms(answers, tuple(diagnoses), rules.acceptances)
     smallest = None
     if faults:
@@ -137,7 +138,7 @@ def report_of(run: Examination, rerun: list[str]) -> Report:
             key=lambda o: (id(o) in explained, layers.index(o.trial.op), rules.size(o.trial)),
         )
         shrunk = shrink(session, first) if first.failed and session.can_shrink else first
-        cases = [first.trial.name, *tally.control(first.trial)]
+        cases = [first.trial.name, *tally.control(first.trial), *run.official.controls(first.trial)]
         replay = session.replay(shrunk, [*rerun, *(f"--case={case}" for case in cases)], cases)
         request = session.request(shrunk.trial, 1)
         smallest = Smallest(shrunk, request, *replay, trace_of_failure(session, shrunk))
@@ -155,6 +156,11 @@ def report_of(run: Examination, rerun: list[str]) -> Report:
         findings=diagnoses,
         smallest=smallest,
         notes=[*run.notes, *session.notes(), *filter(None, [ending.note])],
-        unshown=[*session.unshown(), *unshown(session, run.plan, tally, run.sent)],
+        unshown=[
+            *session.unshown(),
+            *run.official.unshown,
+            *run.signer_tests.unshown,
+            *unshown(session, run.plan, tally, run.sent),
+        ],
         exit_incident=ending.incident,
     )

@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from isokat.base.errors import brief
 from isokat.base.progress import Progress
 from isokat.kat.crosscheck.claims import unknown_layers
+from isokat.kat.crosscheck.official_bytes import OfficialCases
 from isokat.kat.crosscheck.plan import FRESH, Plan, Planned
 from isokat.kat.crosscheck.round_trips import round_trips
 from isokat.kat.crosscheck.session import Session
+from isokat.kat.crosscheck.signer_tests import SignerTests
 from isokat.kat.crosscheck.tally import Ledger, Patience
 from isokat.kat.crosscheck.trials import Observation, Outcome, Trial, add_new, incident_of
 from isokat.kat.wire import Json
@@ -25,6 +28,8 @@ class Examination:
         self.notes: list[str] = []
         self.sent: set[str] = set()
         self._provisional: list[Observation] = []
+        self.official = OfficialCases(session)
+        self.signer_tests = SignerTests(self.official)
 
     def send_all(self, greeting: Json, progress: Progress) -> None:
         """Send every case that the plan wants and the program claims."""
@@ -43,11 +48,14 @@ class Examination:
                     self._send_planned(planned)
                 progress(done, total)
         for signer in session.signers():
-            self._send_round_trips(signer)
+            self.test_signer(signer)
         self.settle()
 
-    def _send_round_trips(self, signer: Session) -> None:
-        for observation in () if self._patience.exhausted else round_trips(signer, self.plan):
+    def test_signer(self, signer: Session) -> None:
+        """Send any round trips, and then the tests of signers."""
+        trips = round_trips(signer, self.plan) if signer.has_round_trips() else ()
+        observations = chain(trips, self.signer_tests.run(signer, self.plan))
+        for observation in () if self._patience.exhausted else observations:
             self.tally.add(observation)
             self.sent.add(observation.trial.name)
             if incident_of(observation.reply):
@@ -78,7 +86,7 @@ class Examination:
         elif not session.admits(trial):
             tally.count(trial.op, trial.group, Outcome.OUTSIDE)
             return None
-        elif obstacle := session.obstacle(trial):
+        elif obstacle := self.official.obstacle(trial) or session.obstacle(trial):
             tally.count(trial.op, trial.group, obstacle)
             return Observation(trial, {}, obstacle)
         elif patience.exhausted or not patience.allows(trial):
@@ -86,7 +94,8 @@ class Examination:
         else:
             observation = session.observe(trial)
             patience.note(incident_of(observation.reply), trial)
-            tally.add(observation)
+            if not self.official.holds(observation):
+                tally.add(observation)
             has_room = len(self._provisional) < _MAX_PROVISIONAL
             if has_room and session.awaits_options(trial, observation.reply):
                 self._provisional.append(observation)
@@ -97,6 +106,8 @@ class Examination:
     def settle(self) -> None:
         """Judge again what had to wait for the last answer, and say what narrowed the run."""
         session, tally, notes = self.session, self.tally, self.notes
+        self.official.settle(tally)
+        notes += self.official.notes
         for early in self._provisional:
             if not session.awaits_options(early.trial, early.reply):
                 tally.replace(early, session.judged(early.trial, early.reply))

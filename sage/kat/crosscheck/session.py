@@ -119,7 +119,8 @@ class Session(Questions):
     def _is_alternative(self, trial: Trial, reply: Json) -> bool:
         second = other_answer(self.scheme, trial.operation, trial.input, trial.expected)
         others = [second, *map(trial.operation.write_reply, self.rules.alternatives(trial))]
-        return any(other and not trial.differences(reply, other) for other in others)
+        is_listed = any(other and not trial.differences(reply, other) for other in others)
+        return is_listed or self.rules.is_also_right(trial, reply)
 
     def _ignores_options(self, trial: Trial, reply: Json) -> bool:
         """Tell whether the reply is right for the request without its optional inputs."""
@@ -131,8 +132,12 @@ class Session(Questions):
         return trial is not None and "output" in self.ask(trial)
 
     def signers(self) -> Iterator["Session"]:
-        """Yield the session once for each signer whose own signatures are to be verified."""
-        return iter([self] if self.rules.signs_in_its_own_way else [])
+        """Yield the session once for each signer that is to be tested."""
+        return iter([self] if self.rules.signs else [])
+
+    def has_round_trips(self) -> bool:
+        """Tell whether a signer's bytes may be its own, so that they must be verified."""
+        return self.can_shrink and self.rules.signs_in_its_own_way
 
     def replay(self, failure: Observation, rerun: list[str], cases: list[str]) -> Replay:
         """Say how to repeat a failure. The command line that starts with `rerun` sends `cases`."""

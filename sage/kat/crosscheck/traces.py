@@ -76,6 +76,7 @@ def trace_of_failure(session: Session, failure: Observation) -> TraceReport | No
     theirs = failure.reply.get("trace")
     if theirs is None and not incident_of(failure.reply):
         theirs = session.ask_for_trace(trial)
-    shared = [Divergence(k, x, theirs[k]) for k, x in values.items() if k in (theirs or {})]  # type: ignore[index]
+    theirs = {**(session.rules.exposed(trial, failure.reply) or {}), **(theirs or {})}
+    shared = [Divergence(k, x, theirs[k]) for k, x in values.items() if k in theirs]
     first = next((each for each in shared if not _agree(each.expected, each.found)), None)
     return TraceReport(values, len(shared), first)

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from isokat.backends.together import together
 from isokat.base.byte_strings import flipped
-from isokat.base.errors import InputError, InvalidKeyError, outcome
+from isokat.base.errors import InputError, InvalidKeyError, RefusedError, outcome
+from isokat.base.randomness import Stream
 from isokat.kat import stored_vectors
 from isokat.kat.crosscheck import crosscheck
 from isokat.parameters import from_definition
@@ -112,7 +113,8 @@ def test_a_programs_own_keys_are_checked_by_verifying():
         return TOY.sign(secret[::-1], message, seed)
 
     def verdict(**methods):
-        return crosscheck("sqisign-toy", program(**methods), ops=["keygen", "sign"][: len(methods)])
+        trips = [f"{op}-{number}" for op in methods for number in range(1, 6)]
+        return crosscheck("sqisign-toy", program(**methods), cases=trips)
 
     assert verdict(keygen=keygen, sign=sign).confirmed == {"keygen": 5, "sign": 5}
     stripping = verdict(keygen=keygen, sign=lambda s, m, seed: sign(s, m.strip(b"\0"), seed))
@@ -142,3 +144,49 @@ def test_fresh_cases_need_no_sage(tmp_path):
         f"from isokat.__main__ import main; sys.exit(main({arguments}))"
     )
     assert outcome.status == 0, outcome.err
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "digest"),
+    [
+        ("sqisign-toy", 100, "ec098a14aa74d781"),
+        ("sqisign-1", 4, "a5728272e32ee11a"),
+        ("sqisign-3", 2, "fd696066ca4273c9"),
+        ("sqisign-5", 2, "9ffe202c6dbaea48"),
+    ],
+)
+def test_old_secrets_keep_their_public_keys(name, count, digest):
+    """The digests are of the public keys that the old signer gave for the seeds 0, 1, ..."""
+    sqisign = SQIsign(name)
+    secrets = [b"isokat\x01" + Stream("sqisign secret", seed).take(32) for seed in range(count)]
+    publics = [*map(sqisign.public_key, secrets)]
+    assert sha256(b"".join(publics)).hexdigest()[:16] == digest
+    signature, official = sqisign.sign(secrets[0], "text", 1), sqisign.official_secret(secrets[0])
+    assert sqisign.verify(publics[0], "text", signature) and official.startswith(publics[0])
+    assert sqisign.sign(official, "text", 1) == signature
+
+
+def test_a_root_may_fail_and_any_other_seed_draws_again():
+    [failing] = [
+        t["input"] for g, t in stored_vectors("sqisign-toy") if g["op"] == "sign" and "refused" in t
+    ]
+    with pytest.raises(RefusedError, match="fails with this root.*take another"):
+        TOY.sign(*map(bytes.fromhex, failing.values()))
+    commitments = []
+    for seed in range(1000):
+        signature = TOY.sign(
+            SECRET, b"", seed, note=lambda k, x: k == "A_com" and commitments.append(x)
+        )
+        if len(commitments) > seed + 1:
+            break
+    assert seed < 999 and TOY.verify(PUBLIC, b"", signature)
+
+
+@pytest.mark.parametrize(
+    ("seed", "count"), [(b"0" * 48, 1), (bytearray(b"0" * 48), 1), (b"0" * 47, 2), ("0" * 48, 2)]
+)
+def test_only_48_bytes_are_a_root(seed, count):
+    commitments = set()
+    for message in b"one", b"two":
+        TOY.sign(SECRET, message, seed, note=lambda k, x: k == "A_com" and commitments.add(x))
+    assert len(commitments) == count

@@ -67,6 +67,10 @@ def _compute(scheme, op, a, b, c):
             return b"".join(scheme.keygen(a.hex())[::-1])
         case b"S":
             return scheme.sign(a, b, "seed")
+        case b"R":
+            return b"".join(scheme.keygen(a)[::-1])
+        case b"T":
+            return scheme.sign(a, b, c)
         case b"g":
             secret = scheme.random_secret(a.hex())
             return scheme.public_key(secret, signs=c.decode()) + secret

@@ -5,8 +5,11 @@ from typing import Any, cast
 
 from isokat.base.errors import RefusedError
 from isokat.kat.crosscheck.library.binding import Binding, CallError, InexpressibleError
+from isokat.kat.crosscheck.round_trips import GROUP as ROUND_TRIPS
 from isokat.kat.crosscheck.session import Session
-from isokat.kat.crosscheck.trials import Outcome, Trial
+from isokat.kat.crosscheck.signer_tests import SEED_BITS
+from isokat.kat.crosscheck.trials import Observation, Outcome, Trial
+from isokat.kat.flags import OFFICIAL_BYTES
 from isokat.kat.library.calling import Function, Returned
 from isokat.kat.library.probing import fills
 from isokat.kat.library.signatures import SignatureInterface, Signed
@@ -42,11 +45,16 @@ class SignatureBinding(Binding):
                 self.bound.unchecked.append(("keygen", why))
             yield self
 
+    def has_round_trips(self) -> bool:
+        return True
+
     def offers(self, op: str) -> bool:
         return super().offers(op) and not (op == "sign" and self._is_alone)
 
     def obstacle(self, trial: Trial) -> Outcome | None:
-        """The secrets and the seeds of stored cases are in our own format."""
+        """Only official bytes follow from the randomness that a library draws."""
+        if OFFICIAL_BYTES in trial.flags:
+            return None
         size = self.calls.sizes.public
         fits = trial.op == "verify" and len(trial.input["public"]) == 2 * size
         return None if fits else Outcome.INEXPRESSIBLE
@@ -56,9 +64,24 @@ class SignatureBinding(Binding):
             signed = Signed(*(bytes.fromhex(trial.input[name]) for name in Signed._fields))
             return {"output": {"valid": self._verify(signed)}}
         self.start(trial)
+        given, is_stored = trial.operation.read_input(trial.input), OFFICIAL_BYTES in trial.flags
+        chosen = given["seed"] if is_stored or trial.name == SEED_BITS else b""
         if trial.op == "keygen":
-            return self._make_keys()
-        return {"output": {"signature": self._sign(bytes.fromhex(trial.input["message"])).hex()}}
+            keypair = self.function if is_stored else self._keypair
+            return self._make_keys(keypair, chosen, is_judged=trial.group == ROUND_TRIPS)
+        if is_stored:
+            signature = self._sign(self.function, given["secret"], given["message"], chosen)
+        else:
+            signature = self._sign_with_own_key(given["message"])
+        return {"output": {"signature": signature.hex()}}
+
+    def observe(self, trial: Trial) -> Observation:
+        """Round trips confirm a signer, whether or not it gives the official bytes."""
+        observation = super().observe(trial)
+        if OFFICIAL_BYTES in trial.flags:
+            for function in self.bound.with_role("keypair", "sign"):
+                self._is_confirmed.pop(function, None)
+        return observation
 
     def _verify(self, signed: Signed) -> bool:
         function, (public, message, signature) = self.function, signed
@@ -90,10 +113,10 @@ class SignatureBinding(Binding):
         """Say what is wrong with a key pair, if it is something that a signature may not show."""
         return None
 
-    def _make_keys(self) -> Json:
+    def _make_keys(self, keypair: Function, chosen: bytes, is_judged: bool) -> Json:
         """Reply with the keys as far as they were written, and keep the secret to sign with."""
-        keypair, sizes = self._keypair, self.calls.sizes
-        keys = self.succeed(keypair, self.calls.keypair_call())
+        sizes = self.calls.sizes
+        keys = self.succeed(keypair, self.calls.keypair_call()._replace(chosen=chosen))
         self._secret, self._public = self.calls.secret_of(keys), keys.outputs["pk"]
         public, secret = (
             keys.outputs[name][: size if size and fills(keys, name, size) else keys.written[name]]
@@ -104,10 +127,11 @@ class SignatureBinding(Binding):
                 f"{keypair.name} writes more of sk than the usual {sizes.secret} bytes. That is an "
                 "overrun, unless its secret keys have a longer format of their own."
             )
-        if flaw := self.flaw_of_keys(public, secret):
+        if is_judged and (flaw := self.flaw_of_keys(public, secret)):
             raise CallError("error", f"{keypair.name}: {flaw}")
-        if self._signer and not self.rules.signs_in_its_own_way:  # a signature judges the keys
-            self._require_valid(b"", self._sign(b""), f"signs wrongly with a key of {keypair.name}")
+        if is_judged and self._signer and not self.rules.signs_in_its_own_way:
+            signature = self._sign_with_own_key(b"")  # which judges the keys
+            self._require_valid(b"", signature, f"signs wrongly with a key of {keypair.name}")
         return {"output": {"public": public.hex(), "secret": secret.hex()}}
 
     def _require_valid(self, message: bytes, signature: bytes, what: str) -> None:
@@ -117,8 +141,14 @@ class SignatureBinding(Binding):
             name = cast(Function, self._signer).name
             raise CallError("error", f"{name} {what}: {error}") from None
 
-    def _sign(self, message: bytes) -> bytes:
-        signer, call = cast(Function, self._signer), self.calls.sign_call(self._secret, message)
+    def _sign_with_own_key(self, message: bytes) -> bytes:
+        signature = self._sign(cast(Function, self._signer), self._secret, message)
+        if len(self.bound.with_role("sign")) > 1 and len(signature) == self.calls.sizes.signature:
+            self._require_valid(message, signature, "gives a signature that is not valid")
+        return signature
+
+    def _sign(self, signer: Function, secret: bytes, message: bytes, chosen: bytes = b"") -> bytes:
+        call = self.calls.sign_call(secret, message)._replace(chosen=chosen)
         returned = self.succeed(signer, call)
         for name, size in returned.lengths.items():
             if size > call.outputs[name]:
@@ -127,6 +157,4 @@ class SignatureBinding(Binding):
         self._note_excess(signer, returned)
         if (signature := self.calls.signature_of(returned, message)) is None:
             raise CallError("error", f"the sm of {signer.name} does not end with the message")
-        if len(self.bound.with_role("sign")) > 1 and len(signature) == self.calls.sizes.signature:
-            self._require_valid(message, signature, "gives a signature that is not valid")
         return signature
