@@ -164,7 +164,8 @@ def main() -> None:
     )
     circl = process_timer(PEERS / "circl/timer")
     timers = {"CIRCL": circl, "highctidh": highctidh, "X25519": x25519_timer}
-    timers["sqisign-verify"] = process_timer(PEERS / "sqisign/release/isokat-sqisign-adapter")
+    crates = process_timer(PEERS / "sqisign/release/isokat-sqisign-adapter")
+    timers |= {"sqisign-verify": crates, "sqisign-rs": crates}
     build = "with" if highctidh_has_assembly() else "WITHOUT"
     print(f"{processor_name()}, kernel {core.best_kernel()}, {arguments.rounds} rounds;")
     print(f"highctidh {build} its assembly; X25519 from {openssl.openssl_version_text()}.\n")

@@ -125,6 +125,18 @@ def _sqisign_verifying(sqisign: SQIsign, size: int, batch: bool, stream: Stream,
     )
 
 
+def _sqisign_keys(sqisign: SQIsign, size: int, stream: Stream, _: Any) -> Trial:
+    roots = [stream.take(48) for _ in range(size)]
+    return Trial(_each(sqisign.keygen, roots), roots, lambda keys: [secret for secret, _ in keys])
+
+
+def _sqisign_signing(sqisign: SQIsign, size: int, stream: Stream, _: Any) -> Trial:
+    secret, _ = sqisign.keygen(stream.take(48))
+    pairs = [(stream.take(32), stream.take(48)) for _ in range(size)]
+    ours = _each(lambda pair: sqisign.sign(secret, *pair), pairs)
+    return Trial(ours, [secret, *(data for pair in pairs for data in pair)], list)
+
+
 def kernel_forced(kernel: str | None) -> AbstractContextManager[Any]:
     """Give that kernel, if any, to the fields that are made inside."""
     return patch.dict(os.environ, {"ISOKAT_KERNEL": kernel} if kernel else {})
@@ -200,6 +212,11 @@ def works() -> list[Work]:
                each.parameters.name, target, size, partial(_sqisign_verifying, each, size, batch),
                each.parameters.p, needs_ifma=batch)
           for batch, size, target in ((False, 8, 1.0), (True, 32, 0.35))
+          for level, each in levels.items()),
+        *(Work(f"SQIsign {title}, level {level}", "sqisign-rs", f"{each.parameters.name} {op}", 1.0,
+               8, partial(trial, each, 8), each.parameters.p)
+          for title, op, trial in (("key generation", "keygen", _sqisign_keys),
+                                   ("signing", "sign", _sqisign_signing))
           for level, each in levels.items()),
         Work("`yoo-p751` signing, against 250 p751 keys", "CIRCL", "sidh-p751", 1.0, 1,
              partial(_signing, yoo), yoo.parameters.p, needs_ifma=True),

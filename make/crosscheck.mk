@@ -83,4 +83,4 @@ crosscheck-libraries: $(PEERS)/circl/library.so $(PEERS)/highctidh/wrapper.so \
 	$(call check_library,csidh-512 --library $<,validation)
 	$(CROSSCHECK) csidh-512 --library $(HIGHCTIDH_LIBRARY)
 	$(call check_library,csidh-512 --library $(word 2,$^),sign)
-	$(call check_library,sqisign-1 --library $(PEERS)/sqisign/release/libsqisign_nist.so,hint message)
+	$(call check_library,sqisign-1 --library $(PEERS)/sqisign/release/libsqisign_nist.so,hint message seed commitment)

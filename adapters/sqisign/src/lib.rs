@@ -3,9 +3,11 @@
 //!
 //! SPDX-License-Identifier: CC0-1.0
 
+mod root;
+
 use std::slice;
 
-use rand_core::OsRng;
+use root::Root;
 use sqisign_rs::{generate, Level1, PublicKey, Signature, SigningKey};
 
 const PUBLIC_BYTES: usize = 83;
@@ -16,13 +18,28 @@ fn has_fault(name: &str) -> bool {
     std::env::var("FAULT").is_ok_and(|fault| fault == name)
 }
 
+extern "C" {
+    /// The caller supplies it, as NIST's test program and isokat do.
+    fn randombytes(target: *mut u8, length: u64) -> i32;
+}
+
+/// Draws a root. With the named fault, only its first `kept` bytes are random.
+unsafe fn draw(fault: &str, kept: usize) -> Root {
+    let mut seed = [0; 48];
+    randombytes(seed.as_mut_ptr(), 48);
+    if has_fault(fault) {
+        seed[kept..].fill(0);
+    }
+    Root::new(&seed).unwrap()
+}
+
 unsafe fn write(target: *mut u8, data: &[u8]) {
     target.copy_from(data.as_ptr(), data.len());
 }
 
 #[no_mangle]
 pub unsafe extern "C" fn crypto_sign_keypair(pk: *mut u8, sk: *mut u8) -> i32 {
-    let (public, secret) = generate::<Level1>(&mut OsRng);
+    let (public, secret) = generate::<Level1>(&mut draw("seed", 8));
     write(pk, &public.to_bytes());
     write(sk, &secret.to_bytes());
     0
@@ -35,7 +52,7 @@ pub unsafe extern "C" fn crypto_sign(
     let message = slice::from_raw_parts(m, mlen as usize);
     let signed = if has_fault("message") { &message[..message.len().min(256)] } else { message };
     let key = SigningKey::<Level1>::from_bytes(slice::from_raw_parts(sk, SECRET_BYTES));
-    let Ok(signature) = key.and_then(|key| key.sign(signed, &mut OsRng)) else { return -1 };
+    let Ok(signature) = key.and_then(|key| key.sign(signed, &mut draw("commitment", 0))) else { return -1 };
     write(sm, &[&signature.to_bytes()[..], message].concat());
     *smlen = SIGNATURE_BYTES as u64 + mlen;
     0
