@@ -96,7 +96,7 @@ def _has_factor(run: SignerRun) -> bool:
     return bool(run["com.element"].norm() != run["com.large"].N * run["com.ideal"].N)
 
 
-class Branch(NamedTuple):
+class RareBranch(NamedTuple):
     """`op` reaches it in the operations `layers`, on the runs that pass `is_taken`."""
 
     flag: str
@@ -109,55 +109,55 @@ class Branch(NamedTuple):
 _ISOGENY, _MINIMA = "norm_equation ideal_to_isogeny", "dual_minima response"
 
 BRANCHES = (
-    Branch("Content", "the coefficients have a common factor", "keygen", "small_ideal",
-           lambda run: gcd(*run["key.coefficients"]) > 1),
-    Branch("ZeroCoefficients", "four zeros are drawn", "keygen", "small_ideal", _draws_zeros),
-    Branch("NonResidue", "the key's first z is a square", "keygen", "large_ideal",
-           lambda run: _draws_a_square("key", run)),
-    Branch("EasyRoot", "the key's root has h = 0", "keygen", "large_ideal",
-           lambda run: _has_easy_root("key", run)),
-    Branch("SmallestKey", "the secret ideal is the smallest of its class", "keygen",
-           f"{_ISOGENY} secret_to_public", lambda run: run["key.ideal"].N == run["key.J"].N),
-    Branch("FixedMultiplier", "kappa has norm 5", "keygen", _ISOGENY,
-           lambda run: _multiplier(run) == 5),
-    Branch("FixedMultiplier", "kappa has norm 25", "keygen", _ISOGENY,
-           lambda run: _multiplier(run) == 25),
-    Branch("DrawnMultiplier", "kappa is drawn", "keygen", _ISOGENY,
-           lambda run: _multiplier(run) > 25),
-    Branch("WideRange", "kappa has a range wider than L", "keygen", _ISOGENY, _is_wide),
-    Branch("Five", "5 divides omega", "keygen", _ISOGENY, lambda run: _has_fives(1, run)),
-    Branch("Five", "25 divides omega", "keygen", _ISOGENY, lambda run: _has_fives(2, run)),
-    Branch("Five", "125 divides omega", "keygen", _ISOGENY, lambda run: _has_fives(3, run)),
-    Branch("NonResidue", "the commitment's first z is a square", "sign", "large_ideal",
-           lambda run: _draws_a_square("com", run)),
-    Branch("EasyRoot", "the commitment's root has h = 0", "sign", "large_ideal",
-           lambda run: _has_easy_root("com", run)),
-    Branch("SplitCommitment", "the commitment's ideal has a factor z", "sign", "small_ideal",
-           _has_factor),
-    Branch("SplitChallenge", "c1 is even", "sign", "challenge_ideal",
-           lambda run: run["kernel"][0] % 2 == 0),
-    Branch("BeyondLLL", "LLL misses a minimum", "sign", _MINIMA, _is_beyond_lll),
-    Branch("BeyondLLL", "LLL misses a minimum, and c1 is even", "sign", _MINIMA,
-           lambda run: run["kernel"][0] % 2 == 0 and _is_beyond_lll(run)),
-    Branch("ManyDraws", "rho is drawn again", "sign", "", lambda run: run["rho_draws"] > 1),
-    Branch("SplitAuxiliary", "the auxiliary ideal has a factor z", "sign", "canonical_form",
-           lambda run: run["aux.z"] != (1, 0)),
-    Branch("NoGamma", "no gamma is found", "sign", "represent",
-           lambda run: "q" in run.notes and "gamma" not in run.notes),
+    RareBranch("Content", "the coefficients have a common factor", "keygen", "small_ideal",
+               lambda run: gcd(*run["key.coefficients"]) > 1),
+    RareBranch("ZeroCoefficients", "four zeros are drawn", "keygen", "small_ideal", _draws_zeros),
+    RareBranch("NonResidue", "the key's first z is a square", "keygen", "large_ideal",
+               lambda run: _draws_a_square("key", run)),
+    RareBranch("EasyRoot", "the key's root has h = 0", "keygen", "large_ideal",
+               lambda run: _has_easy_root("key", run)),
+    RareBranch("SmallestKey", "the secret ideal is the smallest of its class", "keygen",
+               f"{_ISOGENY} secret_to_public", lambda run: run["key.ideal"].N == run["key.J"].N),
+    RareBranch("FixedMultiplier", "kappa has norm 5", "keygen", _ISOGENY,
+               lambda run: _multiplier(run) == 5),
+    RareBranch("FixedMultiplier", "kappa has norm 25", "keygen", _ISOGENY,
+               lambda run: _multiplier(run) == 25),
+    RareBranch("DrawnMultiplier", "kappa is drawn", "keygen", _ISOGENY,
+               lambda run: _multiplier(run) > 25),
+    RareBranch("WideRange", "kappa has a range wider than L", "keygen", _ISOGENY, _is_wide),
+    RareBranch("Five", "5 divides omega", "keygen", _ISOGENY, lambda run: _has_fives(1, run)),
+    RareBranch("Five", "25 divides omega", "keygen", _ISOGENY, lambda run: _has_fives(2, run)),
+    RareBranch("Five", "125 divides omega", "keygen", _ISOGENY, lambda run: _has_fives(3, run)),
+    RareBranch("NonResidue", "the commitment's first z is a square", "sign", "large_ideal",
+               lambda run: _draws_a_square("com", run)),
+    RareBranch("EasyRoot", "the commitment's root has h = 0", "sign", "large_ideal",
+               lambda run: _has_easy_root("com", run)),
+    RareBranch("SplitCommitment", "the commitment's ideal has a factor z", "sign", "small_ideal",
+               _has_factor),
+    RareBranch("SplitChallenge", "c1 is even", "sign", "challenge_ideal",
+               lambda run: run["kernel"][0] % 2 == 0),
+    RareBranch("BeyondLLL", "LLL misses a minimum", "sign", _MINIMA, _is_beyond_lll),
+    RareBranch("BeyondLLL", "LLL misses a minimum, and c1 is even", "sign", _MINIMA,
+               lambda run: run["kernel"][0] % 2 == 0 and _is_beyond_lll(run)),
+    RareBranch("ManyDraws", "rho is drawn again", "sign", "", lambda run: run["rho_draws"] > 1),
+    RareBranch("SplitAuxiliary", "the auxiliary ideal has a factor z", "sign", "canonical_form",
+               lambda run: run["aux.z"] != (1, 0)),
+    RareBranch("NoGamma", "no gamma is found", "sign", "represent",
+               lambda run: "q" in run.notes and "gamma" not in run.notes),
 )  # fmt: skip
 
 
-def takes(branch: Branch, run: SignerRun) -> bool:
+def takes(branch: RareBranch, run: SignerRun) -> bool:
     """Tell whether a run takes a branch. Only one branch is that of a failure."""
     return (run.result is None) == (branch.flag == "NoGamma") and branch.is_taken(run)
 
 
 @lru_cache(maxsize=4)
-def rare_runs(sqisign: SQIsign) -> list[tuple[Branch, SignerRun]]:
+def rare_runs(sqisign: SQIsign) -> list[tuple[RareBranch, SignerRun]]:
     """Return each branch that has a known root, with its run."""
     numbers = json.loads((files(__package__) / FILE).read_text())[sqisign.parameters.name]
 
-    def runs() -> Iterator[tuple[Branch, SignerRun]]:
+    def runs() -> Iterator[tuple[RareBranch, SignerRun]]:
         for branch in (branch for branch in BRANCHES if branch.comment in numbers):
             run = run_of(sqisign, **inputs_of(sqisign, branch.op, numbers[branch.comment]))
             if not takes(branch, run):
