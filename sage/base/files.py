@@ -1,17 +1,19 @@
 """Reading text however it was saved, and writing files whole or not at all."""
 
+import bz2
 import filecmp
 import gzip
 import io
 import json
 import os
+import re
 import secrets
 import shutil
 import stat
 import sys
 import tempfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, cast
@@ -22,6 +24,11 @@ from isokat.base.errors import InputError, LimitError
 
 MAX_FILE_BYTES = 2**30
 MAX_LINE_LENGTH = 2**22
+
+_COMPRESSIONS: Mapping[str, tuple[bytes, Callable[[Any], Any]]] = {
+    "gzip": (b"\x1f\x8b", gzip.open),
+    "bzip2": (b"BZh[1-9]1AY&SY", bz2.open),
+}
 
 
 def _require_size(binary: Any, path: PathLike, limit: int, copy: IO[bytes] | None = None) -> None:
@@ -49,12 +56,16 @@ def _open_binary(path: PathLike, limit: int, stack: ExitStack) -> Any:
         pipe, binary = binary, stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         _require_size(pipe, path, limit, copy=binary)
         binary.seek(0)
-    is_gzip = binary.read(2) == b"\x1f\x8b"
+    start = binary.read(10)
+    for name, (magic, unpack) in _COMPRESSIONS.items():
+        if re.match(magic, start):
+            binary.seek(0)
+            binary = stack.enter_context(unpack(binary))
+            try:
+                _require_size(binary, path, limit)
+            except (EOFError, OSError, zlib.error) as error:
+                raise InputError(f"{path}: truncated or damaged {name} data ({error})") from None
     binary.seek(0)
-    if is_gzip:
-        binary = stack.enter_context(gzip.GzipFile(fileobj=binary, mode="rb"))
-        _require_size(binary, path, limit)
-        binary.seek(0)
     return binary
 
 
@@ -62,7 +73,7 @@ def _open_binary(path: PathLike, limit: int, stack: ExitStack) -> Any:
 def open_text(
     path: PathLike, limit: int = MAX_FILE_BYTES, is_log: bool = False
 ) -> Iterator[IO[str]]:
-    """Open a user's text file: gzipped or not, UTF-8, -16 or -32, with any line endings.
+    """Open a user's text file: compressed or not, UTF-8, -16 or -32, with any line endings.
 
     `seek(0)` rewinds it. A byte that is not of the encoding, such as a Windows-1252 letter in a
     comment, reads as U+FFFD, which no number or name accepts. A device's log may begin with zero
@@ -71,8 +82,6 @@ def open_text(
     with ExitStack() as stack:
         try:
             binary = _open_binary(path, limit, stack)
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise InputError(f"{path}: truncated or damaged gzip data ({error})") from None
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from None
         start = binary.read(4)

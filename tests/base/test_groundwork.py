@@ -1,3 +1,4 @@
+import bz2
 import gzip
 from collections import Counter
 from hashlib import shake_256
@@ -31,7 +32,7 @@ def test_what_is_not_an_integer_is_refused(value):
         parse_integer(value, "A")
 
 
-@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le"])
 def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding, pack):
     path = tmp_path / "saved"
@@ -42,7 +43,7 @@ def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding, pack):
         assert text.read(1) == "a"
 
 
-@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress])
 def test_a_file_past_the_limit_is_refused(tmp_path, pack):
     path = tmp_path / "large"
     path.write_bytes(pack(bytes(2**20 + 1)))

@@ -1,3 +1,4 @@
+import bz2
 import gzip
 import json
 from dataclasses import replace
@@ -109,6 +110,7 @@ def test_a_file_that_cannot_be_understood_names_the_cause(toy, tmp_path, change,
         (lambda data: data[:-1], "truncated"),
         (lambda data: data + b"{}", "not valid JSON"),
         (lambda data: gzip.compress(data)[:-9], "truncated or damaged gzip"),
+        (lambda data: bz2.compress(data)[:-9], "truncated or damaged bzip2"),
         (lambda data: data[:-1] + b', "seed": "again"}', "twice"),
         (lambda data: data[:-1] + b', "x": ' + b"[" * 10**5, "nested"),
         (lambda data: data[:-1] + b', "x": ' + b"9" * 10**4 + b"}", "more than 4000 digits"),
