@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
 
-from isokat.kat import encodings_of, numbering, stored_vectors
+from isokat.kat import encodings_of, numbering
+from isokat.kat.format import open_stored
 from isokat.kat.table import scheme_for
 from isokat.kat.transcoding import byte_vectors
 from isokat.parameters import ParameterSet, built_in_sets
@@ -23,7 +24,8 @@ def numbers_of(parameters: ParameterSet) -> numbering.CaseNumbers:
             if test["tcId"] not in (taken := numbers[numbering.group_label(group)]):
                 taken.append(test["tcId"])
 
-    record(stored_vectors(parameters))
+    with open_stored(parameters) as own_file:
+        record(own_file)
     for encoding in encodings_of(parameters):
         own = byte_vectors(encoding, scheme_for(parameters, "native"))
         record(list(numbering.numbered(own, numbers)))

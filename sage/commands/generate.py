@@ -1,18 +1,20 @@
 """Write known-answer vectors, a file for each set.
 
-With no options the files are the stored ones, byte for byte.
+With no options the files are the stored ones, byte for byte: a set's own, and that of its field.
 """
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from isokat.base.errors import InputError
-from isokat.base.files import is_stored, require_own_paths
+from isokat.base.files import require_own_paths
 from isokat.base.plugins import plugin, plugin_names
 from isokat.base.progress import silent
 from isokat.commands import _shared
-from isokat.kat.generation import WRITERS, checked, output_path, sets_for
+from isokat.kat.building import Scope
+from isokat.kat.generation import WRITERS, checked, in_writing_order, output_path, sets_for, split
 from isokat.kat.selection import Order
 from isokat.parameters import ParameterSet, lookup
 
@@ -45,21 +47,27 @@ def _order(parameters: ParameterSet, arguments: Namespace) -> Order:
     return checked(Order(parameters, path, workers=workers, progress=silent, **options))
 
 
+def _entry(own: Order, field: Order | None = None) -> dict[str, str]:
+    entry = {"set": own.parameters.name, "file": str(own.path)}
+    return entry | {"field_file": str(field.path)} if field else entry
+
+
 def run(arguments: Namespace) -> int:
     if not arguments.sets and (arguments.ops or arguments.key_space is not None):
         raise InputError("--op and --key-space need a SET")
     sets = list(dict.fromkeys(map(lookup, arguments.sets))) or sets_for(arguments.format)
-    orders = [_order(parameters, arguments) for parameters in sets]
+    files = [split(_order(parameters, arguments), arguments.format) for parameters in sets]
+    orders = in_writing_order(order for own in files for order in own)
     paths = [order.path for order in orders]
     require_own_paths(paths, arguments.sets)
     sink = _shared.sink_beside(*paths)
-    # Files that are there come first: each is only compared, so a refusal finds nothing written.
-    for order in sorted(orders, key=lambda order: not (order.force or is_stored(order.path))):
+    for order in orders:
         with _shared.progress_bar(order.parameters.name) as progress:
             plugin(WRITERS, arguments.format, "format").write(replace(order, progress=progress))
-        if not arguments.json:
+        if order.scope is Scope.CHOSEN_FIELD and not arguments.json:
+            print(f"isokat: the field's further cases are in {order.path}", file=sys.stderr)
+        elif not arguments.json:
             print(order.path, file=sink, flush=True)
     if arguments.json:
-        written = [{"set": order.parameters.name, "file": str(order.path)} for order in orders]
-        print(json.dumps(written, indent=2), file=sink)
+        print(json.dumps([_entry(*own) for own in files], indent=2), file=sink)
     return 0

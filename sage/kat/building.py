@@ -1,7 +1,8 @@
 """Computing the answers to a family's test cases, and numbering them."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import closing
+from enum import Flag, auto
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -9,6 +10,8 @@ from isokat.base.progress import Progress, silent
 from isokat.base.randomness import Stream
 from isokat.kat.answers import answer_all, result_of
 from isokat.kat.compare import differences
+from isokat.kat.field.groups import chosen_groups, drawn_groups
+from isokat.kat.field.selected import FIRST_NUMBER, home_of
 from isokat.kat.format import Vector
 from isokat.kat.key_spaces import keys_of
 from isokat.kat.numbering import numbered, recorded_numbers
@@ -20,6 +23,15 @@ from isokat.parameters import ParameterSet, built_in_sets
 DEFAULT_SEED = "isokat"
 
 
+class Scope(Flag):
+    """The groups of a set: its family's, and those of `isokat.kat.field`."""
+
+    FAMILY = auto()
+    CHOSEN_FIELD = auto()
+    DRAWN_FIELD = auto()
+    ALL = FAMILY | CHOSEN_FIELD | DRAWN_FIELD
+
+
 class _Task(NamedTuple):
     """A whole `Group`, or some of the cases of a `RandomGroup`."""
 
@@ -29,19 +41,28 @@ class _Task(NamedTuple):
 
 
 def _groups(
-    parameters: ParameterSet, backend: str, key_space: Any = None
+    parameters: ParameterSet, backend: str, key_space: Any = None, scope: Scope = Scope.FAMILY
 ) -> Sequence[Group | RandomGroup]:
     """Return a set's groups, from the lowest layer up."""
     table, scheme = table_of(parameters), scheme_for(parameters, backend)
-    groups = table.groups(scheme) if key_space is None else keys_of(scheme, key_space).groups()
+    groups: list[Group | RandomGroup] = []
+    if Scope.FAMILY in scope:
+        groups += table.groups(scheme) if key_space is None else keys_of(scheme, key_space).groups()
+    groups += chosen_groups(scheme) if Scope.CHOSEN_FIELD in scope else ()
+    groups += drawn_groups(parameters) if Scope.DRAWN_FIELD in scope else ()
     layers = [operation.name for operation in table.operations]
     return sorted(groups, key=lambda group: layers.index(group.op))
 
 
 def _tasks(
-    groups: Sequence[Group | RandomGroup], count: int | None, random_only: bool
+    groups: Sequence[Group | RandomGroup],
+    count: int | None,
+    random_only: bool,
+    ops: Collection[str] | None,
 ) -> Iterator[_Task]:
     for number, group in enumerate(groups):
+        if ops is not None and group.op not in ops:
+            continue
         if isinstance(group, RandomGroup):
             indices = range(group.count if count is None else count)
             for start in indices[:: group.chunk]:
@@ -53,9 +74,14 @@ def _tasks(
 
 
 def _run(
-    parameters: ParameterSet, seed: str, backend: str, task: _Task, key_space: Any = None
+    parameters: ParameterSet,
+    seed: str,
+    backend: str,
+    task: _Task,
+    key_space: Any = None,
+    scope: Scope = Scope.FAMILY,
 ) -> list[Vector]:
-    group = _groups(parameters, backend, key_space)[task.group]
+    group = _groups(parameters, backend, key_space, scope)[task.group]
     labels = (seed, parameters.name, group.op, group.comment)
     if isinstance(group, RandomGroup):
         cases = list(group.cases([Stream(*labels, index) for index in task.indices]))
@@ -120,6 +146,9 @@ def build_vectors(
     count: int | None = None,
     random_only: bool = False,
     key_space: Any = None,
+    scope: Scope = Scope.FAMILY,
+    ops: Collection[str] | None = None,
+    after: int = 0,
     backend: str = "native",
     workers: Workers | None = None,
     progress: Progress = silent,
@@ -128,11 +157,11 @@ def build_vectors(
 
     They depend on the set, the seed, the count and the key space from which random keys are
     drawn, and not on the backend or the workers. The stored cases have their recorded numbers, and
-    any others are numbered from 1.
+    any others are numbered from `after` + 1.
     """
-    tasks = partial(_tasks, _groups(parameters, backend, key_space), count, random_only)
+    tasks = partial(_tasks, _groups(parameters, backend, key_space, scope), count, random_only, ops)
     total = sum(1 for _ in tasks())
-    run = partial(_run, parameters, seed, backend, key_space=key_space)
+    run = partial(_run, parameters, seed, backend, key_space=key_space, scope=scope)
     results = (workers or Workers()).map(run, tasks())
 
     def computed() -> Iterator[Vector]:
@@ -141,5 +170,16 @@ def build_vectors(
             progress(done, total)
 
     is_stored = seed == DEFAULT_SEED and count is None and not random_only
+    recorded = recorded_numbers(parameters) if is_stored and scope is Scope.FAMILY else {}
     with closing(results):
-        yield from numbered(computed(), recorded_numbers(parameters) if is_stored else {})
+        yield from numbered(computed(), recorded, after)
+
+
+def build_field_vectors(
+    parameters: ParameterSet, own: Sequence[Vector], backend: str, workers: Workers
+) -> list[Vector]:
+    """Return the stored cases of a set's field. Unless they have a file, they follow its `own`."""
+    last = max((vector.test["tcId"] for vector in own), default=0)
+    after = FIRST_NUMBER - 1 if home_of(parameters) else last
+    scope = Scope.CHOSEN_FIELD
+    return [*build_vectors(parameters, scope=scope, after=after, backend=backend, workers=workers)]

@@ -1,5 +1,7 @@
 """Our vector files, as `vectors/vectors.schema.json` describes them. Nothing here needs Sage."""
 
+import bz2
+import heapq
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -13,6 +15,8 @@ from isokat.base.errors import InputError, brief
 from isokat.base.files import open_text
 from isokat.base.versions import require_version
 from isokat.kat import jsonstream
+from isokat.kat.field.selected import file_name, home_of
+from isokat.kat.table import table_of
 from isokat.kat.wire import Json
 from isokat.parameters import ParameterSet, built_in_sets, from_definition, lookup
 from isokat.parameters.registry import SetLike, canonical_name
@@ -78,6 +82,7 @@ class VectorFile:
         self.total = sum(self._lengths)
         require_total(head, self.total)
         self.parameters = _parameters_of(head)
+        self.is_of_a_field = "sharedBy" in head
 
     @staticmethod
     def _take_lengths(groups: Any) -> list[int]:
@@ -130,11 +135,26 @@ def stored_total(parameters: ParameterSet) -> int | None:
     return int(text.rpartition(b":")[2].strip(b" }\r\n"))
 
 
+def stored_field_vectors(parameters: ParameterSet) -> list[Vector]:
+    """Return the cases in the file of a built-in set's field, if it has one."""
+    if not (home := home_of(parameters)):
+        return []
+    document = json.loads(bz2.decompress((files("isokat.vectors") / file_name(home)).read_bytes()))
+    groups = ((group, group.pop("tests")) for group in document["testGroups"])
+    return [Vector(group, test) for group, tests in groups for test in tests]
+
+
+def by_layer(parameters: ParameterSet, *sources: Iterable[Vector]) -> Iterator[Vector]:
+    """Merge cases that each run from the lowest layer up. Within a layer, the first come first."""
+    layers = {operation.name: k for k, operation in enumerate(table_of(parameters).operations)}
+    return iter(heapq.merge(*sources, key=lambda vector: layers[vector.group["op"]]))
+
+
 def stored_vectors(source: SetLike) -> Iterator[Vector]:
-    """Yield the stored cases of a built-in set.
+    """Yield the stored cases of a built-in set: those of its own file, and of its field's.
 
     >>> next(stored_vectors("csidh-toy")).group["op"]
     'field_add'
     """
     with open_stored(source) as file:
-        yield from file
+        yield from by_layer(file.parameters, file, stored_field_vectors(file.parameters))

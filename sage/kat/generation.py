@@ -1,15 +1,17 @@
 """`isokat generate` as a function."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from isokat.base.errors import InputError, LimitError, brief
-from isokat.base.files import PathLike, require_own_paths
+from isokat.base.files import PathLike, is_stored, require_own_paths
 from isokat.base.integers import as_integer
 from isokat.base.plugins import plugin
 from isokat.base.progress import Progress, silent
+from isokat.kat.building import Scope
+from isokat.kat.field.selected import file_name, home_of
 from isokat.kat.key_spaces import keys_of, typed_key_space
 from isokat.kat.selection import Order
 from isokat.kat.table import table_of
@@ -58,7 +60,8 @@ def generate(
     """Write one set's vectors into a folder, and return the file's path.
 
     `count` is the number of cases in each random group. Without a seed and a count, the file is
-    the stored one. `key_space` keeps to those secrets, by default those of the encoding's program.
+    the stored one, and the file of its field's cases is written beside it. Any other file holds
+    those too. `key_space` keeps to those secrets, by default those of the encoding's program.
     `ops` keeps those operations, and `smoke` a few cases of each kind. A file of that name with
     other content is refused, unless `force` is true; it is then replaced once the new one is whole.
     """
@@ -69,8 +72,26 @@ def generate(
     order = Order(
         found, path, seed, count, encoding, backend, workers, progress, key_space, ops, smoke, force
     )
-    plugin(WRITERS, format, "format").write(checked(order))
+    for part in in_writing_order(split(checked(order), format)):
+        plugin(WRITERS, format, "format").write(part)
     return path
+
+
+def split(order: Order, format: str) -> list[Order]:
+    """Return an order, and if it is for the stored files, another for the file of its field."""
+    narrowing = order.encoding, order.key_space, order.ops, order.smoke or None
+    is_whole = format == "json" and order.has_stored_cases and narrowing == (None,) * 4
+    if not (is_whole and (home := home_of(order.parameters))):
+        return [order]
+    path = order.path.with_name(file_name(home))
+    field = replace(order, parameters=home, path=path, scope=Scope.CHOSEN_FIELD)
+    return [replace(order, scope=Scope.FAMILY), field]
+
+
+def in_writing_order(orders: Iterable[Order]) -> list[Order]:
+    """Put files that are there first: each is only compared, so a refusal finds nothing written."""
+    by_path = {order.path: order for order in orders}
+    return sorted(by_path.values(), key=lambda order: not (order.force or is_stored(order.path)))
 
 
 def checked(order: Order) -> Order:

@@ -4,6 +4,7 @@ Each takes the codec of an element, which is `INTEGER` over F_p and `PAIR` over 
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -18,6 +19,9 @@ from isokat.kat.wire import INTEGER, PAIR, SMALL_INTEGER, Codec, list_of, nullab
 MAX_DEGREE = 2**16
 MAX_POINTS = 256
 
+BASE_OPS = ("base_add", "base_sub", "base_mul", "base_square")
+"""The operations of F_p, in a set over F_p^2."""
+
 
 def line_of(scheme: Scheme, element: Codec) -> Line[Any]:
     """Return the field and the x-line on the scheme's backend."""
@@ -30,22 +34,27 @@ def _require_all_reduced(scheme: Scheme, **values: Value | None) -> None:
             require_reduced(value, scheme.parameters.p, name)
 
 
-def field_operations(element: Codec) -> list[Operation]:
-    """Return `field_add` to `field_sqrt`."""
+def _field_result(element: Codec, method: str, scheme: Scheme, **operands: Value) -> Values:
+    _require_all_reduced(scheme, **operands)
+    function = getattr(line_of(scheme, element), method)
+    result = function(*(operands[name] for name in sorted(operands)))
+    if result is None:
+        raise RefusedError("a is not a square")
+    return {"c": result}
 
-    def compute(method: str, scheme: Scheme, **operands: Value) -> Values:
-        _require_all_reduced(scheme, **operands)
-        function = getattr(line_of(scheme, element), method)
-        result = function(*(operands[name] for name in sorted(operands)))
-        if result is None:
-            raise RefusedError("a is not a square")
-        return {"c": result}
+
+def field_operations(element: Codec) -> list[Operation]:
+    """Return `field_add` to `field_sqrt`. Over F_p^2 the `BASE_OPS` come before them."""
 
     def row(name: str, method: str, operands: str) -> Operation:
-        inputs = dict.fromkeys(operands, element)
-        return Operation(f"field_{name}", inputs, {"c": element}, partial(compute, method))
+        function = partial(_field_result, element, method)
+        return Operation(
+            f"field_{name}", dict.fromkeys(operands, element), {"c": element}, function
+        )
 
+    base = zip(BASE_OPS, field_operations(INTEGER) if element is PAIR else (), strict=False)
     return [
+        *(replace(operation, name=name) for name, operation in base),
         row("add", "add", "ab"),
         row("sub", "subtract", "ab"),
         row("mul", "multiply", "ab"),

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import IO, Any
@@ -12,9 +13,10 @@ from typing import IO, Any
 from isokat.base.errors import InputError
 from isokat.base.files import write_atomically
 from isokat.base.progress import Progress
-from isokat.kat.building import DEFAULT_SEED, build_vectors
+from isokat.kat.building import DEFAULT_SEED, Scope, build_field_vectors, build_vectors
 from isokat.kat.encoding import Encoding, encoding_for, operation_in
-from isokat.kat.format import Vector
+from isokat.kat.field.groups import drawn_groups
+from isokat.kat.format import Vector, by_layer
 from isokat.kat.key_spaces import keys_of
 from isokat.kat.table import OUR_SOURCE, Scheme, scheme_for, table_of
 from isokat.kat.transcoding import in_encoding, key_space_vectors, transcode
@@ -43,6 +45,7 @@ class Order:
     ops: Collection[str] | None = None
     smoke: bool = False
     force: bool = False
+    scope: Scope = Scope.ALL
 
     @property
     def scheme(self) -> Scheme:
@@ -59,21 +62,38 @@ class Order:
         """The seed of the table's random cases."""
         return DEFAULT_SEED if self.seed is None else self.seed
 
+    @property
+    def has_stored_cases(self) -> bool:
+        """Whether its cases are the stored ones, under their numbers."""
+        return self.case_seed == DEFAULT_SEED and self.count is None
+
     def open(self) -> AbstractContextManager[IO[str]]:
         """Open the file. Its name is our choice, so only `force` replaces other content."""
         return write_atomically(self.path, replace=self.force)
 
 
 def _plain_vectors(order: Order) -> Generator[Vector]:
-    return build_vectors(
-        order.parameters,
+    """Compute the cases. Those of the field are left out early where none would be kept."""
+    parameters, backend, workers = order.parameters, order.backend, order.workers
+    build = partial(
+        build_vectors,
+        parameters,
         seed=order.case_seed,
         count=order.count,
         key_space=order.key_space,
-        backend=order.backend,
-        workers=order.workers,
+        backend=backend,
+        workers=workers,
         progress=order.progress,
     )
+    if not order.has_stored_cases:
+        yield from build(scope=order.scope)
+        return
+    own = [*build()] if Scope.FAMILY in order.scope else []
+    ops = {group.op for group in drawn_groups(parameters)}
+    is_kept = order.encoding is None and (order.ops is None or not ops.isdisjoint(order.ops))
+    with_field = Scope.CHOSEN_FIELD in order.scope and is_kept
+    field = build_field_vectors(parameters, own, backend, workers) if with_field else []
+    yield from by_layer(parameters, own, field)
 
 
 def selected_vectors(order: Order) -> Generator[Vector]:

@@ -11,7 +11,8 @@ from isokat.families.csidh.cases.samples import random_key
 from isokat.kat import generate, stored_vectors, verify
 from isokat.kat.answers import answer
 from isokat.kat.compare import differences
-from isokat.kat.format import Vector
+from isokat.kat.field.selected import FIRST_NUMBER, home_of
+from isokat.kat.format import Vector, open_stored
 from isokat.kat.numbering import FIRST_RELEASE, group_label, numbered, recorded_numbers
 from isokat.kat.table import scheme_for, table_of
 from isokat.parameters import built_in_sets, lookup
@@ -41,6 +42,8 @@ def test_there_is_a_file_for_each_set_and_no_other():
 @pytest.mark.parametrize("name", slow_from(440))
 def test_regenerating_gives_the_same_bytes(name, tmp_path):
     assert generate(name, tmp_path).read_bytes() == stored_path(name).read_bytes()
+    for path in tmp_path.glob("*.bz2"):
+        assert path.read_bytes() == (ROOT / "vectors" / path.name).read_bytes()
 
 
 @pytest.mark.slow
@@ -64,7 +67,10 @@ def test_another_validator_accepts_the_schema_and_a_file():
 @pytest.mark.parametrize("name", NAMES)
 def test_the_file_fits_the_schema_and_explains_its_flags(name):
     document = json.loads(stored_path(name).read_text())
-    assert sum(1 for _ in stored_vectors(name)) == document["numberOfTests"]
+    with open_stored(name) as file:
+        numbers = [test["tcId"] for _, test in file]
+    assert len(numbers) == document["numberOfTests"]
+    assert max(numbers) < FIRST_NUMBER or not home_of(lookup(name))
     tests = [test for group in document["testGroups"] for test in group["tests"]]
     assert {flag for test in tests for flag in test["flags"]} <= set(document["notes"])
     assert {test["result"] for test in tests} == {"valid", "invalid"}

@@ -12,6 +12,7 @@ from isokat.kat.crosscheck.diagnosis import Cause, Diagnosis, FaultModel, first_
 from isokat.kat.crosscheck.forms import Notation, digests, hashed, other_forms
 from isokat.kat.crosscheck.rules import Rules
 from isokat.kat.crosscheck.trials import Observation, rejects
+from isokat.kat.layers import BASE_OPS
 from isokat.kat.table import Values
 
 Truth = Callable[[str, Values], Values]
@@ -95,6 +96,8 @@ def element_mistakes(p: int, degree: int, fields: Collection[str]) -> list[Mista
 
     def mistakes(form: Notation, twist: Cause | None) -> Iterator[Mistake]:
         def turn(x: Residues) -> Residues:
+            if len(x) == 1:
+                return x
             return x[::-1] if twist is _SWAPPED else (x[0], -x[1] % p) if twist else x
 
         def read(x: Residues) -> Residues:
@@ -107,8 +110,9 @@ def element_mistakes(p: int, degree: int, fields: Collection[str]) -> list[Mista
             return tuple(map(form.write, turn(x)))
 
         def outputs(reads: bool, writes: bool, truth: Truth, op: str, given: Values) -> Values:
-            result = truth(op, elements.mapped(read, given) if reads else given)
-            return elements.mapped(write, result) if writes else result
+            own = _Elements(p, 1, ("a", "b", "c")) if op in BASE_OPS else elements
+            result = truth(op, own.mapped(read, given) if reads else given)
+            return own.mapped(write, result) if writes else result
 
         causes = [*form.causes(plain, "Field elements"), *([twist] if twist else [])]
         for sides in (True, True), (False, True), (True, False):

@@ -1,15 +1,17 @@
 """Which cases a run sends, and in what order: stored, then the program's own, then fresh."""
 
 from collections import Counter
-from collections.abc import Collection, Generator, Iterable, Iterator
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
-from isokat.kat.building import build_vectors, unstored_vectors
+from isokat.kat.building import Scope, build_field_vectors, build_vectors, unstored_vectors
 from isokat.kat.crosscheck.questions import Questions
-from isokat.kat.format import Vector, open_stored
+from isokat.kat.field.groups import drawn_groups
+from isokat.kat.format import Vector, by_layer, open_stored, stored_field_vectors
 from isokat.kat.table import RandomGroup
 from isokat.kat.transcoding import byte_vectors, key_space_vectors
 from isokat.kat.workers import Workers
@@ -61,36 +63,55 @@ class Plan:
         return any(flag in self.waived for flag in flags)
 
     @contextmanager
-    def open(self, questions: Questions) -> Iterator[tuple[int, Iterator[Planned]]]:
-        """Give the number of cases, and the cases. A user's set has its "stored" ones computed."""
+    def open(
+        self, questions: Questions, ignores: Callable[[str], bool] = lambda op: False
+    ) -> Iterator[tuple[int, Iterator[Planned]]]:
+        """Give the number of cases, and the cases. A user's set has its "stored" ones computed.
+
+        The many cases of `isokat.kat.field` are only for the operations that the program offers,
+        and only until it has shown that it `ignores` one.
+        """
         parameters = questions.scheme.parameters
+        drawn = [x for x in drawn_groups(parameters) if self._is_offered(questions, x.op)]
         own = [*_own(questions), *self._unstored(questions)]
         own += [Planned(*named) for named in questions.own_vectors(self.seed, self.count)]
         with ExitStack() as stack:
             vectors: Iterable[Vector]
             if parameters in built_in_sets():
                 vectors = file = stack.enter_context(open_stored(parameters))
-                total = file.total
+                total, field = file.total, stored_field_vectors(parameters) if drawn else []
             else:
                 vectors = [*build_vectors(parameters, backend=self.backend, workers=self.workers)]
-                total = len(vectors)
-            stored = (Planned(str(vector.test["tcId"]), vector) for vector in vectors)
-            total += len(own) + self.fresh_total(questions)
+                total, how = len(vectors), (self.backend, self.workers)
+                field = build_field_vectors(parameters, vectors, *how) if drawn else []
+            extra = {x.test["tcId"]: x for x in field if self._is_offered(questions, x.group["op"])}
+            stored = (
+                Planned(str(vector.test["tcId"]), vector)
+                for vector in by_layer(parameters, vectors, extra.values())
+                if vector.test["tcId"] not in extra or not ignores(vector.group["op"])
+            )
+            total += len(extra) + len(own) + self.fresh_total(questions)
             fresh = stack.enter_context(closing(self._fresh(questions)))
-            yield total, chain(stored, own, fresh)
+            ops = [group.op for group in drawn]
+            fresh_field = stack.enter_context(closing(self._fresh_field(questions, ops, ignores)))
+            yield total, chain(stored, own, fresh, fresh_field)
+
+    def _is_offered(self, questions: Questions, op: str) -> bool:
+        return questions.offers(op) and (self.ops is None or op in self.ops)
 
     def _unstored(self, questions: Questions) -> Iterator[Planned]:
-        def wanted(op: str) -> bool:
-            return questions.offers(op) and (self.ops is None or op in self.ops)
-
-        numbers: Counter[str] = Counter()
+        wanted, numbers = partial(self._is_offered, questions), Counter[str]()
         for vector in unstored_vectors(questions.scheme.parameters, self.backend, wanted):
             numbers[op := vector.group["op"]] += 1
             yield Planned(f"{op}-{numbers[op]}", vector)
 
     def fresh_total(self, questions: Questions, ops: Collection[str] | None = None) -> int:
         """Return the number of fresh cases, or of those of some operations."""
-        groups = () if self.seed is None else questions.rules.table.groups(questions.scheme)
+        if self.seed is None:
+            return 0
+        drawn = drawn_groups(questions.scheme.parameters)
+        groups = [*questions.rules.table.groups(questions.scheme)]
+        groups += [group for group in drawn if self._is_offered(questions, group.op)]
         chosen = (group for group in groups if ops is None or group.op in ops)
         sizes = (group.count for group in chosen if isinstance(group, RandomGroup))
         return sum(size if self.count is None else self.count for size in sizes)
@@ -112,6 +133,28 @@ class Plan:
         ):
             heading = group | {"comment": FRESH_GROUP + group["comment"]}
             yield Planned(f"{FRESH}{test['tcId']}", Vector(heading, test))
+
+    def _fresh_field(
+        self, questions: Questions, ops: Collection[str], ignores: Callable[[str], bool]
+    ) -> Generator[Planned]:
+        """Each operation's are numbered apart, so that the others need not be drawn."""
+        if self.seed is None:
+            return
+        for op in ops:
+            is_named = self.cases is None or any(x.startswith(FRESH + op) for x in self.cases)
+            if not is_named or ignores(op):
+                continue
+            for group, test in build_vectors(
+                questions.scheme.parameters,
+                seed=self.seed,
+                count=self.count,
+                scope=Scope.DRAWN_FIELD,
+                ops=[op],
+                backend=self.backend,
+                workers=self.workers,
+            ):
+                heading = group | {"comment": FRESH_GROUP + group["comment"]}
+                yield Planned(f"{FRESH}{op}-{test['tcId']}", Vector(heading, test))
 
 
 def _own(questions: Questions) -> Iterator[Planned]:

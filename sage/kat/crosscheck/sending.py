@@ -17,6 +17,7 @@ from isokat.kat.crosscheck.trials import Observation, Outcome, Trial, add_new, i
 from isokat.kat.wire import Json
 
 _MAX_PROVISIONAL = 1000
+_CASES_TO_SHOW_A_LAYER = 8
 
 
 class Examination:
@@ -40,16 +41,27 @@ class Examination:
         if incident := incident_of(greeting):
             patience.note(incident)
             self.notes.append(f"No hello, so every operation is tried: {greeting[incident]}")
-        with self.plan.open(session) as (total, cases):
+        with self.plan.open(session, self._ignores) as (total, cases):
+            done = 0
             for done, planned in enumerate(cases, start=1):
                 if patience.exhausted and planned.name.startswith(FRESH):
                     break
                 if self.plan.wants(planned):
                     self._send_planned(planned)
                 progress(done, total)
+            if done < total and not patience.exhausted:
+                progress(total, total)
         for signer in session.signers():
             self.test_signer(signer)
         self.settle()
+
+    def _ignores(self, op: str) -> bool:
+        """Tell whether an operation that nobody named has had some valid cases, and no output."""
+        seen = self.tally.progress.get(op)
+        if seen is None or self.session.ops is not None or op in self.plan.named_ops:
+            return False
+        is_silent = seen.valid_sent >= _CASES_TO_SHOW_A_LAYER and "output" not in seen.reply_kinds
+        return is_silent and self.plan.cases is None
 
     def test_signer(self, signer: Session) -> None:
         """Send any round trips, and then the tests of signers."""

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from typing import IO
@@ -12,7 +13,8 @@ from isokat.kat.answers import answer, answer_all, result_of
 from isokat.kat.census import Fingerprint
 from isokat.kat.compare import Difference, differences
 from isokat.kat.encoding import Encoding, operation_in
-from isokat.kat.format import FORMAT, Vector, VectorFile, stored_total
+from isokat.kat.field.selected import FIRST_NUMBER, home_of
+from isokat.kat.format import FORMAT, Vector, VectorFile, stored_field_vectors, stored_total
 from isokat.kat.readers import Finding, Reading
 from isokat.kat.reasons import misstated_reasons
 from isokat.kat.table import Operation, Scheme
@@ -30,6 +32,11 @@ def recognises(head: str) -> bool:
 def read(text: IO[str], parameters: ParameterSet | None) -> Reading:
     """Take the set from the file itself."""
     file = VectorFile(text)
+    if file.is_of_a_field:
+        require_same_set(file.parameters, parameters and (home_of(parameters) or parameters))
+        usual_total = len(stored_field_vectors(file.parameters))
+        whole = reading(file.parameters, None, file.total, file, usual_total)
+        return replace(whole, first_number=FIRST_NUMBER)
     require_same_set(file.parameters, parameters)
     return reading(file.parameters, None, file.total, file, stored_total(file.parameters))
 
