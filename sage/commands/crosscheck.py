@@ -2,6 +2,7 @@
 
 COMMAND reads requests and writes replies, a line of JSON each, as `isokat serve` does. A library
 has NIST's KEM or signature interface, or the functions of the CSIDH, dCTIDH or CSI-FiSh authors.
+Its own field functions are found and called too, and may be all that it has.
 The verdict is PASS (exit status 0), FAIL (1) or INCOMPLETE (2).
 """
 
@@ -23,6 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--library", action="append", metavar="PATH", help=f"check {kinds}; repeatable")
     add("--link", action="append", metavar="FLAG", help="link with it, as in -lgmp; repeatable")
     add("--symbols", metavar="TEXT", help="only the library's functions with TEXT in their names")
+    operands = "operands for the library's own field functions, in all (default: 200000)"
+    add("--field-cases", type=int, metavar="N", help=operands)
     add("--timeout", type=float, metavar="SECONDS", help="for each reply (default: 60)")
     _checking.add_junit(parser)
     _checking.add_cases(parser)
@@ -37,7 +40,7 @@ def run(arguments: Namespace) -> int:
     command = words[words[0] == "--" :] if words else None
     named = [word.partition("=")[2] or word for word in words]
     program = [shutil.which(word) or word for word in words[:2]]
-    options = _checking.options(arguments, "timeout")
+    options = _checking.options(arguments, "timeout", "field_cases")
     implementation = implementation_of(
         command, arguments.library, arguments.symbols, arguments.link
     )

@@ -19,7 +19,7 @@ from random import Random
 import numpy as np
 
 from isokat.kat.field import selected
-from isokat.kat.field.recipe import Parts, Storage, candidate, is_mersenne
+from isokat.kat.field.recipe import Components, Storage, candidate, is_mersenne
 from isokat.parameters import ParameterSet, built_in_sets, lookup
 
 HERE = Path(__file__).resolve().parent
@@ -39,7 +39,7 @@ def compiled_models(folder: Path) -> ctypes.CDLL:
     return ctypes.CDLL(str(library))
 
 
-def jobs(op: str, operands: Sequence[Parts]) -> Iterator[Job]:
+def jobs(op: str, operands: Sequence[Components]) -> Iterator[Job]:
     """Yield what the usual formulas compute for an operation."""
     a, b = operands[0], operands[-1]
     if op in ("add", "sub"):
@@ -93,7 +93,7 @@ class Events:
         count = self._models.events(*shape, numbers, ctypes.c_void_p(is_listed), self._found_at)
         return self._found[:count]
 
-    def of(self, operands: Sequence[Parts]) -> np.ndarray:
+    def of(self, operands: Sequence[Components]) -> np.ndarray:
         pairs = zip(jobs(self._op, operands), self._rows, strict=True)
         return np.concatenate([self._run(job, is_rare) + first for job, (first, is_rare) in pairs])
 

@@ -13,7 +13,7 @@ from isokat.base.errors import InputError
 from isokat.kat import generate, stored_vectors, verify
 from isokat.kat.crosscheck import crosscheck, grade, write_requests
 from isokat.kat.field import selected
-from isokat.kat.field.recipe import ARITY, SHARES, Recipe, Storage
+from isokat.kat.field.recipe import ARITY, SHARES, OperandRecipe, Storage
 from isokat.kat.format import open_stored, stored_field_vectors
 from isokat.kat.serving import respond
 from isokat.parameters import built_in_sets, lookup
@@ -101,7 +101,7 @@ def test_a_narrowed_file_holds_the_fields_cases_and_a_smoke_test_few(tmp_path):
 @pytest.mark.parametrize("p", [7, 419, 2**127 - 1, lookup("sidh-p434").p, lookup("csidh-512").p])
 def test_the_recipe_stays_below_p_in_any_form(p):
     for width in 64, 29:
-        recipe = Recipe(p, Storage.usual(p, width), Random(1))
+        recipe = OperandRecipe(p, Storage.usual(p, width), Random(1))
         for op, degree in ((op, degree) for op in ARITY for degree in (1, 2)):
             draws = [recipe.draw(op, degree) for _ in range(200 if (op, degree) in SHARES else 5)]
             assert {family for family, _ in draws} >= set(SHARES.get((op, degree), ()))

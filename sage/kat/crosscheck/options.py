@@ -12,6 +12,7 @@ from isokat.base.integers import as_integer
 from isokat.kat.crosscheck.plan import Plan
 from isokat.kat.generation import MAX_COUNT
 from isokat.kat.key_spaces import typed_key_space
+from isokat.kat.library.field.checking import DEFAULT_CASES
 from isokat.kat.library.loading import Library
 from isokat.kat.table import table_of
 from isokat.kat.wire import Json
@@ -21,6 +22,7 @@ from isokat.parameters.registry import SetLike
 
 DEFAULT_TIMEOUT = 60.0
 MAX_REPEATS = 10**4
+MAX_FIELD_CASES = 10**9
 
 
 def _listed(names: Any) -> list[Any]:
@@ -64,6 +66,19 @@ def read_repeats(repeats: Any) -> int:
     number = as_integer(repeats, "repeats")
     if not 1 <= number <= MAX_REPEATS:
         raise InputError(f"repeats must lie between 1 and {MAX_REPEATS}, not {brief(number)}")
+    return number
+
+
+def read_field_cases(cases: Any, implementation: Any) -> int:
+    """Return the number of operands for an implementation's own field functions."""
+    is_library = isinstance(implementation, Library)
+    if cases is None:
+        return DEFAULT_CASES if is_library else 0
+    if not is_library:
+        raise InputError("--field-cases needs --library; --count draws field cases for a program")
+    if not 0 <= (number := as_integer(cases, "field_cases")) <= MAX_FIELD_CASES:
+        limits = f"between 0 and {MAX_FIELD_CASES}"
+        raise InputError(f"the number of field cases must lie {limits}, not {brief(number)}")
     return number
 
 

@@ -36,6 +36,12 @@ class Smallest(NamedTuple):
     trace: TraceReport | None = None
 
 
+def _details(observation: Observation) -> list[str]:
+    incident = incident_of(observation.reply)
+    first = "; ".join(filter(None, (incident and observation.reply[incident], observation.remark)))
+    return [*filter(None, [first]), *observation.evidence]
+
+
 def _failure(observation: Observation) -> Json:
     trial, reply = observation.trial, observation.reply
     incident = incident_of(reply)
@@ -47,7 +53,7 @@ def _failure(observation: Observation) -> Json:
         "comment": trial.comment,
         "flags": list(trial.flags),
         "outcome": str(observation.outcome),
-        "detail": "; ".join(filter(None, (incident and reply[incident], observation.remark))),
+        "detail": "; ".join(_details(observation)),
         "differences": [{k: _plain(v) for k, v in d._asdict().items()} for d in differences],
     }
 
@@ -57,8 +63,7 @@ def _lines(observation: Observation) -> Iterator[str]:
     flags = f" [{', '.join(failure['flags'])}]" if failure["flags"] else ""
     where = f"{failure['op']}, case {failure['case']} ({failure['group']}: {failure['comment']})"
     yield f"{observation.outcome.label.upper()} {where}{flags}"
-    if failure["detail"]:
-        yield f"  {_plain(failure['detail'])}"
+    yield from (f"  {_plain(line)}" for line in _details(observation))
     if not incident_of(observation.reply):
         for difference in observation.trial.differences(observation.reply):
             first, *rest = map(_plain, difference.lines())
@@ -72,7 +77,8 @@ class Report(Tabular):
 
     `groups` counts the outcomes of each operation's groups. `failures` holds the first of each
     operation's, which may be fewer than are counted. `unshown` lists the claims that were not
-    shown, and `exit_incident` says what was wrong with the program's exit.
+    shown, and `exit_incident` says what was wrong with the program's exit. `field_functions`
+    describes those of a library that were called directly.
     """
 
     set: str
@@ -89,6 +95,7 @@ class Report(Tabular):
     notes: Sequence[str]
     unshown: Sequence[str] = ()
     exit_incident: str | None = None
+    field_functions: Sequence[Json] = ()
 
     @property
     def operations(self) -> dict[str, Counter[Outcome]]:
@@ -184,7 +191,8 @@ class Report(Tabular):
         notes = [_plain(note) for note in self.notes]
         notes += [f"A policy, not a failure ({n}): {why}." for why, n in self.policies.items()]
         notes += [line for failure in self._varied(_SHOWN) for line in _lines(failure)]
-        if (more := sum(self.counts[fault] for fault in FAULTS) - _SHOWN) > 0:
+        shown = min(_SHOWN, len(self.failures))
+        if (more := sum(self.counts[fault] for fault in FAULTS) - shown) > 0:
             notes.append(f"... and {more} more.")
         notes += [*self._conclusions(), self._verdict()]
         title = f"{_plain(self.implementation, 200)} on {self.set}"
@@ -228,6 +236,7 @@ class Report(Tabular):
             "lowest_failing_layer": self.lowest_failing_layer,
             "smallest": smallest,
             "failures": [_failure(failure) for failure in self._varied(_LISTED)],
+            "field_functions": list(self.field_functions),
             "notes": list(self.notes),
         }
 

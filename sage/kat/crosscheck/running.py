@@ -8,16 +8,18 @@ from contextlib import ExitStack, closing
 from typing import Any
 
 from isokat.base.errors import InputError, brief
-from isokat.base.plugins import family_part, family_parts
+from isokat.base.plugins import family_part
 from isokat.base.progress import Progress, silent
 from isokat.kat.crosscheck.claims import unshown
 from isokat.kat.crosscheck.diagnosis import symptoms
 from isokat.kat.crosscheck.in_process import InProcess
 from isokat.kat.crosscheck.library.binding import Binding
+from isokat.kat.crosscheck.library.field_check import ArithmeticCheck, is_wanted
 from isokat.kat.crosscheck.options import (
     DEFAULT_TIMEOUT,
     as_arguments,
     name_in_requests,
+    read_field_cases,
     read_plan,
     read_repeats,
 )
@@ -33,7 +35,7 @@ from isokat.kat.encoding import encoding_for
 from isokat.kat.library.loading import Library, load
 from isokat.kat.table import DEFAULT_REPEATS, scheme_for
 from isokat.kat.workers import Workers
-from isokat.parameters import ParameterSet, lookup
+from isokat.parameters import lookup
 from isokat.parameters.registry import SetLike
 
 
@@ -50,6 +52,7 @@ def crosscheck(
     declare: Mapping[str, Any] | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     repeats: int = DEFAULT_REPEATS,
+    field_cases: int | None = None,
     backend: str = "native",
     workers: Workers | None = None,
     progress: Progress = silent,
@@ -58,7 +61,8 @@ def crosscheck(
 
     It is sent the stored vectors and, given a `count` for each random group or a `seed`, fresh
     ones too. `ops` and `cases` narrow that down. `require` names operations that it must have, and
-    `waive` flags whose cases do not count. `declare` overrides members of its `hello`.
+    `waive` flags whose cases do not count. `declare` overrides members of its `hello`. A library's
+    own field functions get `field_cases` operands in all, by default 200,000.
 
     >>> class Inverse:
     ...     def action(self, A, exponents):
@@ -72,14 +76,20 @@ def crosscheck(
     found, declare = lookup(parameters), declare or {}
     plan = read_plan(found, count, seed, ops, cases, require, waive, backend, workers)
     repeats, set_name = read_repeats(repeats), name_in_requests(parameters)
+    operands = read_field_cases(field_cases, implementation)
+    with_field = is_wanted(plan, operands)
     if not timeout > 0:
         raise InputError(f"the time-out must be a positive number of seconds, not {brief(timeout)}")
     scheme, greeting = scheme_for(found, backend), dict[str, Any]()
     with ExitStack() as stack:
         if isinstance(implementation, Library):
-            binding, layout = _binding(found), declare.get("encoding")
+            binding, layout = (
+                family_part(found.family, "library") or Binding,
+                declare.get("encoding"),
+            )
             interface = binding.interface(scheme, layout and encoding_for(found, layout).name)
-            bound = stack.enter_context(load(implementation, interface, float(timeout)))
+            bound = stack.enter_context(load(implementation, interface, float(timeout), with_field))
+            binding = binding if bound.hosts else Binding
             session: Session = binding(implementation, bound, declare, set_name, repeats, plan.ops)
         else:
             peer = stack.enter_context(closing(_peer(implementation, float(timeout))))
@@ -91,17 +101,12 @@ def crosscheck(
         if isinstance(session, Binding) and plan.cases is None:
             session.try_habits()
         rerun = ["isokat", "crosscheck", set_name, *as_arguments(plan, declare, timeout)]
-        return report_of(run, rerun)
-
-
-def _binding(parameters: ParameterSet) -> type[Binding]:
-    binding: type[Binding] | None = family_part(parameters.family, "library")
-    if binding is None:
-        kinds = ", ".join(family_parts("library"))
-        raise InputError(
-            f"{parameters.name} has no C interface; --library is for the families {kinds}"
-        )
-    return binding
+        if not (isinstance(session, Binding) and with_field):
+            return report_of(run, rerun)
+        arithmetic = ArithmeticCheck(session, plan, operands, float(timeout))
+        arithmetic.count_in(run)
+        option = [] if field_cases is None else [f"--field-cases={operands}"]
+        return arithmetic.added_to(report_of(run, rerun), session, [*rerun, *option])
 
 
 def _peer(implementation: Any, timeout: float) -> Peer:

@@ -125,12 +125,13 @@ def add_new(trials: list[Trial], more: Iterable[Trial]) -> None:
 
 @dataclass(frozen=True)
 class Observation:
-    """A case, the reply to it and the verdict. `remark` qualifies the verdict."""
+    """A case, the reply to it and the verdict. `remark` and `evidence` qualify the verdict."""
 
     trial: Trial
     reply: Json
     outcome: Outcome
     remark: str = ""
+    evidence: Sequence[str] = ()
 
     @property
     def failed(self) -> bool:

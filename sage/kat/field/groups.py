@@ -7,7 +7,7 @@ from itertools import product
 from random import Random
 
 from isokat.base.randomness import Stream
-from isokat.kat.field.recipe import ARITY, Parts, candidate, is_mersenne, plain_operands
+from isokat.kat.field.recipe import ARITY, Components, candidate, is_mersenne, plain_operands
 from isokat.kat.field.selected import degree_of, indices
 from isokat.kat.layers import BASE_OPS, field_groups
 from isokat.kat.table import Case, Group, RandomGroup, Scheme, table_of
@@ -18,7 +18,7 @@ _FRESH_CASES = 100
 _POWERS = 16
 
 
-def _case(comment: str, operands: Sequence[Parts]) -> Case:
+def _case(comment: str, operands: Sequence[Components]) -> Case:
     values = (parts if parts[1:] else parts[0] for parts in operands)
     return Case(comment, dict(zip("ab", values, strict=False)), ["Carry"])
 

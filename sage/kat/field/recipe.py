@@ -1,7 +1,7 @@
 """Drawing operands at which a rare carry is set.
 
 Such a carry depends on the words of an element as a program stores it, which is usually x R mod p.
-So a `Recipe` builds stored values. Below, W = 2^w is the radix, and p has L bits.
+So a `OperandRecipe` builds stored values. Below, W = 2^w is the radix, and p has L bits.
 
 The stored vectors are draws of this recipe, recorded by their indices. A change here changes them.
 """
@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import gmpy2
 
-Parts = tuple[int, ...]
+Components = tuple[int, ...]
 """An element of F_p as one integer, or of F_p^2 as two."""
 
 _Factors = tuple[int, int]
@@ -90,7 +90,7 @@ def _families(op: str, degree: int) -> list[str]:
     return [family for family, share in SHARES[op, degree].items() for _ in range(share)]
 
 
-class Recipe:
+class OperandRecipe:
     """Draws stored operands, in [0, p), for a prime that is 3 mod 4.
 
     It takes only `random()` and `getrandbits` from its generator, which no Python has changed.
@@ -102,7 +102,7 @@ class Recipe:
         self._chance, self._bits = random.random, random.getrandbits
         self._tables, self._modulus = _word_tables(self.w), gmpy2.mpz(p)
 
-    def draw(self, op: str, degree: int) -> tuple[str, Sequence[Parts]]:
+    def draw(self, op: str, degree: int) -> tuple[str, Sequence[Components]]:
         """Return a family's name and its operands. Those of a root are squares, and not 0."""
         if op in ("invert", "sqrt"):  # whose first step is a squaring
             while True:
@@ -256,12 +256,12 @@ class Recipe:
         h = ((t >> w * (s + 1)) - (T >> w * (s + 1))) * int(gmpy2.invert(x, 2 * room)) % room
         return low + (h << w * (i + 1))
 
-    def _twin(self) -> Parts:
+    def _twin(self) -> Components:
         """Return an element whose two parts agree in most of their words, up to sign."""
         x, d = self._any(), self._signed(self._shifted(self.n)) if self._below(4) else 0
         return x, (self._signed(x) + d) % self.p
 
-    def _pairs(self, op: str, family: str) -> Sequence[Parts]:
+    def _pairs(self, op: str, family: str) -> Sequence[Components]:
         """Put a product's factors x and y where the usual formulas of F_p^2 multiply them."""
         if family == "words":
             return [self._by_words() for _ in range(ARITY[op])]
@@ -282,15 +282,17 @@ def _unscaling(p: int, shift: int) -> int:
     return pow(2, -shift, p)
 
 
-def plain_operands(p: int, op: str, degree: int, random: Random) -> tuple[str, Sequence[Parts]]:
+def plain_operands(
+    p: int, op: str, degree: int, random: Random
+) -> tuple[str, Sequence[Components]]:
     """Draw operands for a likely form, and return a comment and the elements that they store."""
     storage = likely_storage(p, random)
-    family, stored = Recipe(p, storage, random).draw(op, degree)
+    family, stored = OperandRecipe(p, storage, random).draw(op, degree)
     factor = _unscaling(p, storage.shift)
     comment = f"{family}, in {storage.width}-bit words with R = 2^{storage.shift}"
     return comment, [tuple(x * factor % p for x in parts) for parts in stored]
 
 
-def candidate(p: int, op: str, degree: int, index: int) -> tuple[str, Sequence[Parts]]:
+def candidate(p: int, op: str, degree: int, index: int) -> tuple[str, Sequence[Components]]:
     """Return one of the draws among which the stored cases are selected."""
     return plain_operands(p, op, degree, Random(f"{op} {degree} {index}"))

@@ -5,6 +5,7 @@ The first request says what to load. Each later one names its kind in `do`.
 
 import ctypes
 import json
+import mmap
 import os
 import random
 import resource
@@ -21,6 +22,7 @@ from isokat.kat.library.supplier import HEADER_BYTES, supplier
 
 _MAX_DRAWS_LISTED = 16
 _MAX_RESULTS_OF_A_THREAD = 4
+_ROOM_FOR_AN_ELEMENT = 2**13
 _RANDOMBYTES = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p)
 
 
@@ -124,6 +126,32 @@ class _Loaded:
         call = _Prepared(self._address(function), arguments, seed)
         self._randomness.start(bytes.fromhex(chosen), seed)
         return call.result(*call.run()) | {"draws": self._randomness.draws}
+
+    def sweep(self, function: str | int, order: str, size: int, count: int, path: str) -> None:
+        """Call a field function on each record of a file, as `Host.sweep` lays that out."""
+        room = max(_ROOM_FOR_AN_ELEMENT, 2 * size)
+        buffers = {name: Mapped(Buffer(name, room=room), "sweep") for name in "abc"}
+        names = [argument[-1] for argument in order.split()]
+        is_binary, is_in_place = "b" in names, "c" not in names
+        # One that is not in place after all finds a buffer, and one that takes a length finds 0.
+        addresses = [buffers[name].address for name in names + ["c"] * is_in_place] + [0] * 4
+        call = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 6)(self._address(function))
+        arguments = [*map(ctypes.c_void_p, addresses[:6])]
+        a, b, c = (
+            memoryview((ctypes.c_char * size).from_address(x.address)).cast("B")
+            for x in buffers.values()
+        )
+        noise, result, step = bytes(c), a if is_in_place else c, size * (1 + is_binary)
+        self._randomness.start(b"", "sweep")
+        with Path(path).open("r+b") as file, mmap.mmap(file.fileno(), 0) as data:
+            end = 8 + count * step
+            for done, at in enumerate(range(8, end, step)):
+                a[:], c[:] = data[at : at + size], noise
+                if is_binary:
+                    b[:] = data[at + size : at + step]
+                call(*arguments)
+                data[end + done * size : end + done * size + size] = result
+                data[:8] = (done + 1).to_bytes(8, "little")
 
     def race(
         self, function: str | int, threads: Sequence[Sequence[Any]], seconds: float

@@ -4,8 +4,10 @@ import json
 import os
 import re
 import sys
+import tempfile
 from collections.abc import Mapping, Sequence
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from isokat.base.errors import InputError
 from isokat.kat.library.buffers import Buffer
@@ -18,6 +20,13 @@ _RACE_SECONDS = 0.2
 
 Argument = Buffer | int | str
 """A pointer to a buffer, an integer by value, or the name of a buffer that is passed twice."""
+
+
+class Sweep(NamedTuple):
+    """The results of many calls, up to any `incident`."""
+
+    results: Sequence[bytes]
+    incident: IncidentError | None
 
 
 class Host:
@@ -76,8 +85,8 @@ class Host:
         self.close()
         self.initializer = initializer
 
-    def _exchange(self, request: Mapping[str, Any], patience: int = 1) -> Any:
-        process, timeout = self.start(), self._timeout * patience
+    def _exchange(self, request: Mapping[str, Any], timeout: float | None = None) -> Any:
+        process, timeout = self.start(), timeout or self._timeout
         try:
             return json.loads(process.exchange(json.dumps(request).encode() + b"\n", timeout))
         except IncidentError as incident:
@@ -90,8 +99,8 @@ class Host:
             self.close()
             raise IncidentError(GARBLED, "wrote to a file descriptor that is not its own") from None
 
-    def _ask(self, do: str, symbol: str, patience: int = 1, **members: Any) -> Any:
-        return self._exchange({"do": do, "function": self.functions[symbol], **members}, patience)
+    def _ask(self, do: str, symbol: str, timeout: float | None = None, **members: Any) -> Any:
+        return self._exchange({"do": do, "function": self.functions[symbol], **members}, timeout)
 
     def call(
         self, symbol: str, arguments: Sequence[Argument], seed: str = "", chosen: bytes = b""
@@ -101,7 +110,26 @@ class Host:
 
     def race(self, symbol: str, threads: Sequence[Sequence[Argument]]) -> Any:
         """Repeat calls side by side for a moment, and return the different replies to each."""
-        return self._ask("race", symbol, len(threads), threads=threads, seconds=_RACE_SECONDS)
+        timeout = self._timeout * len(threads)
+        return self._ask("race", symbol, timeout, threads=threads, seconds=_RACE_SECONDS)
+
+    def sweep(self, symbol: str, order: str, size: int, records: bytes, timeout: float) -> Sweep:
+        """Call a field function on each record, which holds a and any b in `size` bytes each.
+
+        They go through a file: the number of calls that have returned, the records, the results.
+        """
+        count, incident = len(records) // (size * (1 + ("b" in order))), None
+        with tempfile.NamedTemporaryFile(prefix="isokat-", buffering=0) as file:
+            Path(file.name).write_bytes(bytes(8) + records + bytes(count * size))
+            try:
+                members = {"order": order, "size": size, "count": count, "path": file.name}
+                self._ask("sweep", symbol, timeout, **members)
+            except IncidentError as error:
+                incident = error
+            done = min(count, int.from_bytes(file.read(8), "little"))
+            file.seek(8 + len(records))
+            data = file.read()
+        return Sweep([data[at : at + size] for at in range(0, done * size, size)], incident)
 
     def finish(self) -> Ending:
         """Let the process exit, and say how it did."""

@@ -7,6 +7,7 @@ from itertools import permutations
 from typing import ClassVar, NamedTuple
 
 from isokat.kat.library.calling import Call, Convention, Function, Returned, Success
+from isokat.kat.library.field.names import FieldName
 from isokat.kat.library.host import Host
 from isokat.kat.table import Scheme
 
@@ -65,6 +66,7 @@ class Bound:
 
     `tried` also has those that are not checked, under their usual conventions. `unchecked` has an
     operation, if it is known, and a clause for all that may be the set's and cannot be called.
+    `field_names` are the functions that may be the field's, and `field_problems` the failed links.
     """
 
     interface: "Interface"
@@ -73,6 +75,8 @@ class Bound:
     notes: list[str] = field(default_factory=list)
     tried: list[Function] = field(default_factory=list)
     unchecked: list[tuple[str | None, str]] = field(default_factory=list)
+    field_names: list[tuple[Host, Sequence[FieldName]]] = field(default_factory=list)
+    field_problems: list[str] = field(default_factory=list)
 
     def with_role(self, *roles: str) -> list[Function]:
         """Return the functions that have one of the roles."""
@@ -142,3 +146,11 @@ class Interface:
 
     def review(self, bound: Bound) -> None:
         """Add what follows from all the functions together."""
+
+
+class NoInterface(Interface):
+    """That of a family whose protocol has no C functions that we know."""
+
+    usual_names = "fp_mul, and the protocol of this set has no C interface"
+    roles = {}
+    own_words = _NOTHING

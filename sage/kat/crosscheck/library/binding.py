@@ -11,7 +11,7 @@ from isokat.kat.crosscheck.session import Replay, Session
 from isokat.kat.crosscheck.trials import FAULTS, Observation, Outcome, Trial
 from isokat.kat.library.calling import Call, Function, Returned
 from isokat.kat.library.habits import differences
-from isokat.kat.library.interface import Bound, Interface
+from isokat.kat.library.interface import Bound, Interface, NoInterface
 from isokat.kat.library.loading import Library
 from isokat.kat.process import Ending, IncidentError
 from isokat.kat.wire import Json
@@ -34,9 +34,10 @@ class Binding(Session):
     """A session with a library. While a case is observed, `function` is under test.
 
     `ops` are the operations that the user has chosen, if any. `calls` is the set's `interface`.
+    This class itself serves a library that has field functions alone.
     """
 
-    interface: ClassVar[type[Interface]]
+    interface: ClassVar[type[Interface]] = NoInterface
 
     def __init__(
         self,
@@ -164,7 +165,8 @@ class Binding(Session):
         return shlex.join([*rerun, *options]), None
 
     def notes(self) -> Iterator[str]:
-        yield "Functions:" if self.bound.functions else "Functions: none."
+        if self.bound.hosts:
+            yield "Functions:" if self.bound.functions else "Functions: none."
         yield from (f"  {function}" for function in self.bound.functions)
         checked = {function.name for function in self.bound.functions}
         if others := [x.name for x in self.bound.tried if x.name not in checked]:

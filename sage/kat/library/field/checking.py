@@ -1,0 +1,127 @@
+"""Running the recipe on a library's routines, each in the form that it stores."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, islice, pairwise
+from random import Random
+from typing import NamedTuple
+
+from isokat.kat.field.recipe import SHARES, OperandRecipe, Storage, is_mersenne, plain_operands
+from isokat.kat.library.field.routines import Routine, StoredOperands
+from isokat.kat.library.host import Sweep
+from isokat.kat.process import IncidentError
+
+DEFAULT_CASES = 200_000
+
+_BATCH, _BATCH_OF_POWERS = 2000, 50
+
+
+class Slip(NamedTuple):
+    """A case on which a routine gave a wrong `result`, or none."""
+
+    operands: StoredOperands
+    result: bytes = b""
+    incident: IncidentError | None = None
+
+
+@dataclass
+class Scorecard:
+    """How a routine did. Its right results were below `reach` times p.
+
+    It `is_unsteady` if it went wrong, and did not on the same cases in a new process.
+    """
+
+    routine: Routine
+    cases: int = 0
+    wrong: int = 0
+    reach: int = 1
+    first: Slip | None = None
+    is_unsteady: bool = False
+
+
+class Portion(NamedTuple):
+    """Routines of one operation and form, which get the same `cases` operands."""
+
+    routines: Sequence[Routine]
+    cases: int
+
+
+def _share(routine: Routine) -> float:
+    """An inverse or a root takes a thousand times as long as a product, and more for a large p."""
+    if shares := SHARES.get((routine.name.op, routine.limbs.degree)):
+        return sum(shares.values())
+    return 0.1 * min(1, 512 / routine.p.bit_length()) ** 2
+
+
+def portions(routines: Sequence[Routine], total: int) -> list[Portion]:
+    """Share out `total` operands. Each routine gets at least one."""
+    alike = defaultdict(list)
+    for routine in routines:
+        alike[routine.name.op, routine.limbs, routine.shift].append(routine)
+    sums = [0, *accumulate(_share(members[0]) for members in alike.values())]
+    ends = pairwise(round(total * x / (sums[-1] or 1)) for x in sums)
+    return [Portion(x, max(1, b - a)) for x, (a, b) in zip(alike.values(), ends, strict=True)]
+
+
+def operands_for(routine: Routine, seed: str) -> Iterator[StoredOperands]:
+    """Yield operands without end. They depend on the seed, the operation and the form alone.
+
+    Words of 64 bits may be pairs of 32, and plain bytes or words may be converted inside.
+    """
+    p, op, limbs, shift = routine.p, routine.name.op, routine.limbs, routine.shift
+    random = Random(f"{seed} {op} {limbs.degree}".encode(errors="surrogatepass"))
+    widths = [limbs.width]
+    if limbs.is_saturated:
+        widths = [32] if limbs.size == 4 else [64] * 15 + [32]
+    recipes = [OperandRecipe(p, Storage(w, -(-p.bit_length() // w), shift), random) for w in widths]
+    may_convert = shift == 0 and limbs.is_saturated and not is_mersenne(p)
+    while True:
+        for recipe in recipes:
+            yield recipe.draw(op, limbs.degree)[1]
+            if may_convert:
+                yield plain_operands(p, op, limbs.degree, random)[1]
+
+
+def _slips(card: Scorecard, cases: Sequence[StoredOperands], sweep: Sweep) -> list[Slip]:
+    routine, slips, largest = card.routine, [], 0
+    for operands, result in zip(cases, sweep.results, strict=False):
+        if c := routine.right_value(operands, result):
+            largest = max(largest, *c)
+        else:
+            slips.append(Slip(operands, result))
+    card.reach = max(card.reach, largest // routine.p + 1)
+    if sweep.incident:
+        slips.append(Slip(cases[min(len(sweep.results), len(cases) - 1)], b"", sweep.incident))
+    return slips
+
+
+def check(portion: Portion, seed: str, timeout: float) -> list[Scorecard]:
+    """Run a portion. A routine's first slip counts if it happens again in a new process."""
+    cards, model = [Scorecard(routine) for routine in portion.routines], portion.routines[0]
+    source = operands_for(model, seed)
+    size = _BATCH_OF_POWERS if model.name.op in ("invert", "sqrt") else _BATCH
+    running = [*cards]
+    for start in range(0, portion.cases, size):
+        cases = [*islice(source, min(size, portion.cases - start))]
+        records, right = model.pack(cases), dict[object, tuple[Sequence[bytes], int]]()
+        for card in [*running]:
+            routine = card.routine
+            sweep = routine.sweep(records, timeout)
+            results, reach = right.get(routine.half, (None, 0))
+            if sweep.results == results:  # those of another routine, which were checked
+                card.cases, card.reach = card.cases + len(cases), max(card.reach, reach)
+                continue
+            if (slips := _slips(card, cases, sweep)) and not card.first:
+                routine.host.close()
+                slips = _slips(card, cases, sweep := routine.sweep(records, timeout))
+                card.first, card.is_unsteady = next(iter(slips), None), not slips
+            if not slips:
+                right[routine.half] = sweep.results, card.reach
+            card.cases += len(sweep.results) + bool(sweep.incident)
+            card.wrong += len(slips)
+            if sweep.incident or card.is_unsteady:
+                running.remove(card)
+        if not running:
+            break
+    return cards
