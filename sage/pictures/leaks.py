@@ -1,33 +1,33 @@
 """How often one branch went its way, under each of two secrets."""
 
 from collections import Counter
+from itertools import chain
 from typing import Any
 
 from isokat.base.errors import InputError, brief
 from isokat.kat.leaks.report import Leak
 from isokat.pictures.canvas import BLUE, ORANGE, Picture, legend, panels
 
-_MOST_BARS = 40
+_MOST_BARS = 24
 
 
 def branch_counts(leak: Any) -> Picture:
     """Draw the two classes' counts for one of the `leaks` of `find_leaks`."""
     if not isinstance(leak, Leak):
         raise InputError(f"give one of a report's leaks, not {brief(leak)}")
-    every = [count for counts in leak.counts for count in counts]
-    low = min(every)
-    width = (max(every) - low) // _MOST_BARS + 1
+    values = [[100 * x for x in side] for side in leak.shares] if leak.shares else leak.counts
+    low, high = min(chain(*values)), max(chain(*values))
+    width = (high - low) / _MOST_BARS if leak.shares else (high - low) // _MOST_BARS + 1
     figure, [axes] = panels(1, 7, 3.6)
     entries = []
-    for name, counts, colour, side in zip(
-        leak.classes, leak.counts, (BLUE, ORANGE), (-1, 1), strict=True
-    ):
-        bars = Counter(count - (count - low) % width for count in counts)
-        places = [start + side * 0.2 * width for start in bars]
+    for name, own, colour, side in zip(leak.classes, values, (BLUE, ORANGE), (-1, 1), strict=True):
+        bars = Counter((value - low) // width for value in own)
+        places = [low + (k + side * 0.2) * width for k in bars]
         axes.bar(places, [*bars.values()], 0.4 * width, color=colour)
         entries.append((name, {"color": colour, "linewidth": 8}))
-    axes.set(xlabel=f"{leak.counted}, in one call", ylabel="calls")
-    axes.locator_params(integer=True)
+    unit = "as a percentage of the branch's runs in one call" if leak.shares else "in one call"
+    axes.set(xlabel=f"{leak.counted}, {unit}", ylabel="calls")
+    axes.locator_params("y" if leak.shares else "both", integer=True)
     where = f"{leak.function}, {f'line {leak.line}' if leak.line else f'at {leak.address}'}"
     axes.set_title(f"A branch in {where}", parse_math=False)
     legend(figure, entries, 1)

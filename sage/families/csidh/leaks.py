@@ -5,6 +5,7 @@ few calls: real against dummy steps, negative against positive, large primes aga
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from math import inf
 from typing import Any, cast
 
@@ -33,6 +34,21 @@ def extreme_key(space: KeySet, sign: int, order: Iterable[int]) -> list[int]:
         room = abs(key[i]) + next(spare, inf)
         key[i] = next(e for e in space.ranges[i][::-sign] if abs(e) <= room)
     return key
+
+
+def covering_keys(space: KeySet) -> Iterator[list[int]]:
+    """Yield keys that give each prime each exponent or, within batches, both its extremes.
+
+    >>> list(covering_keys(read_key_space({"min": [0, -1], "max": 1}, 2)))
+    [[0, -1], [1, 0], [0, 1]]
+    """
+    if not space.batches:
+        for k in range(max(map(len, space.ranges))):
+            yield [allowed[k % len(allowed)] for allowed in space.ranges]
+        return
+    for k in range(max(len(batch) for batch, _ in space.batches)):
+        for sign in -1, 1:
+            yield extreme_key(space, sign, [batch[k % len(batch)] for batch, _ in space.batches])
 
 
 def one_step(space: KeySet, order: Iterable[int]) -> list[int]:
@@ -104,6 +120,9 @@ class CsidhSecrets(Secrets):
                     where = f", at each batch's {end} primes" if space.batches else ""
                     keys[f"the most {word} key{where}"] = key
         keys["one step, at the largest prime"] = one_step(space, rising[::-1])
+        covering = (key for key in islice(covering_keys(space), calls // 2) if any(key))
+        new = [key for key in covering if key not in keys.values()]
+        keys |= {f"covering key {k + 1}": key for k, key in enumerate(new)}
         keys |= {f"random key {k + 1}": self._ordinary(stream) for k in range(calls // 8)}
         classes = [self._on_fresh_curves(*pair) for pair in keys.items()]
         yield Comparison(

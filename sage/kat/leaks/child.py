@@ -15,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from isokat.kat.leaks.copying import COMPARERS, MOVERS, Copy
+from isokat.kat.leaks.copying import WATCHED, Copy
 from isokat.kat.library import child
 
 # Calls into these are not followed, unless the user names the file.
@@ -64,7 +64,7 @@ class _Counted(child._Loaded):
         super().__init__(path, preloads, **rest)
         self._named = {os.path.realpath(file) for file in (path, *preloads) if os.sep in file}
         self._libc = libc = ctypes.CDLL(None)
-        names = [name for name in reversed(COMPARERS + MOVERS) if hasattr(libc, name)]
+        names = [name for name in reversed(WATCHED) if hasattr(libc, name)]
         self._known = {ctypes.cast(libc[x], ctypes.c_void_p).value or 0: x for x in names}
         self._copies: dict[_Segment, Copy] = {}
         self._passed_over: dict[_Segment, None] = {}

@@ -43,11 +43,14 @@ _COMPARE = _x(
     "4801c1 48f7d9 4801d1"  # add rcx, rax; neg rcx; add rcx, rdx
     "48c1e903"  # shr rcx, 3: the equal words before the first difference
 )
+_IS_NOT_ZERO = _x("31c9 85c0 0f95c1")  # xor ecx, ecx; test eax, eax; setne cl
 _RAX_TO_RCX = _x("4889c1")
 _ENDS = (FlowControl.RETURN, FlowControl.EXCEPTION)
 
-COMPARERS = ("memcmp", "__memcmpeq", "bcmp")
-MOVERS = ("memcpy", "memmove", "memset", "__memcpy_chk", "__memmove_chk", "__memset_chk")
+_COMPARERS = ("memcmp", "__memcmpeq", "bcmp")
+_MOVERS = ("memcpy", "memmove", "memset", "__memcpy_chk", "__memmove_chk", "__memset_chk")
+_SEARCHERS = ("strcmp", "strncmp", "memchr", "memrchr", "strchr")
+WATCHED = _COMPARERS + _MOVERS + _SEARCHERS
 """The C library's functions whose work is counted where they are called."""
 
 
@@ -71,7 +74,7 @@ class Copy:
     """The copy of the code in `span`. With `has_threads` it counts atomically, which is slower.
 
     `counters` has each one's branch's address, and the rest of its `BranchEdge`. `chains` is keyed
-    by the address at which each faults. `known` has the addresses of `COMPARERS` and `MOVERS`.
+    by the address at which each faults. `known` has the addresses of those `WATCHED`.
     """
 
     def __init__(self, span: range, has_threads: bool, known: Mapping[int, str]) -> None:
@@ -234,13 +237,20 @@ class Copy:
         name = self._known.get(target)
         what = f"calls of {name}" if name else f"jumps to its target number {len(links)}"
         self._add(self._counter(site, what))
-        if name in COMPARERS:
+        if name in _COMPARERS:
             arena.emit(_COMPARE)
             self._add(self._work_counter(site, "words found equal", name), _Amount.RCX)
             arena.emit(_RAX_TO_RCX)
             self._add(self._work_counter(site, "differences found", name), _Amount.RCX)
-        elif name in MOVERS:
+        elif name in _MOVERS:
             self._add(self._work_counter(site, "bytes written", name), _Amount.RDX)
+        elif name in _SEARCHERS:
+            arena.emit(_x("50") + _CALL + bytes(4))  # push rax, to align the stack
+            called = arena.here
+            arena.emit(_x("59") + _IS_NOT_ZERO)  # pop rcx
+            self._add(self._work_counter(site, "results other than zero", name), _Amount.RCX)
+            arena.emit(_x("c3"))  # ret
+            arena.aim(called, arena.here)
         self._leave_for(place)
         first.value = links[target]
         return links[target]

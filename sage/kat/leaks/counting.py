@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from isokat.kat.library.calling import Function, Returned
+from isokat.kat.library.calling import Function
 from isokat.kat.library.host import Host
 from isokat.kat.library.interface import Specimen
 from isokat.kat.process import IncidentError
@@ -57,10 +57,6 @@ class _CountingHost(Host):
         return counts, reply["others"]
 
 
-def _answer(returned: Returned) -> Mapping[str, bytes] | None:
-    return returned.outputs if returned.succeeded else None
-
-
 class CountedFunction:
     """A function in a process of its own.
 
@@ -100,7 +96,7 @@ class CountedFunction:
         if specimen.is_met_by(returned):
             return counts
         own = self._original.attempt(call)
-        if not own or _answer(own) != _answer(returned):
+        if own and specimen.is_met_by(own):
             raise CountingError(f"with {name}, its counted copy and the original disagree")
         if not returned.succeeded and may_refuse:
             raise SecretRefusedError(f"it refused {name}")

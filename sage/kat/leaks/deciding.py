@@ -153,6 +153,20 @@ class Suspicion:
         return Confirmed(alone or [self._heaviest], fresh, is_joint=not alone)
 
 
+def telling_shares(edge: BranchEdge, fresh: TwoClasses) -> list[list[float]] | None:
+    """Return an edge's share of its branch in each call, if its counts overlap and tell less."""
+    ways = {x for side in fresh for counts in side for x in counts if x.branch == edge.branch}
+    own, every = (
+        [np.array([[sum(counts.get(x, 0) for x in edges)] for counts in side]) for side in fresh]
+        for edges in ([edge], ways)
+    )
+    if edge.is_work or not all(fresh) or max(map(np.min, own)) > min(map(np.max, own)):
+        return None
+    shares = [a / np.maximum(b, 1) for a, b in zip(own, every, strict=True)]
+    is_better = abs(_student(*shares)) > abs(_student(*own))
+    return [side.ravel().tolist() for side in shares] if is_better else None
+
+
 def _gap(a: float, b: float) -> float:
     return abs(a - b) / (a + b) if a + b else 0
 

@@ -83,7 +83,7 @@ class LeakRun:
             self.examined.append(Examined(self._op(function), function.name, *sizes))
         if counted.uncounted:
             names = ", ".join(sorted({*counted.uncounted}))
-            self.notes.append(f"It calls into {names}, where only memcmp and copying are counted.")
+            self.notes.append(f"It calls into {names}, where only memcmp and its like are counted.")
 
     def _compare(self, function: Function, search: LeakSearch, comparison: Comparison) -> None:
         try:
@@ -134,6 +134,7 @@ class LeakRun:
                 classes=found.names,
                 inputs=[*map(_written, found.calls)],
                 counts=found.counts,
+                shares=found.shares,
                 rerun=shlex.join([*command, f"--op={op}"]),
             )
 

@@ -45,8 +45,9 @@ class Leak:
     """A branch that depends on a secret, met in the library's function `entry`.
 
     `classes` names two secrets, `inputs` has a call with each, in hex, and `counts` has what was
-    `counted` in each of their fresh calls. It is `degenerate` if it was seen only at a key that no
-    honest user draws, and `joint` if it only weighs most among counts that differ together.
+    `counted` in each of their fresh calls. Where that tells more, `shares` has each count as a part
+    of the times that the branch was reached. It is `degenerate` if it was seen only at a key that
+    no honest user draws, and `joint` if it only weighs most among counts that differ together.
     """
 
     op: str
@@ -65,6 +66,7 @@ class Leak:
     classes: Sequence[str]
     inputs: Sequence[Mapping[str, str]]
     counts: Sequence[Sequence[int]]
+    shares: Sequence[Sequence[float]] | None
     rerun: str
 
     @property
@@ -79,8 +81,9 @@ class Leak:
         if self.joint:
             yield "  Several counts differ together, and this one weighs most."
         yield f"  {self.counted.capitalize()}, on {self.public}:"
-        for name, counts, inputs in zip(self.classes, self.counts, self.inputs, strict=True):
-            yield f"    with {name}: {_spread(counts)}"
+        for side, (name, inputs) in enumerate(zip(self.classes, self.inputs, strict=True)):
+            share = f", or {fmean(self.shares[side]):.3%} of its runs" if self.shares else ""
+            yield f"    with {name}: {_spread(self.counts[side])}{share}"
             yield from (f"      {k} = {data}" for k, data in inputs.items() if with_inputs)
         if with_inputs:
             yield f"  Again: {self.rerun}"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from isokat.base.randomness import Stream
 from isokat.kat.leaks.classes import Comparison, SecretClass
 from isokat.kat.leaks.counting import Branch, BranchCounts, BranchEdge, CountedFunction
-from isokat.kat.leaks.deciding import Confirmed, Suspicion, likeliest_causes
+from isokat.kat.leaks.deciding import Confirmed, Suspicion, likeliest_causes, telling_shares
 from isokat.kat.leaks.report import FALSE_ALARM
 from isokat.kat.library.calling import Call
 from isokat.kat.library.interface import Specimen
@@ -28,6 +28,7 @@ class Contrast(NamedTuple):
     names: Sequence[str]
     calls: Sequence[Call]
     counts: Sequence[Sequence[int]]
+    shares: Sequence[Sequence[float]] | None
     is_joint: bool
 
 
@@ -140,4 +141,5 @@ def _described(
     names, calls = [x.name for x in pair], [x.last.call for x in pair]
     for score, edge in likeliest_causes(confirmed):
         counts = [[each.get(edge, 0) for each in side] for side in confirmed.fresh]
-        yield Contrast(edge, score, comparison, names, calls, counts, confirmed.is_joint)
+        shares = telling_shares(edge, confirmed.fresh)
+        yield Contrast(edge, score, comparison, names, calls, counts, shares, confirmed.is_joint)

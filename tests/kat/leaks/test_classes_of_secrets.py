@@ -2,7 +2,7 @@
 
 import pytest
 
-from isokat.families.csidh.leaks import extreme_key, one_step
+from isokat.families.csidh.leaks import covering_keys, extreme_key, one_step
 from isokat.kat.leaks import find_leaks
 from isokat.parameters.key_spaces import NAMED, primes_of, read_key_space
 from support.leaky import needs_counting
@@ -17,6 +17,11 @@ def test_extreme_keys_lie_in_the_space_and_use_all_of_it(name):
         key = extreme_key(space, sign, reversed(order))
         assert key in space and sum(key) == sign * steps
     assert one_step(space, order) in space and one_step(space, order) != space.smallest()
+    keys = [*covering_keys(space)]
+    assert all(key in space for key in keys)
+    for i in order:
+        ends = {extreme_key(space, sign, [i])[i] for sign in (-1, 1)}
+        assert ends <= {key[i] for key in keys}
 
 
 def run(folder, name, text, **options):

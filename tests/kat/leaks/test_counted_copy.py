@@ -58,6 +58,7 @@ switch (n) { /* table */
 table[n >> 1 & 1](); /* pointer */
 b[n & 3] = 1;
 sink = memcmp(a, b, hidden(sizeof a)); /* memcmp */
+sink = strncmp((char *)b, "", hidden(8)); /* string */
 asm volatile("repe cmpsq" : "+c"(c), "+S"(s), "+D"(d) :: "memory", "cc"); /* cmps */
 memmove(a, b, hidden(8 * (n & 3))); /* copy */
 int list[2] = {n & 3};
@@ -82,7 +83,7 @@ def test_every_kind_of_branch_is_counted_exactly(tmp_path):
     text = wrapped(LEAKS, HELPERS)
     counts = {leak.line: [*map(set, leak.counts)] for leak in run(tmp_path, text).leaks}
     due = {"memcmp": (0, 2), "cmps": (1, 3), "copy": (0, 16), "callback": (0, 2)}
-    for mark, pair in (due | {"threads": (0, 200_000)}).items():
+    for mark, pair in (due | {"threads": (0, 200_000), "string": (1, 0)}).items():
         assert counts[line_of(text, f"/* {mark} */")] == [{n} for n in pair], mark
     for mark in "table", "pointer":
         assert sorted(counts[line_of(text, f"/* {mark} */")], key=min) == [{0}, {1}], mark

@@ -3,7 +3,7 @@
 import random
 
 from isokat.kat.leaks.counting import Branch, BranchEdge
-from isokat.kat.leaks.deciding import Confirmed, Suspicion, likeliest_causes
+from isokat.kat.leaks.deciding import Confirmed, Suspicion, likeliest_causes, telling_shares
 
 
 def as_counts(*pairs):
@@ -61,3 +61,17 @@ def test_the_cause_comes_before_what_follows_from_it():
     causes = likeliest_causes(Confirmed({edge.branch for edge in fresh[0][0]}, fresh, False))
     assert [edge.branch.offset for _, edge in causes] == [2, 1, 0]
     assert (causes[0][0], causes[-1][0]) == (1, 0)
+
+
+def test_a_loop_that_is_left_as_often_comes_before_the_work_in_it():
+    # The work's own loop, and the loop whose length is secret.
+    fresh = [as_counts((0, 0), (0, 1))], [as_counts((800, 100), (100, 1))]
+    causes = likeliest_causes(Confirmed({edge.branch for edge in fresh[0][0]}, fresh, False))
+    assert causes[0][1].branch.offset == 1 and causes[0][0] > 0.4
+
+
+def test_shares_are_given_where_counts_overlap():
+    [edge] = as_counts([1])
+    overlapping = [[as_counts((length * n, n)) for n in (2, 5)] for length in (3, 4)]
+    assert telling_shares(edge, overlapping) == [[0.75, 0.75], [0.8, 0.8]]
+    assert telling_shares(edge, [[as_counts((3, 1))] * 2, [as_counts((4, 1))] * 2]) is None

@@ -119,6 +119,10 @@ def test_a_leak_at_one_value_of_one_exponent_is_found(tmp_path):
     "body, why",
     [
         ("if (!inner()) return 0; *out ^= key[1] >> 7 & 1; return 1;", "gave a wrong answer"),
+        (
+            "inner(); *out += (key[1] >> 7 & 1) * (P + draw(1 << 30)); return 1;",
+            "gave a wrong answer",
+        ),
         ("if (key[1] < 0) return 0;", "refused the most negative key"),
         ("if (key[1] < 0) __builtin_trap();", "it was killed by signal"),
         ("if (key[1] < 0) *(volatile int *)8 = 0;", "it was killed by signal 11"),
@@ -129,7 +133,7 @@ def test_a_leak_at_one_value_of_one_exponent_is_found(tmp_path):
         ),
         (r'static const char *volatile go = "\xff Go buildinf:"; sink = *go;', "Go's runtime"),
     ],
-    ids=["wrong", "refuses", "traps", "crashes", "copy differs", "go"],
+    ids=["wrong", "random", "refuses", "traps", "crashes", "copy differs", "go"],
 )
 def test_what_cannot_be_shown_is_incomplete(body, why, tmp_path):
     report = run(behind(tmp_path, body), calls=4)
