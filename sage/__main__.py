@@ -15,7 +15,7 @@ from isokat.base.plugins import plugins
 
 _EPILOG = (
     "Exit status: 0 all holds; 1 a check or a comparison failed; 2 the call or the input could not "
-    "be understood, or a claim was not shown. Nothing here protects real secrets."
+    "be understood, or a check was incomplete. Nothing here protects real secrets."
 )
 
 

@@ -26,7 +26,12 @@ def add_cases(parser: ArgumentParser) -> None:
     add("--seed", metavar="TEXT", help="the seed of the fresh cases (default: a new one)")
     add("--op", action="append", dest="ops", metavar="OP", help="only this operation; repeatable")
     add("--case", action="append", dest="cases", metavar="ID", help="only this case; repeatable")
-    add("--repeats", type=int, metavar="N", help="tries of a case that luck can pass (default: 20)")
+    add(
+        "--repeats",
+        type=int,
+        metavar="N",
+        help="tries of a case that can pass by chance (default: 20)",
+    )
     add("--encoding", metavar="NAME", help="the program's bytes for keys, whatever its hello says")
     _shared.add_key_space(parser)
     add("--validates", choices=("yes", "no"), help="whether it must refuse invalid public keys")

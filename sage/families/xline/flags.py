@@ -15,7 +15,7 @@ FLAGS: Flags = {
     ),
     "LongScalar": Flag(
         Bug.KEY_RANGE,
-        "m is negative or longer than a secret key. Refusing it is a policy.",
+        "m is negative or longer than a secret key. A program may refuse it.",
         may_refuse="refusing a scalar that is negative or longer than a key",
     ),
     "LongSubscalar": Flag(
@@ -38,13 +38,13 @@ FLAGS: Flags = {
     "Exceptional": Flag(
         Bug.EDGE_CASE,
         "The input or the result is infinity or has order 2 or 4, or m is 0, 1 or -1 modulo"
-        " the order. The plain addition may give (0 : 0). Refusing it is a policy.",
+        " the order. The plain addition may give (0 : 0). A program may refuse it.",
         may_refuse="refusing an exceptional point or scalar",
     ),
     "Algorithm": Flag(Bug.BASIC, "Names a chain or a method. All give the same result."),
     "Exchange": Flag(Bug.BASIC, "One of the four steps of a key exchange."),
     "LowOrder": invalid(
-        "The key or the result has order dividing 4. Refusing it is our policy.",
+        "The key or the result has order dividing 4. We refuse it, and a program need not.",
         "low order",
         may_accept="accepting a key of low order",
     ),

@@ -76,8 +76,8 @@ class Report(Tabular):
     """The result of `crosscheck`. It is true only if it `passed`.
 
     `groups` counts the outcomes of each operation's groups. `failures` holds the first of each
-    operation's, which may be fewer than are counted. `unshown` lists the claims that were not
-    shown, and `exit_incident` says what was wrong with the program's exit. `field_functions`
+    operation's, which may be fewer than are counted. `unshown` says why a run is
+    incomplete, and `exit_incident` says what was wrong with the program's exit. `field_functions`
     describes those of a library that were called directly.
     """
 
@@ -143,7 +143,7 @@ class Report(Tabular):
 
     @property
     def passed(self) -> bool:
-        """Whether nothing failed, and every claim was shown."""
+        """Whether nothing failed, and the run is complete."""
         return self.status == 0
 
     def __bool__(self) -> bool:
@@ -151,7 +151,7 @@ class Report(Tabular):
 
     def _verdict(self) -> str:
         counts = ", ".join(f"{n} {Outcome(name).label}" for name, n in self.counts.items() if n)
-        ending = ", and an incident at its exit" if self.exit_incident else ""
+        ending = ", and a fault when it exited" if self.exit_incident else ""
         return f"{self.result}: {counts or 'no cases'}{ending}"
 
     def _varied(self, limit: int) -> list[Observation]:
@@ -172,7 +172,7 @@ class Report(Tabular):
         if self.exit_incident:
             yield _plain(self.exit_incident)
         if self.status == 2:
-            yield from (f"Not shown: {_plain(claim)}." for claim in self.unshown)
+            yield from (f"The run is incomplete: {_plain(claim)}." for claim in self.unshown)
         if self.lowest_failing_layer:
             yield f"The lowest layer that fails is {self.lowest_failing_layer}."
         if self.smallest:
@@ -186,10 +186,13 @@ class Report(Tabular):
 
     def tables(self) -> Sequence[Table]:
         always = (Outcome.PASSED, Outcome.FAILED)
-        columns = [kind for kind in Outcome if kind in always or self.counts[kind]]
-        rows = [(op, *(n[kind] for kind in columns)) for op, n in self.operations.items()]
-        notes = [_plain(note) for note in self.notes]
-        notes += [f"A policy, not a failure ({n}): {why}." for why, n in self.policies.items()]
+        lacking = [op for op, n in self.operations.items() if n.total() == n[Outcome.UNSUPPORTED]]
+        offered = {op: n for op, n in self.operations.items() if op not in lacking}
+        columns = [x for x in Outcome if x in always or any(n[x] for n in offered.values())]
+        rows = [(op, *(n[kind] for kind in columns)) for op, n in offered.items()]
+        notes = [f"Unsupported, and so not checked: {', '.join(lacking)}."] if lacking else []
+        notes += map(_plain, self.notes)
+        notes += [f"Allowed difference ({n}): {why}." for why, n in self.policies.items()]
         notes += [line for failure in self._varied(_SHOWN) for line in _lines(failure)]
         shown = min(_SHOWN, len(self.failures))
         if (more := sum(self.counts[fault] for fault in FAULTS) - shown) > 0:

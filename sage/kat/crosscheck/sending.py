@@ -132,9 +132,11 @@ class Examination:
             names = ", ".join(unknown)
             notes.append(f"Taken as unsupported, since it refused every case: {names}.")
         if not session.validates:
-            notes.append("It declares that it does not validate: invalid public keys are left out.")
+            notes.append(
+                "Invalid public keys are left out, since it is not expected to validate them."
+            )
         if session.rules.key_space is not None:
-            notes.append("It declares a key space: other secrets are left out.")
+            notes.append("Secrets outside its key space are left out.")
         if self.plan.waived:
             notes.append(f"Waived: the cases flagged {', '.join(self.plan.waived)}.")
 

@@ -30,7 +30,12 @@ class Outcome(StrEnum):
     @property
     def label(self) -> str:
         """The name in running text."""
-        return self.replace("_", " ")
+        plainer = {
+            "policy": "allowed",
+            "outside_key_space": "left out",
+            "inexpressible": "not sent",
+        }
+        return plainer.get(self, self.replace("_", " "))
 
 
 INCIDENTS = (Outcome.CRASHED, Outcome.TIMED_OUT, Outcome.GARBLED)

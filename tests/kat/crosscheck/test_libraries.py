@@ -289,7 +289,7 @@ def test_a_validator_may_refuse_the_start_curve(tmp_path):
 def test_highctidhs_names_give_the_key_space(tmp_path):
     text = "int highctidh_511_validate(char *x) { return x[63], 0; } int highctidh_1024_x;"
     report = crosscheck("csidh-512", Library(compile_to(tmp_path / "a.so", text)), cases="none")
-    assert "It declares a key space" in str(report)
+    assert "outside its key space" in str(report)
 
 
 @pytest.mark.parametrize(

@@ -140,7 +140,7 @@ def test_a_claim_cannot_be_narrowed_case_by_case(check, is_dropped, hello):
 
     report = check("csidh-toy", spoil, hello)
     assert (report.status, report.result) == (2, "INCOMPLETE")
-    assert "Not shown: action gave unsupported" in str(report)
+    assert "The run is incomplete: action gave unsupported" in str(report)
 
 
 def test_unsupported_on_a_repeat_is_incomplete():
