@@ -1,5 +1,6 @@
 """Find the modules of a package, so that a new scheme adds files and edits no list."""
 
+from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 from types import ModuleType
@@ -29,9 +30,15 @@ def plugins(package: str) -> list[ModuleType]:
     return [import_module(f"{package}.{name}") for name in plugin_names(package)]
 
 
+@cache
+def _family_package(family: str) -> ModuleType:
+    """Each case asks for its family, and listing the folder takes longer than a field's case."""
+    return plugin(_FAMILIES, family, "family")
+
+
 def family_part(family: str, part: str) -> Any:
     """Return a member of a family's `isokat.families.Family`, which lies in a layer above."""
-    return getattr(plugin(_FAMILIES, family, "family").FAMILY, part)
+    return getattr(_family_package(family).FAMILY, part)
 
 
 def family_parts(part: str) -> dict[str, Any]:
