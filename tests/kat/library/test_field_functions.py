@@ -140,6 +140,21 @@ def test_a_set_with_no_c_interface_takes_plain_words(tmp_path):
         crosscheck("chs-127", library, field_cases=0)
 
 
+def test_words_of_unequal_worth_and_unreduced_results_pass(tmp_path):
+    text = """typedef unsigned __int128 u;
+    typedef unsigned long word;
+    void fiat_carry_mul(word *c, word *a, word *b) {
+        u x = (u)a[0] * b[0] + 2 * ((u)a[1] * b[2] + (u)a[2] * b[1]);
+        u y = (u)a[0] * b[1] + (u)a[1] * b[0] + (u)a[2] * b[2] + (x >> 43);
+        u z = (u)a[0] * b[2] + (u)a[2] * b[0] + 2 * (u)a[1] * b[1] + (y >> 42);
+        c[0] = x % (1ul << 43) + (z >> 42), c[1] = y % (1ul << 42), c[2] = z % (1ul << 42);
+    }
+    void fiat_sub(word *c, word *a, word *b) { for (int j = 0; j < 3; j++) c[j] = a[j] - b[j]; }"""
+    report = checked(tmp_path, text, "chs-127")
+    forms = found(report, "words", "radix_bits")
+    assert report.passed and forms == {"fiat_carry_mul": (3, 42.33), "fiat_sub": (3, 42.33)}
+
+
 @pytest.mark.parametrize(("cases", "implementation"), [(-1, Library("x")), (5, object())])
 def test_a_bad_number_of_cases_is_refused(cases, implementation):
     with pytest.raises(InputError, match="field.cases"):
@@ -154,6 +169,8 @@ def test_names_are_read_by_whole_words():
         "sqrt_Fp2": "sqrt",
         "_ZN2Fp3mulERKS_": "mul",
         "test_lib_fpMul": "mul",
+        "gfpmul": "mul",
+        "ff_times": "mul",
     }.items():
         assert read_name(symbol).op == op and read_name(symbol).names_a_field
     others = "sqisign_verify fp_is_square is_sqr_fp2 fp_mul.isra.0 ec_mul submit fp_sqr_n xMUL"

@@ -159,7 +159,7 @@ class ArithmeticCheck:
             "arguments": routine.order.split(),
             "words": limbs.count,
             "word_bytes": limbs.size,
-            "radix_bits": limbs.width,
+            "radix_bits": limbs.radix_bits,
             "montgomery_bits": routine.shift,
             "cases": card.cases,
             "wrong": card.wrong,
@@ -174,7 +174,7 @@ class ArithmeticCheck:
         operation = Operation(op, inputs, {"c": PAIR if due[1:] else INTEGER}, dict)
         plain = {name: _plain(routine, parts) for name, parts in named.items()}
         expected = operation.write_reply({"c": _plain(routine, due)})
-        labels = _case(routine), routine.label, "a rare carry", ["Carry"]
+        labels = _case(routine), routine.label, "edge operands", ["Carry"]
         trial = Trial(*labels, operation, operation.write_input(plain), expected, plain)
         evidence = [x for name, parts in named.items() for x in _shown(routine.limbs, name, parts)]
         if incident := slip.incident:

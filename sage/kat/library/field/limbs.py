@@ -1,7 +1,10 @@
 """How a library may lay an element of F_p or F_p^2 out in memory."""
 
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise, product
+from operator import lshift
 from typing import NamedTuple
 
 from isokat.fields.encoding import ByteOrder
@@ -17,7 +20,8 @@ _SPARE_WORDS = 4
 class Limbs(NamedTuple):
     """`count` words of `size` bytes, each worth `width` bits; the top one takes what is left.
 
-    Over F_p^2 the imaginary part starts `stride` bytes after the real one.
+    Over F_p^2 the imaginary part starts `stride` bytes after the real one. With a `span`, the words
+    share that many bits as evenly as they can, as in the radix 2^25.5.
     """
 
     size: int
@@ -25,12 +29,18 @@ class Limbs(NamedTuple):
     count: int  # type: ignore[assignment]
     stride: int = 0
     order: ByteOrder = "little"
+    span: int = 0
 
     def __str__(self) -> str:
         if self.size == 1:
             return f"{self.count} bytes, {self.order}-endian"
         within = "" if self.is_saturated else f" in {8 * self.size}"
-        return f"{self.count} words of {self.width} bits{within}"
+        return f"{self.count} words of {self.radix_bits} bits{within}"
+
+    @property
+    def radix_bits(self) -> float:
+        """The bits that a word is worth, on average."""
+        return round(self.span / self.count, 2) if self.span else self.width
 
     @property
     def is_saturated(self) -> bool:
@@ -60,12 +70,12 @@ class Limbs(NamedTuple):
 
     def words(self, x: int) -> list[int]:
         """Return the words of an integer, from the lowest up."""
-        width, top, ones = self.width, self.width * (self.count - 1), (1 << self.width) - 1
-        return [*(x >> at & ones for at in range(0, top, width)), x >> top]
+        starts, masks = _places(self.count, self.span or self.width * self.count)
+        return [x >> at & mask for at, mask in zip(starts, masks, strict=True)]
 
     def pack(self, parts: Components) -> bytes:
         """Return an element's bytes."""
-        size, width, count, stride, order = self
+        size, width, count, stride, order, _ = self
         if width == 8 * size:
             packed = [x.to_bytes(size * count, order) for x in parts]
         else:
@@ -74,19 +84,21 @@ class Limbs(NamedTuple):
 
     def unpack(self, data: bytes, is_signed: bool = False) -> Components:
         """Return the integers that some bytes start with. Words with spare bits may have a sign."""
-        size, width, count, stride, order = self
+        size, width, count, stride, order, _ = self
         starts = (0, stride) if stride else (0,)
         if width == 8 * size:
             return tuple([int.from_bytes(data[at : at + size * count], order) for at in starts])
         code = f"<{count}{_CODES[size].lower() if is_signed else _CODES[size]}"
-        return tuple([_value(struct.unpack_from(code, data, at), width) for at in starts])
+        places, _ = _places(count, self.span or width * count)
+        parts = (struct.unpack_from(code, data, at) for at in starts)
+        return tuple([sum(map(lshift, words, places)) for words in parts])
 
 
-def _value(words: Sequence[int], width: int) -> int:
-    x = 0
-    for word in reversed(words):
-        x = (x << width) + word
-    return x
+@cache
+def _places(count: int, bits: int) -> tuple[list[int], list[int]]:
+    """Return the bit at which each word starts, and its mask. The top word keeps all."""
+    starts = [-(-k * bits // count) for k in range(count)]
+    return starts, [*((1 << high - low) - 1 for low, high in pairwise(starts)), -1]
 
 
 def usual_limbs(p: int) -> Limbs:
@@ -106,5 +118,9 @@ def all_limbs(p: int) -> Iterator[Limbs]:
             yield from (
                 Limbs(size, width, n) for n in (count, count + 1, count - 1)[: 2 + has_room]
             )
+    if ((1 << bits) - p) ** 2 < 2 << bits:  # 2^bits is small modulo p, so it may end the top word
+        for size, count in product((8, 4), range(2, bits // 16)):
+            if bits % count and 4 * size <= (width := -(-bits // count)) < 8 * size:
+                yield Limbs(size, width, count, span=bits)
     for length in dict.fromkeys([-(-bits // 8), usual_limbs(p).extent]):
         yield from (Limbs(1, 8, length, 0, "little"), Limbs(1, 8, length, 0, "big"))

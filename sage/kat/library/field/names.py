@@ -13,19 +13,19 @@ FIELD_WORDS = "f[pq]|gf|field"
 
 _SPELLINGS: Mapping[str, str] = {
     "sqrt": "sqrt|square_?root",
-    "add": "add",
-    "sub": "sub|subtract",
-    "mul": "mul|mult|multiply",
+    "add": "add|plus",
+    "sub": "sub|subtract|minus",
+    "mul": "mul|mult|multiply|times",
     "square": "sq|sqr|square",
     "invert": "inv|invert|inverse",
 }
 _OPERATION = re.compile(
-    r"(?<![a-z])(?:f[pqe]?|gf|felem|field)?(?:mod|mont)?(?:"
+    r"(?<![a-z])(?:g?f[pqe]?|ff|zp|felem|field)?(?:mod|mont)?(?:"
     + "|".join(f"(?P<{op}>{words})" for op, words in _SPELLINGS.items())
     + r")(?:mod|mont|[mpx])?(?![a-z])"
 )
 _FIELD = re.compile(
-    r"(?<![a-z])(?:f[pq]|gf|fe(?![a-z])|f(?=e?(?:add|sub|mul|sq|inv))|felem|field|fiat|mod|mont"
+    r"(?<![a-z])(?:f[pq]|gf|zp|f[ef](?![a-z])|f(?=[ef]?(?:add|sub|mul|sq|inv))|felem|field|fiat|mod|mont"
     r"|mp2?_(?=(?:add|sub)\d)|(?:add|sub|mul|sqr)mod)"
 )
 _SOMETHING_ELSE = re.compile(
