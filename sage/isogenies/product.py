@@ -45,7 +45,7 @@ class ProductIsogeny:
     True
     """
 
-    @_sage.without_primality_proofs()
+    @_sage.own_settings()
     def __init__(self, kernel: Any, e: Any, *, backend: str | None = None) -> None:
         P, Q = _read_generators(kernel)
         self._domain = P[0].curve(), P[1].curve()
@@ -94,7 +94,7 @@ class ProductIsogeny:
         return _sage.ZZ(self._first_degree), self.degree() - self._first_degree
 
     @cached_property
-    @_sage.without_primality_proofs()
+    @_sage.own_settings()
     def _first_degree(self) -> int:
         """An isogeny raises the Weil pairing to its degree. A first diagonal link has 2^n."""
         skipped = int(isinstance(self._links[0], DiagonalLink))

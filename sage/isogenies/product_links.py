@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from isokat import _sage
 from isokat.backends.groups import Groups, completed, from_completed
 from isokat.backends.runs import steps_on
-from isokat.curves.montgomery_models import completed_square
+from isokat.curves.montgomery_models import completed_square, montgomery_model
 from isokat.curves.theta import step
 from isokat.curves.theta.errors import does_not_split
 from isokat.curves.theta.last_step import anchored_factor, exchanged, ruling
@@ -66,15 +66,20 @@ class DiagonalLink:
         while zeta != 1:
             zeta, n = zeta**2, n - 1
         P, Q = couple_multiples(groups, 2 ** (kernel.e - n), kernel.P, kernel.Q)
-        backend = None if groups.name == "native" else groups.name
         generators = [P[j] if kernel.U[j] else Q[j] for j in (0, 1)]
-        self._maps = [Isogeny(K.curve(), K, 2**n, backend=backend) for K in generators]
+        self._maps = [_cyclic(K, 2**n, groups.name) for K in generators]
         self.length, self.codomain = n, tuple(phi.codomain() for phi in self._maps)
 
     def axis_image(self, j: int, R: Any) -> Couple:
         """Return the image of R, a point of curve j that is not 0."""
         image, zero = self._maps[j](R), self.codomain[1 - j](0)
         return (zero, image) if j else (image, zero)
+
+
+def _cyclic(K: Any, degree: int, backend: str) -> Isogeny:
+    """Only a curve with no point of order 4 may lack the Montgomery model that a backend needs."""
+    has_model = degree > 2 or montgomery_model(completed_square(K.curve())) is not None
+    return Isogeny(K.curve(), K, degree, backend=backend if has_model else "sage")
 
 
 class MirrorLink:
