@@ -119,6 +119,17 @@ def test_ideals_of_every_kind(c, f):
     require_alike(D, D.isogeny(I), D.curve.isogeny(kernel, algorithm="factored"), c)
 
 
+def test_norms_that_share_factors_with_p_or_exceed_the_torsion():
+    D = deuring(1279)
+    (P, Q), (_, j, _) = torsion_basis(D.curve, 1280), D.order.quaternion_algebra().gens()
+    require_alike(D, D.isogeny(D.order * j), lambda R: act(D, j, R), 1279)
+    for N in 2**11, 3 * 1279, 1280, 10**400 + 1:
+        gamma = represent_integer(D.order, N * 1000003)
+        phi = D.isogeny(I := D.order.left_ideal([gamma, N]))
+        assert weil_pairing(phi(P), phi(Q), 1280) == weil_pairing(P, Q, 1280) ** N
+        require_alike(D, D.isogeny(times(D, I, j)), lambda R, f=phi: f(act(D, j, R)), 1279 * N)
+
+
 def test_a_large_prime_norm_at_full_size():
     """The ideal of gamma's other factor must undo it: their codomains are the same."""
     D, n = deuring(5 * 2**248 - 1), 2**248

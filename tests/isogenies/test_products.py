@@ -31,9 +31,7 @@ slow = pytest.mark.slow
 def prime_steps(E, ell):
     if ell != E.base_ring().characteristic():
         return E.isogenies_prime_degree(ell)
-    frobenius = E.frobenius_isogeny()
-    assert E.is_supersingular()  # so that there is no other
-    return [frobenius]
+    return [E.frobenius_isogeny(), *([] if E.is_supersingular() else E.isogenies_prime_degree(ell))]
 
 
 @cache
@@ -209,7 +207,9 @@ def test_every_kernel_of_a_short_chain(q, e, supersingular, backend):
         (25, 1, True),
         (25, 2, False),
         (49, 3, True),
+        (81, 2, False),
         (125, 2, False),
+        (729, 2, False),
         (257, 3, False),
         (529, 3, True),
     ],
@@ -226,7 +226,7 @@ def test_every_kernel_of_the_shortest_native_chain():
     with _sage.seed(47):
         E = _sage.EllipticCurve(_sage.GF(47**2, "z"), [0, 6, 0, 1, 0])
         seen = sweep((in_random_model(E), in_random_model(E)), 4)
-    assert seen.total() == 7680 and {"R", "D", "RD", "DR", "MD", "RR", "RM"} <= seen.keys()
+    assert seen.total() == 7680 and {"R", "D", "RD", "DR", "MD", "DRD", "RM"} <= seen.keys()
 
 
 @pytest.mark.parametrize("e", [5, pytest.param(7, marks=slow)])
@@ -252,6 +252,24 @@ def test_products_on_the_way_of_native_chains(e):
             )
             seen.add(len(Phi._links))
     assert seen >= {1, 2}
+
+
+@pytest.mark.parametrize("q", [3, 7, 17, 27])
+def test_kernels_on_curves_with_a_part_of_the_torsion(q):
+    """Some have no Montgomery model. Counting all points shows that nothing else is killed."""
+    F, random, seen = _sage.GF(q, "z"), Random(q), set()
+    curves = [E for j in [*F][:9] for E in _sage.EllipticCurve(j=j).twists() if E.order() % 2 == 0]
+    for _ in range(12):
+        E1, E2 = pair = random.choices(curves, k=2)
+        e = random.randint(1, min(E.abelian_group().exponent().valuation(2) for E in pair))
+        P, Q = (random.choice([R for R in E if R.order() == 2**e]) for E in pair)
+        kernel = (P, Q), (P, 2 * Q)
+        Phi, readable = (ProductIsogeny(kernel, e, backend=name) for name in (None, "reference"))
+        first, second = Counter(Phi((R, 0)) for R in E1), [Phi((0, R)) for R in E2]
+        assert sum(first[image] for image in second) == 4**e and not any(Phi((P, Q)))
+        assert second == [readable((0, R)) for R in E2] and Phi.degrees() == (2**e, 0)
+        seen.add(e)
+    assert 1 in seen
 
 
 def test_a_twist_splits_only_over_the_extension():
@@ -297,6 +315,41 @@ def test_a_diamond_on_both_backends(e, a, b, extra):
     )
     f = Phi.component(a)
     assert (f(phi(R)), f.degree(), f.codomain()) == (images[1][k], a, Phi.codomain()[k])
+
+
+def curve_over(kind):
+    """Return a curve that has all of E[n], for n = 2^6 * 9 * 7."""
+    n, GF = 2**6 * 9 * 7, _sage.GF
+    shapes = {"prime": lambda m: m * m + 1, "p = 1 mod 4": lambda m: m + 1}
+    m, p = next(
+        (m, _sage.ZZ(p))
+        for m in range(n, 999 * n, n)
+        if _sage.is_prime(p := shapes.get(kind, lambda m: m - 1)(m))
+    )
+    F = GF(p ** {"prime": 1, "degree 4": 4}.get(kind, 2), "z")
+    if kind == "p = 1 mod 4":
+        j = _sage.supersingular_j(F)
+    else:
+        j, m = F(1728), p * p - 1 if kind == "degree 4" else m
+    return next(E for E in _sage.EllipticCurve(j=j).twists() if E.order() == m * m)
+
+
+@pytest.mark.parametrize("kind", ["prime", "p = 1 mod 4", "another modulus", "degree 4"])
+def test_a_diamond_over_other_fields_keeps_the_random_state(kind):
+    with _sage.seed(1):
+        E = curve_over(kind)
+        phi, psi = (E.isogeny(torsion_basis(E, d)[0], algorithm="factored") for d in (7, 9))
+        phi, psi = (
+            f.codomain().isomorphism_to(in_random_model(f.codomain())) * f for f in (phi, psi)
+        )
+        kernel, R, S = [(phi(T), psi(T)) for T in torsion_basis(E, 32)], *E.gens()
+        pair, generator = (phi(R), psi(S)), _sage.current_randstate().python_random()
+        before = generator.getstate(), _sage.pari.getrand()
+        Phi, readable = (ProductIsogeny(kernel, 4, backend=name) for name in (None, "reference"))
+        image = Phi(pair)[Phi.degrees().index(7)]
+        assert before == (generator.getstate(), _sage.pari.getrand())
+    assert Phi(pair) == readable(pair)
+    assert 7 * R + 9 * S in [iota(image) for iota in image.curve().isomorphisms(E)]
 
 
 def test_the_second_form_on_the_kernel_of_a_component():
