@@ -15,12 +15,16 @@ MAX_ROUNDS = 1000
 
 
 class Contest(NamedTuple):
-    """Two ways to the same answer. Each takes the round's number, which chooses the input."""
+    """Two ways to the same answer. Each takes the round's number, which chooses the input.
+
+    Where the baseline is only a yardstick, `is_right` judges our answer of round 0.
+    """
 
     work: str
     ours: Callable[[int], object]
     baseline_name: str
     baseline: Callable[[int], object]
+    is_right: Callable[[Any], bool] | None = None
 
 
 class Timing(NamedTuple):
@@ -56,8 +60,9 @@ class Benchmark(Tabular):
 
 
 def _time(contest: Contest, rounds: int, progress: Progress) -> Timing:
-    if contest.ours(0) != contest.baseline(0):  # also warms both up
-        raise RuntimeError(f"{contest.work}: our answer differs from {contest.baseline_name}")
+    answer, theirs = contest.ours(0), contest.baseline(0)  # also warms both up
+    if not (contest.is_right(answer) if contest.is_right else answer == theirs):
+        raise RuntimeError(f"{contest.work}: our answer is wrong; please report this")
     contenders = {"ours": contest.ours, "baseline": contest.baseline}
     ours, baseline = interleave(contenders, rounds, progress=progress).values()
     return Timing(

@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from isokat.benchmarks import bench
 from isokat.parameters import built_in_sets
 from support.paths import ROOT
 from support.running import ISOKAT, run_main, run_python
@@ -124,6 +125,15 @@ except KeyboardInterrupt:
     print("interrupted")
 """)
     assert outcome[:2] == (0, "interrupted\n")
+
+
+@pytest.mark.slow
+def test_bench_checks_the_rows_that_have_only_a_yardstick(capsys, monkeypatch):
+    status, out, _ = run_main(capsys, "bench", "sqisign", "--rounds", 1)
+    assert status == 0 and out.count("E.isogeny of degree 2^248") == 4
+    monkeypatch.setattr("isokat.isogenies.coordinates", lambda *_: (1, 1))
+    with pytest.raises(RuntimeError, match=r"coordinates.*our answer is wrong"):
+        bench(["sqisign"], rounds=1)
 
 
 @pytest.mark.slow

@@ -44,7 +44,7 @@ def contests() -> list[Contest]:
     ]
 
 
-@_sage.without_primality_proofs()
+@_sage.own_settings()
 def _own_curve(name: str, degree: int, algorithm: str) -> Contest:
     """Build an isogeny with its Sage codomain, and map one point. Sage alone is told the order."""
     from isokat.isogenies import Isogeny, torsion_basis  # which loads Sage
@@ -58,7 +58,7 @@ def _own_curve(name: str, degree: int, algorithm: str) -> Contest:
     for K in kernels:
         K.set_order(degree)
 
-    @_sage.without_primality_proofs()
+    @_sage.own_settings()
     def run(build: Callable[[int], Any], k: int) -> object:
         """Return what no change of model alters."""
         phi = build(k % _KERNELS)
