@@ -1,5 +1,8 @@
 """The generator behind NIST's known-answer files: AES-256 CTR-DRBG, with no derivation function."""
 
+from functools import cache
+from operator import xor
+
 from isokat.protocols.inputs import read_bytes
 
 SEED_BYTES = 48
@@ -17,24 +20,26 @@ class NistGenerator:
     """
 
     def __init__(self, seed: bytes) -> None:
-        self._key, self._counter = bytes(32), 0
-        self._update(read_bytes(seed, "the seed", SEED_BYTES))
+        self._state = bytes(map(xor, _first_state(), read_bytes(seed, "the seed", SEED_BYTES)))
 
     def take(self, length: int) -> bytes:
-        """Return the next `length` bytes."""
-        data = self._blocks(length)
-        self._update(bytes(SEED_BYTES))
-        return data
+        """Return the next `length` bytes. The three blocks after them are the next state."""
+        data = _key_stream(self._state, length + -length % _BLOCK_BYTES + SEED_BYTES)
+        self._state = data[-SEED_BYTES:]
+        return data[:length]
 
-    def _blocks(self, length: int) -> bytes:
-        """Increment the counter and encrypt it, until there are enough bytes."""
-        from cryptography.hazmat.primitives import ciphers  # slow to import
 
-        first = ((self._counter + 1) % 2**128).to_bytes(_BLOCK_BYTES, "big")
-        self._counter += -(-length // _BLOCK_BYTES)
-        cipher = ciphers.Cipher(ciphers.algorithms.AES(self._key), ciphers.modes.CTR(first))
-        return cipher.encryptor().update(bytes(length))
+def _key_stream(state: bytes, length: int) -> bytes:
+    """For a state key || counter, increment the counter and encrypt it, until there is enough."""
+    from cryptography.hazmat.primitives import ciphers  # slow to import
 
-    def _update(self, data: bytes) -> None:
-        state = bytes(a ^ b for a, b in zip(self._blocks(SEED_BYTES), data, strict=True))
-        self._key, self._counter = state[:32], int.from_bytes(state[32:], "big")
+    key, counter = state[:-_BLOCK_BYTES], int.from_bytes(state[-_BLOCK_BYTES:], "big")
+    first = ((counter + 1) % 2**128).to_bytes(_BLOCK_BYTES, "big")
+    cipher = ciphers.Cipher(ciphers.algorithms.AES(key), ciphers.modes.CTR(first))
+    return cipher.encryptor().update(bytes(length))
+
+
+@cache
+def _first_state() -> bytes:
+    """Return the state that follows the zero state, to which a seed is added."""
+    return _key_stream(bytes(SEED_BYTES), SEED_BYTES)

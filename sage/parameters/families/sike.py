@@ -1,6 +1,7 @@
 """SIKE sets: an SIDH set, and the length of a message."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar
 
 from isokat.base.integers import as_between
@@ -18,7 +19,7 @@ class SikeParameters(sidh.SidhParameters):
     scheme: ClassVar[str] = "SIKE"
     message_bytes: int
 
-    @property
+    @cached_property
     def key_bits(self) -> int:
         """The bits of the static scalar: floor(log2(3^e3))."""
         return self.side("b").order.bit_length() - 1

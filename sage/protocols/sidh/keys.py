@@ -8,7 +8,7 @@ from isokat.base.byte_strings import integers
 from isokat.base.errors import InputError, InvalidKeyError, brief
 from isokat.base.integers import as_scalar
 from isokat.curves.montgomery_models import completed_square, montgomery_model
-from isokat.fields.encoding import Pair, encode
+from isokat.fields.encoding import Pair
 from isokat.parameters.families.sidh import Basis, Side, SidhParameters
 from isokat.protocols.inputs import read_bytes, read_element
 
@@ -20,6 +20,9 @@ Scalars = tuple[int, ...]
 
 def read_secret(given: Any, side: Side) -> Scalars:
     """Accept a list of scalars, or a lone scalar where the side has one prime."""
+    orders = side.orders
+    if type(given) is int and len(orders) == 1 and 0 <= given < orders[0]:
+        return (given,)
     if isinstance(given, _TEXT_OR_UNORDERED):
         raise InputError(f"a secret scalar must be an integer, not {brief(given)}")
     listed = hasattr(given, "__len__")
@@ -27,7 +30,7 @@ def read_secret(given: Any, side: Side) -> Scalars:
     if len(scalars) != len(side.powers):
         form = ", ".join(f"n{ell}" for ell, _ in side.powers)
         raise InvalidKeyError(f"wrong length: this side's secret is [{form}], not {brief(given)}")
-    pairs = zip(scalars, side.orders, strict=True)
+    pairs = zip(scalars, orders, strict=True)
     secret = tuple(as_scalar(n, "a secret scalar", order) for n, order in pairs)
     for n, (ell, e) in zip(secret, side.powers, strict=True):
         if not 0 <= n < ell**e:
@@ -37,7 +40,8 @@ def read_secret(given: Any, side: Side) -> Scalars:
 
 def encode_elements(values: Iterable[Pair], parameters: SidhParameters) -> bytes:
     """Write elements of F_p^2 little-endian, each real part first."""
-    return b"".join(encode(value, parameters.field_bytes) for value in values)
+    size = parameters.field_bytes
+    return b"".join([part.to_bytes(size, "little") for value in values for part in value])
 
 
 @_sage.without_primality_proofs()

@@ -6,12 +6,12 @@ step of the key exchange, so that `together` can batch the steps of many inputs.
 
 from collections.abc import Iterable
 from hashlib import shake_256
+from operator import xor
 from secrets import token_bytes
 from typing import Any, NamedTuple
 
 from isokat.backends.together import Runner, alone, together
 from isokat.base.errors import InputError, InvalidKeyError
-from isokat.fields.encoding import encode
 from isokat.parameters.families.sike import SikeParameters
 from isokat.parameters.families.sike_compressed import SikeCompressedParameters
 from isokat.parameters.registry import SetLike, lookup
@@ -38,7 +38,7 @@ class Encapsulation(NamedTuple):
 
 def masked(m: bytes, j: bytes) -> bytes:
     """Return m xor F(j), which hides a message under the shared secret j, or recovers it."""
-    return bytes(a ^ b for a, b in zip(m, shake_256(j).digest(len(m)), strict=True))
+    return bytes(map(xor, m, shake_256(j).digest(len(m))))
 
 
 class SIKE(SchemeBase):
@@ -60,6 +60,7 @@ class SIKE(SchemeBase):
     def __init__(self, parameters: SetLike, *, backend: str = "native") -> None:
         self.parameters = lookup(parameters, SikeParameters)
         self.backend = backend
+        self._lengths = self.parameters.lengths | {"m": self.parameters.message_bytes}
         self.sidh = SIDH(self.parameters, backend=backend)
         self.steps = PlainSteps(self.parameters, self.sidh)
         if isinstance(self.parameters, SikeCompressedParameters):
@@ -67,15 +68,18 @@ class SIKE(SchemeBase):
 
     def draw(self, seed: bytes) -> tuple[bytes, int, bytes]:
         """Return the s, the static scalar and the message m that a NIST record's seed gives."""
-        generator, sike = NistGenerator(seed), self.parameters
-        s = generator.take(sike.message_bytes)
-        scalar = self.steps.static_scalar(int.from_bytes(generator.take(sike.key_bytes), "little"))
-        return s, scalar, generator.take(sike.message_bytes)
+        generator = NistGenerator(seed)
+        return *self._draw_key(generator), generator.take(self.parameters.message_bytes)
+
+    def _draw_key(self, generator: NistGenerator) -> tuple[bytes, int]:
+        s = generator.take(self.parameters.message_bytes)
+        n = int.from_bytes(generator.take(self.parameters.key_bytes), "little")
+        return s, self.steps.static_scalar(n)
 
     def keygen(self, seed: bytes | None = None) -> KeyPair:
         """Return the keys for a 48-byte seed of NIST's generator, or for a random one."""
-        s, n, _ = self.draw(token_bytes(SEED_BYTES) if seed is None else seed)
-        return self._keygen(alone, s, n)
+        generator = NistGenerator(token_bytes(SEED_BYTES) if seed is None else seed)
+        return self._keygen(alone, *self._draw_key(generator))
 
     def encapsulate(self, pk: Any, m: Any = None) -> Encapsulation:
         """Validate a public key and encapsulate the message m, or a random one."""
@@ -89,8 +93,8 @@ class SIKE(SchemeBase):
 
     def _keygen(self, run: Runner, s: bytes, n: int) -> KeyPair:
         pk = run(self.steps.static_keys, n)
-        sk = s + encode(n, self.parameters.key_bytes) + pk + run(self.steps.key_endings, n)
-        return KeyPair(pk, sk)
+        scalar = n.to_bytes(self.parameters.key_bytes, "little")
+        return KeyPair(pk, s + scalar + pk + run(self.steps.key_endings, n))
 
     def _encapsulate(self, run: Runner, pk: bytes, m: bytes) -> Encapsulation:
         pk, m = self._read(pk, "pk"), self._read(m, "m")
@@ -111,7 +115,8 @@ class SIKE(SchemeBase):
 
     def keygens(self, seeds: Iterable[bytes]) -> list[KeyPair]:
         """Return `keygen(seed)` for each; a batch can be faster than one at a time."""
-        return together(self._keygen, [self.draw(seed)[:2] for seed in read_list(seeds, "seeds")])
+        generators = map(NistGenerator, read_list(seeds, "seeds"))
+        return together(self._keygen, [self._draw_key(generator) for generator in generators])
 
     def encapsulations(self, pairs: Iterable[tuple[Any, Any]]) -> list[Encapsulation]:
         """Return `encapsulate(pk, m)` for each pair."""
@@ -145,13 +150,13 @@ class SIKE(SchemeBase):
         return self.steps
 
     def _read(self, given: Any, name: str) -> bytes:
-        return read_bytes(given, name, self.parameters.lengths["ss" if name == "m" else name])
+        return read_bytes(given, name, self._lengths[name])
 
     def _read_secret_key(self, run: Runner, given: Any) -> tuple[bytes, int, bytes]:
         """Return s, the scalar and pk, refusing a key that contradicts itself."""
         sk, sike = self._read(given, "sk"), self.parameters
         start, end = sike.message_bytes, sike.message_bytes + sike.key_bytes
-        n, pk = int.from_bytes(sk[start:end], "little"), sk[end:][: sike.lengths["pk"]]
+        n, pk = int.from_bytes(sk[start:end], "little"), sk[end:][: self._lengths["pk"]]
         if n >> sike.key_bits:
             raise InvalidKeyError(f"secret out of range: its scalar has over {sike.key_bits} bits")
         if n != self.steps.static_scalar(n):

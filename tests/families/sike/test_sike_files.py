@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from isokat.base.errors import InputError, InvalidKeyError, IsokatError
 from isokat.kat import generate, verify
-from isokat.protocols.drbg import NistGenerator
+from isokat.protocols.drbg import _key_stream
 from isokat.protocols.sike import SIKE
 from support.paths import shared_data
 
@@ -181,11 +181,9 @@ def test_a_file_of_no_records_is_refused(tmp_path):
 
 
 def test_the_counter_wraps():
-    generator = NistGenerator(bytes(48))
-    generator._counter = 2**128 - 2
-    wrapped = generator._blocks(48)
-    generator._counter = 0
-    assert wrapped[32:] == generator._blocks(16)
+    key = bytes(range(32))
+    wrapped = _key_stream(key + (2**128 - 2).to_bytes(16, "big"), 48)
+    assert wrapped[32:] == _key_stream(key + bytes(16), 16)
 
 
 @pytest.mark.parametrize(("name", "step"), [("sike-p434", 37), ("sike-p610", 401)])
