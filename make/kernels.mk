@@ -34,6 +34,7 @@ test-aarch64: build/kernels/mulx_generated.h
 # The lanes of the IFMA kernel on any processor, with its instructions in plain C. It is slow.
 EMULATED_TESTS ?= tests/native tests/curves/test_theta_degenerate_inputs.py tests/protocols/sqisign \
   tests/protocols/csidh/test_constant_time_lanes.py tests/isogenies/test_pair_trees.py \
+  tests/curves/test_sidh_strategies.py \
   -k "(ifma or lanes) and not 2203 and not one_key_at_full_size"
 test-emulated: setup
 	$(call variant,emulated,-O2 -DISOKAT_EMULATE_IFMA)

@@ -53,8 +53,16 @@ cdef extern from "kernels/field.h" nogil:
         const field *F, limb *r, const limb *a, const limb *b,
         const char *first, const char *second, unsigned plus, unsigned minus
     )
+    void combine_loose "field_combine_loose" (
+        const field *F, limb *r, const limb *a, const limb *b,
+        const char *first, const char *second, unsigned plus, unsigned minus
+    )
+    void field_loosen(field *r, const field *F)
     void copy "field_copy" (const field *F, limb *r, const limb *a, size_t count)
     void clear "field_clear" (const field *F, limb *r, size_t count)
+
+cdef extern from "kernels/inverse.h" nogil:
+    void field_invert_one(const field *F, limb *r, const limb *a)
 
 if byteorder != "little":
     raise ImportError("the native backend needs a little-endian machine")
@@ -247,27 +255,41 @@ cdef class Field:
         """Return the value in the first lane."""
         return self.store_lanes(a)[0]
 
+    cdef void invert_residue(self, limb *r, const limb *a) noexcept nogil:
+        """r = 1 / a in F_p: by a gcd in one lane, and by Fermat's theorem in several."""
+        if self.lanes == 1:
+            field_invert_one(&self.prime, r, a)
+        else:
+            power(&self.prime, r, a, self.p_minus_2.value)
+
     cdef void invert(self, limb *r, const limb *a) noexcept nogil:
         """r = 1 / a, and 0 for 0."""
         cdef const field *B = &self.prime
         cdef limb *inverse_norm = scratch(B, 1)
         if self.degree == 1:
-            power(B, r, a, self.p_minus_2.value)
+            self.invert_residue(r, a)
             return
         norm(self.F, inverse_norm, a)
-        power(B, inverse_norm, inverse_norm, self.p_minus_2.value)
+        self.invert_residue(inverse_norm, inverse_norm)
         mul(B, r, a, inverse_norm)
         mul(B, r + B.words, a + B.words, inverse_norm)
         negate(B, r + B.words, r + B.words)
 
     cdef unsigned nonsquare_lanes(self, const limb *a) noexcept nogil:
-        """Return the mask of the lanes that hold a non-square, by Euler's criterion."""
+        """Return the mask of the lanes that hold a non-square.
+
+        One lane takes Jacobi's symbol, which the square R does not change; several take Euler's
+        criterion.
+        """
         cdef const field *B = &self.prime
-        cdef limb *symbol = scratch(B, 1)
+        cdef limb *symbol = scratch(B, 2)
         if self.degree == 1:
             copy(B, symbol, a, 1)
         else:
             norm(self.F, symbol, a)
+        if B.lanes == 1:
+            copy(B, symbol + B.words, B.p, 1)
+            return binary_jacobi(symbol, symbol + B.words, B.words) < 0
         power(B, symbol, symbol, self.half_p.value)
         add(B, symbol, symbol, self.one.data)
         return zero_lanes(B, symbol)

@@ -27,6 +27,9 @@ typedef void field_binary(const field *F, limb *r, const limb *a, const limb *b)
  * four characters. */
 typedef const char *lane_map;
 
+typedef void field_combination(const field *F, limb *r, const limb *a, const limb *b,
+                               lane_map first, lane_map second, unsigned plus, unsigned minus);
+
 /* Whole operations in F_p(i), which take the table of F_p(i). Any may be NULL. */
 typedef struct {
     field_binary *mul, *add, *sub, *add_loose, *sub_loose;
@@ -39,6 +42,7 @@ struct field {
     limb p[FIELD_MAX_DIGITS], p_plus_one[FIELD_MAX_DIGITS], twice_p[FIELD_MAX_DIGITS];
     limb p_negated_inverse;
     limb r_squared[FIELD_MAX_DIGITS];
+    limb four_p[FIELD_MAX_DIGITS], half_p[FIELD_MAX_DIGITS]; /* IFMA's own: 4p and (p - 1) / 2 */
     size_t digits;
 
     size_t words;
@@ -61,13 +65,10 @@ struct field {
 
     /* F_p with eight lanes, and F_p(i) with four. `combine` is the sum of two shuffles of (a, b), in
      * which the second is added in the lanes of `plus`, subtracted in those of `minus`, or else
-     * unused. With eight lanes it is loose. */
+     * unused. With eight lanes it is loose, as `combine_loose` always is. */
     void (*shuffle)(const field *F, limb *r, const limb *a, const limb *b, lane_map map);
-    void (*combine)(const field *F, limb *r, const limb *a, const limb *b, lane_map first,
-                    lane_map second, unsigned plus, unsigned minus);
+    field_combination *combine, *combine_loose;
 
-    /* Eight lanes, if they can serve four: a_0 b_0 + a_1 b_1, for two consecutive loose elements. */
-    field_binary *dot;
     /* Four lanes only: the eight that they multiply in, and the quicker product in F_p(i) of lanes
      * 0 and 1, which it repeats in lanes 2 and 3. */
     const field *wide;
@@ -164,6 +165,20 @@ static inline void field_combine(const field *F, limb *r, const limb *a, const l
                                  unsigned minus)
 {
     F->combine(F, r, a, b, first, second, plus, minus);
+}
+
+static inline void field_combine_loose(const field *F, limb *r, const limb *a, const limb *b,
+                                       lane_map first, lane_map second, unsigned plus,
+                                       unsigned minus)
+{
+    F->combine_loose(F, r, a, b, first, second, plus, minus);
+}
+
+/* Copy F for a loop that is written for eight lanes, and so needs only a loose `combine`. */
+static inline void field_loosen(field *r, const field *F)
+{
+    *r = *F;
+    r->combine = F->combine_loose;
 }
 
 static inline void field_copy(const field *F, limb *r, const limb *a, size_t count)

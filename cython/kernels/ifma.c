@@ -11,20 +11,6 @@
 
 #define SPARE_BITS 6
 
-INLINE void multiply_add(vector *t, vector a, vector b)
-{
-    t[0] = _mm512_madd52lo_epu64(t[0], a, b);
-    t[1] = _mm512_madd52hi_epu64(t[1], a, b);
-}
-
-/* t += a b, for blocks of n digits. */
-INLINE void block_product(vector *t, const vector *a, const vector *b, size_t n)
-{
-    UNROLLED for (size_t i = 0; i < n; i++)
-        UNROLLED for (size_t j = 0; j < n; j++)
-            multiply_add(t + i + j, a[j], b[i]);
-}
-
 /* t = a^2 + 2t. */
 INLINE void block_square(vector *t, const vector *a, size_t n)
 {
@@ -36,25 +22,6 @@ INLINE void block_square(vector *t, const vector *a, size_t n)
         t[2 * i + 1] += t[2 * i + 1];
         multiply_add(t + 2 * i, a[i], a[i]);
     }
-}
-
-/* Add the multiple m of the low n digits of p that clears the low n digits of t. If the low
- * `zeros` digits of p + 1 vanish, m is those digits of t, and p + 1 stands in for p. */
-INLINE void block_reduce(const field *F, vector *t, vector *m, size_t n, size_t zeros)
-{
-    UNROLLED for (size_t i = 0; i < n; i++) {
-        m[i] = zeros ? t[i] : _mm512_madd52lo_epu64(ZERO, t[i], SPREAD(F->p_negated_inverse));
-        t[i + 1] += _mm512_srli_epi64(t[i] + SPREAD(zeros ? 0 : DIGIT_MASK), 52);
-        UNROLLED for (size_t j = zeros; j < n; j++)
-            multiply_add(t + i + j, m[i], SPREAD(zeros ? F->p_plus_one[j] : F->p[j]));
-    }
-}
-
-INLINE void normalise(vector *r, const vector *t, size_t n)
-{
-    vector carry = ZERO;
-    DIGITWISE for (size_t i = 0; i < n; i++)
-        carry = carry_out(r + i, t[i] + carry);
 }
 
 /* One block of a long product: the sum moves into registers and back. */
@@ -108,19 +75,74 @@ static TARGET void long_sqr(const field *F, limb *r, const limb *a)
     long_reduce(F, V(r), t);
 }
 
-/* For one block, r = a^2 / R if there are no `terms`, and else the sum of a_k b_k / R. */
 INLINE void short_mul(const field *F, vector *r, const vector *a, const vector *b, size_t n,
-                      size_t zeros, size_t terms)
+                      size_t zeros)
 {
-    vector t[2 * MAX_BLOCK], m[MAX_BLOCK];
+    vector t[2 * MAX_BLOCK];
+    clear_columns(t, n);
+    block_product(t, a, b, n);
+    reduce_columns(F, r, t, n, zeros);
+}
+
+INLINE void short_sqr(const field *F, vector *r, const vector *a, size_t n, size_t zeros)
+{
+    vector t[2 * MAX_BLOCK];
+    clear_columns(t, n);
+    block_square(t, a, n);
+    reduce_columns(F, r, t, n, zeros);
+}
+
+/* The product in F_p(i), with two reductions and no subtraction after them. For
+ * c = (a_0 + a_1) b_0 it is (c + a_1 (8p - b_0 - b_1), c + a_0 (4p - b_0 + b_1)).
+ *
+ * The parts of a and b lie in [0, 4p), so each bracket lies in [0, 8p], and each of the three
+ * products is below 32 p^2. A sum of two is then below 64 p^2 < p R. With its reduction, a column
+ * takes at most 6n <= 90 words of 52 bits and a carry, so it stays below 2^59. */
+INLINE void quadratic_mul(const field *F, vector *r, const vector *a, const vector *b, size_t n,
+                          size_t zeros)
+{
+    vector sum[MAX_BLOCK], first[MAX_BLOCK], second[MAX_BLOCK];
+    vector real[2 * MAX_BLOCK], imaginary[2 * MAX_BLOCK];
+    DIGITWISE for (size_t i = 0; i < n; i++)
+        set_factor(sum, i, a[i] + a[n + i]);
+    DIGITWISE for (size_t i = 0; i < n; i++) {
+        vector four_p = SPREAD(F->four_p[i]), rest = four_p - b[i];
+        set_factor(first, i, rest + four_p - b[n + i]);
+        set_factor(second, i, rest + b[n + i]);
+    }
+    clear_columns(real, n);
+    row_product(real, b, sum, n);
     UNROLLED for (size_t k = 0; k < 2 * n; k++)
-        t[k] = ZERO;
-    if (!terms)
-        block_square(t, a, n);
-    _Pragma("GCC unroll 1") for (size_t k = 0; k < terms; k++)
-        block_product(t, a + k * n, b + k * n, n);
-    block_reduce(F, t, m, n, zeros);
-    normalise(r, t + n, n);
+        imaginary[k] = real[k];
+    row_product(real, a + n, first, n);
+    row_product(imaginary, a, second, n);
+    reduce_columns(F, r, real, n, zeros);
+    reduce_columns(F, r + n, imaginary, n, zeros);
+}
+
+/* The square in F_p(i), by three squares and two reductions:
+ * (a_0^2 - a_1^2 + p R / 2, (a_0 + a_1)^2 - a_0^2 - a_1^2).
+ *
+ * Each a_k^2 is below 16 p^2 < p R / 4, so the first part lies in (p R / 4, 3 p R / 4). The second
+ * is 2 a_0 a_1, in [0, p R / 2). A column adds or subtracts at most 8n + 1 words of 52 bits. */
+INLINE void quadratic_sqr(const field *F, vector *r, const vector *a, size_t n, size_t zeros)
+{
+    vector sum[MAX_BLOCK], real[2 * MAX_BLOCK], other[2 * MAX_BLOCK], imaginary[2 * MAX_BLOCK];
+    DIGITWISE for (size_t i = 0; i < n; i++)
+        set_factor(sum, i, a[i] + a[n + i]);
+    clear_columns(real, n), clear_columns(other, n), clear_columns(imaginary, n);
+    block_square(real, a, n);
+    block_square(other, a + n, n);
+    block_square(imaginary, sum, n);
+    UNROLLED for (size_t k = 0; k < 2 * n; k++) {
+        imaginary[k] -= real[k] + other[k];
+        real[k] -= other[k];
+    }
+    real[n - 1] += SPREAD((limb)1 << 51);
+    DIGITWISE for (size_t i = 0; i < n; i++)
+        real[n + i] += SPREAD(F->half_p[i]);
+    reduce_columns(F, r, real, n, zeros);
+    reduce_columns(F, r + n, imaginary, n, zeros);
 }
 
 /* r = a + b or a - b, brought back below 2p. */
@@ -145,6 +167,19 @@ INLINE void loose(const field *F, vector *r, const vector *a, const vector *b, s
         vector sum = shift < 0 ? a[i] + b[i] : a[i] - b[i] + SPREAD(F->twice_p[i] << shift);
         carry = carry_out(r + i, sum + carry);
     }
+}
+
+/* The loose a + b or a - b + 2p in F_p(i). The carries of the two parts run side by side. */
+INLINE void quadratic_loose(const field *F, vector *r, const vector *a, const vector *b, size_t n,
+                            int subtract)
+{
+    vector carries[2] = {ZERO, ZERO};
+    DIGITWISE for (size_t i = 0; i < n; i++)
+        DIGITWISE for (size_t part = 0; part < 2; part++) {
+            size_t k = part * n + i;
+            vector sum = subtract ? a[k] - b[k] + SPREAD(F->twice_p[i]) : a[k] + b[k];
+            carries[part] = carry_out(r + k, sum + carries[part]);
+        }
 }
 
 INLINE void shuffle(vector *r, const vector *a, const vector *b, lane_map map, size_t n)
@@ -223,6 +258,8 @@ static TARGET void store(const field *F, limb *plain, const limb *a)
             plain[lane * F->limbs + i] = zero >> lane & 1 ? 0 : (limb)words[i][lane];
 }
 
+#define UNARY(name, statement) \
+    static TARGET void name(const field *F, limb *r, const limb *a) { statement; }
 #define BINARY(name, statement) \
     static TARGET void name(const field *F, limb *r, const limb *a, const limb *b) { statement; }
 
@@ -233,6 +270,8 @@ static TARGET void store(const field *F, limb *plain, const limb *a)
     BINARY(add_loose_##tag, loose(F, V(r), V(a), V(b), n, -1)) \
     BINARY(sub_loose_##tag, loose(F, V(r), V(a), V(b), n, 0)) \
     BINARY(sub_wide_##tag, loose(F, V(r), V(a), V(b), n, 1)) \
+    BINARY(quadratic_add_##tag, quadratic_loose(F, V(r), V(a), V(b), n, 0)) \
+    BINARY(quadratic_sub_##tag, quadratic_loose(F, V(r), V(a), V(b), n, 1)) \
     static TARGET void shuffle_##tag(const field *F, limb *r, const limb *a, const limb *b, \
                                      lane_map map) \
     { \
@@ -248,24 +287,20 @@ static TARGET void store(const field *F, limb *plain, const limb *a)
     { \
         F->add = add_##tag, F->sub = sub_##tag; \
         F->add_loose = add_loose_##tag, F->sub_loose = sub_loose_##tag; \
-        F->sub_wide = sub_wide_##tag, F->shuffle = shuffle_##tag, F->combine = combine_##tag; \
+        F->sub_wide = sub_wide_##tag, F->shuffle = shuffle_##tag; \
+        F->fused.add_loose = quadratic_add_##tag, F->fused.sub_loose = quadratic_sub_##tag; \
+        F->combine = F->combine_loose = combine_##tag; \
     }
-
-/* (digits, zero digits of p + 1) for the products of one block, best first. */
-#define EACH_SHAPE(X) X(2, 0) X(5, 0) X(7, 6) X(7, 0) X(9, 4) X(9, 0) X(10, 9) X(10, 4) X(10, 0) \
-    X(12, 5) X(12, 0) X(13, 12) X(13, 0) X(15, 7) X(15, 0)
 
 #define DEFINE_SUMS(n) SUMS(n, n)
 EACH_SIZE(DEFINE_SUMS)
 SUMS(long, F->digits)
 
 #define DEFINE_PRODUCTS(n, zeros) \
-    BINARY(mul_##n##_##zeros, short_mul(F, V(r), V(a), V(b), n, zeros, 1)) \
-    BINARY(dot_##n##_##zeros, short_mul(F, V(r), V(a), V(b), n, zeros, 2)) \
-    static TARGET void sqr_##n##_##zeros(const field *F, limb *r, const limb *a) \
-    { \
-        short_mul(F, V(r), V(a), V(a), n, zeros, 0); \
-    }
+    BINARY(mul_##n##_##zeros, short_mul(F, V(r), V(a), V(b), n, zeros)) \
+    UNARY(sqr_##n##_##zeros, short_sqr(F, V(r), V(a), n, zeros)) \
+    BINARY(quadratic_mul_##n##_##zeros, quadratic_mul(F, V(r), V(a), V(b), n, zeros)) \
+    UNARY(quadratic_sqr_##n##_##zeros, quadratic_sqr(F, V(r), V(a), n, zeros))
 EACH_SHAPE(DEFINE_PRODUCTS)
 
 size_t field_ifma_digits(size_t bits)
@@ -286,9 +321,15 @@ void field_init_ifma(field *F)
     F->select = select_lanes;
     F->load = load;
     F->store = store;
+    for (size_t i = 0; i < F->digits; i++) {
+        limb above = i + 1 < F->digits ? F->p[i + 1] : 0;
+        F->four_p[i] = F->twice_p[i] << 1;
+        F->half_p[i] = F->p[i] >> 1 | (above & 1) << 51;
+    }
 #define TRY_SHAPE(n, zeros) \
-    if (F->digits == n && field_zero_digits(F) + 1 > zeros) { \
-        F->mul = mul_##n##_##zeros, F->sqr = sqr_##n##_##zeros, F->dot = dot_##n##_##zeros; \
+    if (HAS_SHAPE(F, n, zeros)) { \
+        F->mul = mul_##n##_##zeros, F->sqr = sqr_##n##_##zeros; \
+        F->fused.mul = quadratic_mul_##n##_##zeros, F->fused.sqr = quadratic_sqr_##n##_##zeros; \
         set_sums_##n(F); \
         return; \
     }

@@ -33,7 +33,6 @@ LANEWISE(setzero_si512, (void), 0)
 LANEWISE(set1_epi64, (long long word), word)
 LANEWISE(cvtepu8_epi64, (__m128i bytes), bytes >> 8 * k & 255)
 LANEWISE(srai_epi64, (__m512i a, int bits), a[k] >> bits)
-LANEWISE(srli_epi64, (__m512i a, int bits), U(a) >> bits)
 LANEWISE(srlv_epi64, (__m512i a, __m512i bits), U(bits) < 64 ? U(a) >> bits[k] : 0)
 LANEWISE(sllv_epi64, (__m512i a, __m512i bits), U(bits) < 64 ? U(a) << bits[k] : 0)
 LANEWISE(madd52lo_epu64, (__m512i t, __m512i a, __m512i b), U(t) + LOW_52(PRODUCT_104(a, b)))
@@ -44,6 +43,7 @@ LANEWISE(mask_sub_epi64, (__m512i kept, __mmask8 mask, __m512i a, __m512i b),
 LANEWISE(permutex2var_epi64, (__m512i a, __m512i index, __m512i b), PERMUTED)
 LANEWISE(maskz_permutex2var_epi64, (__mmask8 mask, __m512i a, __m512i index, __m512i b),
          mask >> k & 1 ? PERMUTED : 0)
+LANEWISE(permutex_epi64, (__m512i a, int order), a[(k & 4) + (order >> 2 * (k & 3) & 3)])
 LANEWISE(broadcast_i64x4, (__m256i a), a[k & 3])
 LANEWISE(mask_broadcast_i64x4, (__m512i kept, __mmask8 mask, __m256i a),
          mask >> k & 1 ? a[k & 3] : kept[k])

@@ -82,6 +82,6 @@ void field_init_quadratic(field *F, const field *base)
     F->zero_lanes = zero_lanes;
     F->select = select_lanes;
     F->wide = base->wide, F->mul_two = base->mul_two;
-    F->shuffle = base->shuffle, F->combine = base->combine;
+    F->shuffle = base->shuffle, F->combine = base->combine, F->combine_loose = base->combine_loose;
     F->base = base;
 }

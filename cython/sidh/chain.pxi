@@ -1,14 +1,6 @@
 # A chain of isogenies along a strategy, as in sage/curves/chains.py, in every lane at once.
 # A packed chain is a single one in four lanes, which push four of its points at once.
 
-cdef extern from "sidh/team.h" nogil:
-    ctypedef void (*team_task)(void *context, unsigned share, unsigned shares) noexcept nogil
-    ctypedef struct team:
-        pass
-    void team_start(team *T, unsigned size)
-    void team_run(team *T, team_task task, void *context, size_t limit)
-    void team_stop(team *T)
-
 # Points times squared words that are worked through between two looks for a signal.
 cdef size_t CHAIN_SLICE = 1 << 25
 
@@ -23,8 +15,8 @@ ctypedef struct chain_state:
     limb *heights  # the number of steps that each point of the stack still spans
     const limb *splits
     limb *kernel
-    limb *sums
-    limb *constants  # degree 4: (a, d) of the domain, and 4 Z^2
+    limb *isogeny  # in `degree` elements: the `point_sums` of the kernel, and for degree 4, 4 Z^2
+    limb *domain  # degree 4: (a, d) of the first curve
     unsigned over_origin, negative  # degree 4: the lanes whose kernel has x = 1 or -1, and -1
     bint avoids_origin  # whether such a kernel is refused
 
@@ -53,46 +45,52 @@ cdef void write_point(chain_state *s, size_t index, const limb *P) noexcept nogi
         copy(s.F, s.points + index * 2 * w, P, 2)
 
 
-cdef void evaluate_share(void *context, unsigned share, unsigned shares) noexcept nogil:
-    cdef const chain_state *s = <chain_state *>context
+cdef void evaluate_step(const field *F, limb degree, limb *P, const limb *isogeny) noexcept nogil:
+    if degree == 2:
+        evaluate_degree_2(F, P, isogeny)
+    elif degree == 4:
+        evaluate_degree_4(F, P, isogeny, isogeny + 2 * F.words)
+    else:
+        evaluate_odd(F, P, isogeny, degree // 2)
+
+
+cdef void push_points(const chain_state *s, size_t first) noexcept nogil:
+    """Evaluate the latest step at the points from that index on."""
     cdef const field *F = s.F
-    cdef size_t i = share, w = F.words
+    cdef size_t i
     cdef limb *other = scratch(F, 2)
     cdef limb *P
-    while i < pairs_in_use(s):
-        P = s.points + 2 * i * w
-        i += shares
-        if s.degree == 2:
-            evaluate_degree_2(F, P, s.sums)
-        elif s.degree != 4:
-            evaluate_odd(F, P, s.sums, s.degree // 2)
-        elif not s.over_origin:
-            evaluate_degree_4(F, P, s.sums, s.constants + 2 * w)
-        else:
+    for i in range(first, pairs_in_use(s)):
+        P = s.points + 2 * i * F.words
+        if s.over_origin:
             copy(F, other, P, 2)
-            evaluate_over_origin(F, other, s.constants, s.negative)
-            evaluate_degree_4(F, P, s.sums, s.constants + 2 * w)
-            swap(F, P, other, 2, s.over_origin)
+            evaluate_over_origin(F, other, s.domain, s.negative)
+        evaluate_step(F, s.degree, P, s.isogeny)
+        swap(F, P, other, 2, s.over_origin)
 
 
 cdef void take_step(chain_state *s, const limb *K) noexcept nogil:
-    """Replace the curve by its quotient, and keep what `evaluate_share` needs."""
+    """Replace the curve by its quotient, and write the isogeny."""
     cdef const field *F = s.F
     cdef size_t w = F.words
     if s.degree > 4:
-        kernel_points(F, s.kernel, s.sums, K, s.degree // 2, s.curve)
-        image_by_meyer_reith(F, s.curve, s.sums, s.degree // 2)
+        kernel_points(F, s.kernel, s.isogeny, K, s.degree // 2, s.curve)
+        image_by_meyer_reith(F, s.curve, s.isogeny, s.degree // 2)
         return
-    point_sums(F, s.sums, K)
+    point_sums(F, s.isogeny, K)
     if s.degree == 2:
         image_of_degree_2(F, s.curve, K)
+    elif s.degree == 3 and s.packed:
+        packed_image_of_degree_3(F, s.curve, K)
     elif s.degree == 3:
-        image_of_degree_3(F, s.curve, K, s.sums)
+        image_of_degree_3(F, s.curve, K, s.isogeny)
+    elif s.packed:
+        packed_image_of_degree_4(F, s.curve, s.isogeny + 2 * w, K)
     else:
-        image_of_degree_4(F, s.curve, s.constants + 2 * w, K)
+        image_of_degree_4(F, s.curve, s.isogeny + 2 * w, K)
     if s.over_origin:
-        select(F, s.curve, s.curve, s.constants, s.over_origin)
-        select(F, s.curve + w, s.curve + w, s.constants + w, s.over_origin)
+        select(F, s.curve, s.curve, s.domain, s.over_origin)
+        select(F, s.curve + w, s.curve + w, s.domain + w, s.over_origin)
 
 
 cdef unsigned inspect_first_kernel(chain_state *s, const limb *K) noexcept nogil:
@@ -105,9 +103,9 @@ cdef unsigned inspect_first_kernel(chain_state *s, const limb *K) noexcept nogil
     cdef limb prime = 2 if s.degree == 4 else s.degree
     cdef limb *T = scratch(F, 2)
     cdef unsigned refused = zero_lanes(F, s.curve) | zero_lanes(F, s.curve + w)
-    copy(F, s.constants, s.curve, 1)
-    sub(F, s.constants + w, s.curve, s.curve + w)
-    refused |= zero_lanes(F, s.constants + w)
+    copy(F, s.domain, s.curve, 1)
+    sub(F, s.domain + w, s.curve, s.curve + w)
+    refused |= zero_lanes(F, s.domain + w)
     add(F, T, K, K + w)
     s.negative = zero_lanes(F, T)
     copy(F, T, K, 2)
@@ -115,7 +113,7 @@ cdef unsigned inspect_first_kernel(chain_state *s, const limb *K) noexcept nogil
         x_double(F, T, T, s.curve)
         s.over_origin = zero_lanes(F, T)
         refused |= s.over_origin if s.avoids_origin else 0
-        swap(F, s.constants, s.constants + w, 1, s.negative)
+        swap(F, s.domain, s.domain + w, 1, s.negative)
     else:
         refused |= zero_lanes(F, T)
     refused |= zero_lanes(F, T + w)
@@ -142,27 +140,27 @@ cdef size_t descend(chain_state *s) noexcept nogil:
     return work
 
 
-cdef long walk_chain(chain_state *s, size_t steps, unsigned jobs) except -1:
-    """Take all the steps, and return the mask of the refused lanes."""
+cdef long walk_chain(chain_state *s, size_t steps, Relay relay) except -1:
+    """Take all the steps, alone if the relay is None, and return the mask of the refused lanes."""
     cdef size_t work, step = 0, w = s.F.words
     cdef unsigned refused = 0
-    cdef team helpers
-    team_start(&helpers, 1 if s.packed else jobs)  # four points take less than a handover
-    try:
-        while step < steps:
-            work = 0
-            with nogil:
-                while step < steps and work * w * w * s.degree < CHAIN_SLICE:
-                    work += descend(s) + s.count
-                    if step == 0:
-                        refused = inspect_first_kernel(s, s.top)
-                    take_step(s, s.top)
-                    team_run(&helpers, evaluate_share, s, pairs_in_use(s))
-                    s.over_origin = 0
-                    step += 1
-            PyErr_CheckSignals()
-    finally:
-        team_stop(&helpers)
+    cdef relay_state *shared = NULL if relay is None else &relay.state
+    while step < steps:
+        work = 0
+        with nogil:
+            while step < steps and work * w * w * s.degree < CHAIN_SLICE:
+                if shared:
+                    take_back(shared, s, s.count - 1, step)
+                work += descend(s) + s.count
+                if step == 0:
+                    refused = inspect_first_kernel(s, s.top)
+                take_step(s, s.top)
+                push_points(s, hand_over(shared, s, step) if shared else 0)
+                s.over_origin = 0
+                step += 1
+            if shared and step == steps:
+                take_back(shared, s, 0, steps)
+        PyErr_CheckSignals()
     return refused & (1 if s.packed else (1 << s.F.lanes) - 1)
 
 

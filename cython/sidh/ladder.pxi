@@ -6,7 +6,7 @@ cdef enum:
 
 
 cdef class LadderBasis:
-    """A curve, the points P, Q and P - Q, and the `point_sums` of [2^i]Q for i below `bits`."""
+    """A curve, the points P, Q and P - Q, and `bits` of the `doublings` of Q, packed or not."""
 
     cdef Elements curve, P, Q, D, doublings
     cdef size_t bits
@@ -24,6 +24,18 @@ ctypedef struct ladder_task:
     bint packed  # one ladder in four lanes
 
 
+cdef void doublings(
+    const field *F, limb *r, const limb *Q, size_t bits, const limb *curve
+) noexcept nogil:
+    """Write the `point_sums` of [2^i]Q for i below `bits`."""
+    cdef size_t i, w = F.words
+    cdef limb *R = scratch(F, 2)
+    copy(F, R, Q, 2)
+    for i in range(bits):
+        point_sums(F, r + 2 * i * w, R)
+        x_double_from_sums(F, R, r + (2 * i + 1) * w, r + 2 * i * w, curve)
+
+
 cdef void three_point_ladder(const ladder_task *task) noexcept nogil:
     cdef const field *F = task.F
     cdef size_t i, size = 2 * F.words
@@ -34,7 +46,10 @@ cdef void three_point_ladder(const ladder_task *task) noexcept nogil:
     cdef limb *Q = task.points + 2 * size
     cdef unsigned change, previous = 0, every = (1 << F.lanes) - 1
     if task.packed:
-        packed_three_point_ladder(F, task.points, task.masks, task.bits, task.curve)
+        if task.doublings:
+            packed_fixed_ladder(F, task.points, task.masks, task.bits, task.doublings)
+        else:
+            packed_three_point_ladder(F, task.points, task.masks, task.bits, task.curve)
         packed_multiply_repeatedly(F, task.points, task.multiplier, task.times, task.curve)
         return
     for i in range(task.bits):

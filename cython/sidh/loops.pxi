@@ -10,6 +10,7 @@ cdef class SidhLoops:
 
     cdef Field K, inner  # the field of the values, and that of the long loops
     cdef Elements one_fourth
+    cdef Team spare_team
     cdef readonly int lanes
     cdef readonly bint packed
 
@@ -49,6 +50,11 @@ cdef class SidhLoops:
         cdef Elements result = self.K.new(2)
         from_lanes(self.K, result.data, self.inner, pair, 2, 0, 1)
         return result
+
+    cdef Team borrow_team(self):
+        """Take the last call's team, unless another Python thread has it now."""
+        helpers, self.spare_team = self.spare_team, None
+        return helpers or Team()
 
     def points(self, xs):
         cdef Elements P = self.K.new(2)
@@ -93,6 +99,14 @@ cdef class SidhLoops:
         cdef unsigned twisted = twist_lanes(self.K, P.data, self.pair(curve))
         return [not twisted >> lane & 1 for lane in range(len(xs))]
 
+    def equal_lanes(self, first, second):
+        cdef const field *F = self.K.F
+        cdef Elements cross = self.K.new(2)
+        mul(F, cross.at(0), self.pair(first), self.pair(second) + F.words)
+        mul(F, cross.at(1), self.pair(second), self.pair(first) + F.words)
+        sub(F, cross.data, cross.at(0), cross.at(1))
+        return zero_lanes(F, cross.data)
+
     def choose(self, first, second, unsigned mask):
         cdef Elements chosen = self.copied(self.pair(first)), rest = self.copied(self.pair(second))
         swap(self.K.F, chosen.data, rest.data, 2, mask)
@@ -103,6 +117,8 @@ cdef class SidhLoops:
         cdef const limb *constants = self.pair(curve)
         if m < 1:
             raise ValueError("the multiplier must be positive")
+        if m == 1:
+            return P
         cdef Scalar multiplier = Scalar(m)
         if self.packed and m in (2, 3) and times > 4:
             return self.multiply_packed(self.entered(curve), self.entered(P), multiplier, times)
@@ -117,6 +133,22 @@ cdef class SidhLoops:
         PyErr_CheckSignals()
         return R
 
+    def multiply_each(self, curve, points, m, size_t times):
+        """Three or four packed points on an affine curve take a lane each to be doubled."""
+        cdef const limb *constants = self.pair(curve)
+        if not (self.packed and m == 2 and len(points) in (3, 4) and self.is_affine(constants)):
+            return [self.multiply(curve, P, m, times) for P in points]
+        cdef Elements four = self.K.new(8), R = self.inner.new(2), a24 = self.entered(curve)
+        cdef size_t i, count = len(points)
+        for i in range(count):
+            copy(self.K.F, four.at(2 * i), self.pair(points[i]), 2)
+        with nogil:
+            to_lanes(self.inner, R.data, self.K, four.data, 2, 2)
+            x_double_repeatedly(self.inner.F, R.data, times, a24.data)
+            from_lanes(self.K, four.data, self.inner, R.data, 2, 2, count)
+        PyErr_CheckSignals()
+        return [self.copied(four.at(2 * i)) for i in range(count)]
+
     cdef Elements multiply_packed(self, Elements curve, Elements P, Scalar m, size_t times):
         with nogil:
             packed_multiply_repeatedly(self.inner.F, P.data, m.value, times, curve.data)
@@ -124,22 +156,16 @@ cdef class SidhLoops:
         return self.left(P.data)
 
     def basis(self, curve, P, Q, D, size_t bits=0):
-        cdef const field *F = self.K.F
+        cdef const field *F = self.inner.F
         cdef LadderBasis basis = LadderBasis()
-        cdef Elements R = self.copied(self.pair(Q))
-        cdef const limb *constants = self.pair(curve)
-        cdef limb *sums
-        cdef size_t i
         basis.curve, basis.P = self.entered(curve), self.entered(P)
         basis.Q, basis.D = self.entered(Q), self.entered(D)
-        if self.packed:  # the doubling comes free, in spare lanes
-            bits = 0
-        basis.bits, basis.doublings = bits, self.K.new(2 * bits)
+        basis.bits, basis.doublings = bits, self.inner.new(bits if self.packed else 2 * bits)
         with nogil:
-            for i in range(bits):
-                sums = basis.doublings.at(2 * i)
-                point_sums(F, sums, R.data)
-                x_double_from_sums(F, R.data, sums + F.words, sums, constants)
+            if self.packed:
+                packed_doublings(F, basis.doublings.data, basis.Q.data, bits, basis.curve.data)
+            else:
+                doublings(F, basis.doublings.data, basis.Q.data, bits, basis.curve.data)
         return basis
 
     cdef tuple prepare_ladder(self, ladder_task *task, LadderBasis basis, scalars, m, times):
@@ -162,7 +188,6 @@ cdef class SidhLoops:
 
     def combine(self, parts, unsigned jobs=1):
         cdef ladder_tasks tasks
-        cdef team helpers
         if len(parts) > COMBINE_MAX_PARTS:
             raise ValueError(f"at most {COMBINE_MAX_PARTS} ladders run side by side")
         tasks.count = 0
@@ -170,10 +195,13 @@ cdef class SidhLoops:
         for basis, scalars, m, times in parts:
             owners.append(self.prepare_ladder(&tasks.parts[tasks.count], basis, scalars, m, times))
             tasks.count += 1
+        cdef Team helpers = self.borrow_team()
+        cdef unsigned shares = max(1, min(jobs, tasks.count))
         with nogil:
-            team_start(&helpers, min(jobs, tasks.count))
-            team_run(&helpers, ladder_share, &tasks, tasks.count)
-            team_stop(&helpers)
+            team_post(&helpers.members, ladder_share, &tasks, shares)
+            ladder_share(&tasks, 0, shares)
+            team_join(&helpers.members, shares)
+        self.spare_team = helpers
         PyErr_CheckSignals()
         return [self.left((<Elements>owner[0]).data) for owner in owners]
 
@@ -212,16 +240,22 @@ cdef class SidhLoops:
         words, depth = checked_strategy(splits)
         cdef Elements image = self.entered(curve), stack = K.new(2 * (pushed + depth))
         cdef Elements heights = Elements.__new__(Elements, 1, pushed + depth), top = K.new(2)
-        cdef Elements kernel = K.new(degree), sums = K.new(degree), constants = K.new(3)
+        cdef Elements kernel = K.new(degree), isogeny = K.new(degree), domain = K.new(2)
         heights.data[pushed] = len(splits) + 1
         cdef chain_state state = chain_state(
             K.F, degree, image.data, stack.data, pushed + 1, self.packed, top.data, heights.data,
-            words.data, kernel.data, sums.data, constants.data, 0, 0, avoids_origin,
+            words.data, kernel.data, isogeny.data, domain.data, 0, 0, avoids_origin,
         )
         for i, P in enumerate([*points, generator]):
             self.enter(top.data, self.pair(P), 2)
             write_point(&state, i, top.data)
-        refused, images = walk_chain(&state, len(splits) + 1, jobs), []
+        if jobs < 2 or self.packed:
+            refused = walk_chain(&state, len(splits) + 1, None)
+        else:
+            helpers, relay = self.borrow_team(), Relay(K, degree, len(splits) + 1, pushed + depth)
+            refused = (<Relay>relay).walk(&state, helpers, min(jobs, pushed + depth))
+            self.spare_team = helpers
+        images = []
         for i in range(pushed):
             read_point(&state, top.data, i)
             images.append(self.left(top.data))

@@ -67,6 +67,10 @@ class ReferenceSidhLoops:
         """Tell whether each x has a y in F_p^2."""
         return [bool(y_squared(self._line.element(x), curve.affine()).is_square()) for x in xs]
 
+    def equal_lanes(self, first: Fractions, second: Fractions) -> int:
+        """Return the mask of the lanes in which two fractions are equal, with no inversion."""
+        return int(first.X * second.Z == second.X * first.Z)
+
     def choose(self, first: Any, second: Any, mask: int) -> Any:
         """Return the second curve or fraction in the lanes of the mask, and the first elsewhere."""
         return second if mask else first
@@ -74,6 +78,12 @@ class ReferenceSidhLoops:
     def multiply(self, curve: Curves, P: Fractions, m: int, times: int = 1) -> Fractions:
         """Return [m^times]P, for m >= 1 and every P."""
         return multiply_repeatedly(m, times, P, curve)
+
+    def multiply_each(
+        self, curve: Curves, points: Sequence[Fractions], m: int, times: int
+    ) -> list[Fractions]:
+        """Return `multiply` of each point. Packed loops may work on them side by side."""
+        return [self.multiply(curve, P, m, times) for P in points]
 
     def basis(self, curve: Curves, P: Fractions, Q: Fractions, D: Fractions, bits: int = 0) -> Any:
         """Prepare P, Q and D = P - Q for `combine`. Give the scalars' `bits` to use it often."""

@@ -53,7 +53,12 @@ def test_the_formulas_are_the_same_polynomials_at_every_size():
         P, Q, D = (loops.points([x]) for x in values)
         curve = loops.curve_through(P, Q, D)
         points = [loops.multiply(curve, P, m, 5) for m in (2, 3)]
-        points += loops.combine([(loops.basis(curve, P, Q, D), [0b1001101], 1, 0)])
+        for bits in 0, 7:  # without and with a table of doublings
+            points += loops.combine([(loops.basis(curve, P, Q, D, bits), [0b1001101], 1, 0)])
+        points += loops.multiply_each(loops.curves(values[:1]), [P, Q, D], 2, 2)
+        for degree in 3, 4:
+            image, images, _ = loops.chain(curve, P, degree, [1], [Q])
+            points += [image, *images]
         return [loops.projective(T)[0] for T in points]
 
     for p in MODULI:
