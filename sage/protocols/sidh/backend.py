@@ -14,8 +14,8 @@ from isokat.curves import sidh
 from isokat.curves.xline import Points, multiply
 from isokat.fields.encoding import Pair
 from isokat.fields.ring import Element
-from isokat.parameters.families.sidh import Basis, Side, SidhParameters, other_side
-from isokat.protocols.sidh.backend_validation import faults
+from isokat.parameters.families.sidh import Basis, Powers, Side, SidhParameters, other_side
+from isokat.protocols.sidh.backend_validation import NativeValidation
 from isokat.protocols.sidh.keys import Scalars
 
 
@@ -73,6 +73,7 @@ class NativeExchange:
         self.parameters, self.isogenies, self.by_crt = parameters, isogenies, by_crt
         self.jobs = isogenies.jobs
         self._starts: dict[tuple[int, str], tuple[Curves, list[Any], list[Fractions]]] = {}
+        self._validations: dict[Powers, NativeValidation] = {}
 
     def public_keys(self, side: str, secrets: Sequence[Scalars]) -> list[Basis]:
         own, publics = self.parameters.side(side), []
@@ -101,8 +102,10 @@ class NativeExchange:
         return shared
 
     def require_bases(self, torsion: Side, keys: Sequence[Basis]) -> None:
+        if torsion.powers not in self._validations:
+            self._validations[torsion.powers] = NativeValidation(self.parameters, torsion)
         for loops, batch in self.isogenies.batches(keys):
-            for fault in faults(loops, self.parameters, torsion, batch):
+            for fault in self._validations[torsion.powers].faults(loops, batch):
                 if fault:
                     raise fault
 
