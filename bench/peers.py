@@ -132,7 +132,7 @@ def row(work: Work, rounds: list[Round], counts: list[float]) -> list[str]:
     target = (has_ifma and work.ifma_target) or work.target
     verdict = "met" if result.median <= target else "MISSED"
     if work.needs_ifma and not has_ifma:
-        verdict = "needs IFMA"
+        verdict = "not measured: needs IFMA"
     parts = [(counts[k], median(r.products[k] for r in rounds), k) for k in rounds[0].products]
     products = " + ".join(
         f"{n:,.0f} × {figure(1e9 * cost)} ns{' (8 lanes)' if kind else ''}"
@@ -143,6 +143,15 @@ def row(work: Work, rounds: list[Round], counts: list[float]) -> list[str]:
         *(work.title, work.peer, figure(1000 * median(ours)), figure(1000 * median(theirs))),
         *(str(result), f"{target}, {verdict}", products, f"{distance:.2f}"),
     ]
+
+
+def print_unmeasured(chosen: Sequence[Work]) -> None:
+    """Name the targets that are set for the IFMA kernel, if it did not run."""
+    unmeasured = [work for work in chosen if work.needs_ifma or work.ifma_target]
+    if unmeasured and core.best_kernel() != "ifma":
+        print("\nThese targets are for the IFMA kernel, and were not measured:\n")
+        for work in unmeasured:
+            print(f"- {work.title}: at most {work.ifma_target or work.target}")
 
 
 def main() -> None:
@@ -175,6 +184,7 @@ def main() -> None:
         kinds = [kind for kind, count in enumerate(products) if count]
         cells = row(work, race(work, timers, arguments.rounds, kinds), products)
         print(f"| {' | '.join(cells)} |", flush=True)
+    print_unmeasured(chosen)
 
 
 if __name__ == "__main__":

@@ -81,15 +81,34 @@ def _dctidh_secret(dctidh: DCTIDH, stream: Stream, keys: Callable[[int], list[by
     return Trial(partial(dctidh.shared_secret, secret, dctidh.public_key(other)), keys(1), None)
 
 
-def _batch_gain(csidh: CSIDH, size: int, stream: Stream, _: Any) -> Trial:
+def _constant_time_keys(csidh: CSIDH, size: int, batch: bool, stream: Stream, _: Any) -> Trial:
+    """The peer takes as many actions, on keys of its own range."""
+    inputs = _csidh_keys(CSIDH("csidh-512"), size, False, stream, None).inputs
     keys = [csidh.random_secret(stream.take(16)) for _ in range(size)]
-    return Trial(partial(csidh.public_keys, keys), [], None, _each(csidh.public_key, keys))
+    ours = partial(csidh.public_keys, keys) if batch else _each(csidh.public_key, keys)
+    return Trial(ours, inputs, None)
 
 
 def _fish_signing(fish: CSIFiSh, stream: Stream, _: Any) -> Trial:
     inputs = _csidh_keys(CSIDH("csidh-512"), 13, False, stream, None).inputs
     secret = stream.take(16)
     return Trial(partial(fish.sign, secret, b"message", stream.take(8).hex()), inputs, None)
+
+
+def _kem_operation(sike: SIKE, name: str, size: int, batch: bool, stream: Stream, _: Any) -> Trial:
+    """The peer makes as many public keys."""
+    seeds = [stream.take(48) for _ in range(size)]
+    keys = sike.keygens(seeds)
+    sent = [(pk, stream.take(sike.parameters.message_bytes)) for pk, _ in keys]
+    received = [(sk, ct) for (_, sk), (ct, _) in zip(keys, sike.encapsulations(sent), strict=True)]
+    operations: dict[str, tuple[Any, Any, Any]] = {
+        "keygen": (sike.keygen, sike.keygens, seeds),
+        "encapsulate": (lambda pair: sike.encapsulate(*pair), sike.encapsulations, sent),
+        "decapsulate": (lambda pair: sike.decapsulate(*pair), sike.decapsulations, received),
+    }
+    one, many, items = operations[name]
+    inputs = [stream.below(2**217).to_bytes(28, "little") for _ in range(size)]
+    return Trial(partial(many, items) if batch else _each(one, items), inputs, None)
 
 
 def _kem_exchanges(compressed: SIKE, plain: SIKE, size: int, stream: Stream, _: Any) -> Trial:
@@ -185,7 +204,7 @@ def works() -> list[Work]:
     return [
         Work("CSIDH-512 action, one key", "CIRCL", "csidh-512", 0.5, 8,
              partial(_csidh_keys, csidh, 8, False), csidh.parameters.p),
-        Work("the same per key, `public_keys` of 64", "CIRCL", "csidh-512", 0.2, 64,
+        Work("CSIDH-512 action, `public_keys` of 64", "CIRCL", "csidh-512", 0.2, 64,
              partial(_csidh_keys, csidh, 64, True), csidh.parameters.p, needs_ifma=True),
         Work("CSIDH-512 validation", "highctidh", "validate", 1.0, 32,
              partial(_validation, csidh, 32), csidh.parameters.p),
@@ -195,16 +214,24 @@ def works() -> list[Work]:
              partial(_ctidh_action, ctidh, 4), ctidh.parameters.p, ifma_target=0.5),
         Work("dCTIDH-2048 shared secret, against a validated action", "highctidh", "exchange", 1.15,
              1, partial(_dctidh_secret, dctidh), dctidh.parameters.p, ifma_target=0.5),
-        *(Work(f"`{name}` per key in a batch of 64, against one key", "isokat", "", 0.3, 64,
-               partial(_batch_gain, CSIDH("csidh-512", algorithm=name), 64), csidh.parameters.p,
-               needs_ifma=True) for name in ("onuki", "mcr")),
+        *(Work(f"`{name}`, {'per key in a batch of 64' if size == 64 else 'one key'}, against an "
+               "action", "CIRCL", "csidh-512", target, size,
+               partial(_constant_time_keys, CSIDH("csidh-512", algorithm=name), size, size == 64),
+               csidh.parameters.p, needs_ifma=True)
+          for name, size, target in (
+              ("onuki", 4, 1.0), ("dummy-free", 4, 2.0), ("onuki", 64, 0.5), ("mcr", 64, 0.75))),
         Work("CSI-FiSh signing, 256 curves, against 13 actions", "CIRCL", "csidh-512", 0.5, 1,
              partial(_fish_signing, fish), csidh.parameters.p, ifma_target=0.25),
+        *(Work(f"SIKE p434 {name}{', in batches of 64' * batch}, against a p434 key", "CIRCL",
+               "sidh-p434", target, 64, partial(_kem_operation, kems[1], name, 64, batch),
+               sidh.parameters.p, needs_ifma=True)
+          for batch, targets in ((False, (0.29, 0.55, 0.49)), (True, (0.13, 0.27, 0.24)))
+          for name, target in zip(("keygen", "encapsulate", "decapsulate"), targets, strict=True)),
         Work("Compressed SIKE p434 exchange, against a plain one", "isokat", "", 2.0, 8,
              partial(_kem_exchanges, *kems, 8), sidh.parameters.p),
         Work("SIDH p434 public key, side b", "CIRCL", "sidh-p434", 1.0, 32,
              partial(_sidh_keys, sidh, 32, False), sidh.parameters.p, ifma_target=0.45),
-        Work("the same per key, a batch of 256", "CIRCL", "sidh-p434", 0.3, 256,
+        Work("SIDH p434 public key, side b, a batch of 256", "CIRCL", "sidh-p434", 0.3, 256,
              partial(_sidh_keys, sidh, 256, True), sidh.parameters.p, needs_ifma=True),
         Work("SIDH p434 on the portable kernel, against MULX", "isokat", "", 2.0, 32,
              partial(_kernel_gain, portable, mulx, 32), sidh.parameters.p, kernel="portable"),

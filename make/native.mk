@@ -15,6 +15,7 @@ build/counting/built: $(NATIVE) $(shell find sage -name '*.py') | setup
 bench: setup peer-highctidh build/peers/circl/timer build/counting/built \
   build/peers/sqisign/release/isokat-sqisign-adapter
 	$(BIN)/python bench/peers.py
+	$(BIN)/python bench/large_degrees.py
 
 # Needs GCC. Python itself is not instrumented, so leaks are ignored, and the sanitizer's runtime is
 # preloaded with a C++ library: Sage's own, where Sage brings one. Sage's import fails if the
