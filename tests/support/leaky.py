@@ -12,10 +12,21 @@ TOY = ROOT / "adapters" / "c" / "toy_ctidh.c"
 needs_counting = pytest.mark.skipif(
     bool(unfit_machine()) or not shutil.which("cc"), reason="needs x86-64 Linux and a C compiler"
 )
+# The toy's randomness becomes SplitMix64, so that a test's whole run follows from its seed.
+_SEEDED_TOY = f"""#include <sys/random.h>
+static unsigned long mixed(void) {{
+    static unsigned long state;
+    unsigned long z = state += 0x9e3779b97f4a7c15;
+    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9, z = (z ^ z >> 27) * 0x94d049bb133111eb;
+    return z ^ z >> 31;
+}}
+#define getrandom(to, size, flags) (*(to) = mixed(), size)
+#include "{TOY}"
+"""
 
 
 def toy(path, leak="NONE", flags="-O2 -g"):
-    return compile_to(path, f'#include "{TOY}"\n', f"-DLEAK={leak}", *flags.split())
+    return compile_to(path, _SEEDED_TOY, f"-DLEAK={leak}", *flags.split())
 
 
 def line_of(text, mark):
@@ -26,7 +37,7 @@ def line_of(text, mark):
 def wrapped(body, before=""):
     """Return a source whose `csidh` runs the statements, in which `inner()` is the toy's."""
     return f"""#define csidh(...) static toy(__VA_ARGS__)
-#include "{TOY}"
+{_SEEDED_TOY}
 #undef csidh
 #define inner() toy(out, in, key)
 {before}

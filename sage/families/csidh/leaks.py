@@ -9,6 +9,7 @@ from itertools import islice
 from math import inf
 from typing import Any, cast
 
+from isokat.base.errors import InputError
 from isokat.base.randomness import Stream
 from isokat.families.csidh.encodings import CsidhEncoding
 from isokat.families.csidh.library import CsidhBinding, CsidhInterface
@@ -75,6 +76,8 @@ class CsidhSecrets(Secrets):
         if declared is not None:
             space = read_key_space(declared, len(parameters.primes))
         self._space = space.within(2 ** (self._encoding.secret.bits - 1) - 1)
+        if self._space.size() < 2:
+            raise InputError("the key space has only one key, so there is nothing to compare")
 
     def _specimens(self, pairs: Sequence[tuple[int, Sequence[int]]]) -> list[Specimen]:
         curve, secret = self._encoding.curve, self._encoding.secret

@@ -143,5 +143,4 @@ class _Counted(child._Loaded):
 
 
 if __name__ == "__main__":
-    child._Loaded = _Counted  # type: ignore[misc]
-    child.main()
+    child.main(_Counted)

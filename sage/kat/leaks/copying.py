@@ -137,10 +137,10 @@ class Copy:
                 self._go(
                     _CALL if instruction.is_call_near else _JMP, instruction.near_branch_target
                 )
-            return instruction.is_call_near
+            return bool(instruction.is_call_near)
         elif instruction.is_call_near_indirect or instruction.is_jmp_near_indirect:
             self._indirect(site, instruction, instruction.is_call_near_indirect)
-            return instruction.is_call_near_indirect
+            return bool(instruction.is_call_near_indirect)
         elif instruction.is_string_instruction and (
             instruction.has_repe_prefix or instruction.has_repne_prefix
         ):
@@ -270,4 +270,4 @@ def _load_target(jump: Instruction, pushed: int, address: int) -> bytes:
         move = Instruction.create_reg_mem(Code.MOV_R64_RM64, Register.RAX, operand)
     encoder = Encoder(64)
     encoder.encode(move, address)
-    return encoder.take_buffer()
+    return bytes(encoder.take_buffer())

@@ -1,7 +1,7 @@
 """Reading debug information. Some releases of `addr2line` name the wrong file for included code."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -10,11 +10,12 @@ _SCOPES = ("DW_TAG_namespace", "DW_TAG_structure_type", "DW_TAG_class_type", "DW
 
 
 class SourceLine(NamedTuple):
-    """`inlined` names the innermost function, if the line's code was inlined into another."""
+    """If the code was inlined, `inlined` is its function, and `calls` lead out from there."""
 
     file: str | None = None
     line: int | None = None
     inlined: str | None = None
+    calls: tuple[str, ...] = ()
 
 
 def _value(entry: Any, name: str, default: Any = None) -> Any:
@@ -43,15 +44,15 @@ def _name(entry: Any) -> str | None:
     return os.fsdecode(_value(entry, "name", b"")) or None
 
 
-def _inlined(scope: Any, addresses: Collection[int]) -> Iterator[tuple[int, str | None]]:
-    """Yield the inlined functions that hold each address, the innermost last."""
+def _inlined(scope: Any, addresses: Collection[int]) -> Iterator[tuple[int, Any]]:
+    """Yield the inlined calls that hold each address, the innermost last."""
     for entry in scope.iter_children():
         if entry.tag in _SCOPES:
             yield from _inlined(entry, addresses)
         elif entry.tag in _FUNCTIONS:
             held = [x for span in _spans(entry) for x in addresses if x in span]
             if entry.tag == "DW_TAG_inlined_subroutine":
-                yield from ((address, _name(entry)) for address in held)
+                yield from ((address, entry) for address in held)
             yield from _inlined(entry, held) if held else ()
 
 
@@ -63,6 +64,16 @@ def _file(unit: Any, table: Any, number: int) -> str:
     return os.path.normpath(os.fsdecode(os.path.join(root, folders[file.dir_index], file.name)))  # noqa: PTH118
 
 
+def _source_line(unit: Any, table: Any, row: Any, calls: Sequence[Any]) -> SourceLine:
+    places = tuple(
+        f"{_file(unit, table, _value(call, 'call_file', 1))}:{line}"
+        for call in calls
+        if (line := _value(call, "call_line"))
+    )
+    name = _name(calls[0]) if calls else None
+    return SourceLine(_file(unit, table, row.file), row.line, name, places)
+
+
 def source_lines(elf: Any, addresses: Collection[int]) -> dict[int, SourceLine]:
     """Return the line of each address that has one."""
     dwarf, lines = elf.get_dwarf_info(relocate_dwarf_sections=False), {}
@@ -70,10 +81,10 @@ def source_lines(elf: Any, addresses: Collection[int]) -> dict[int, SourceLine]:
         own = [x for span in _spans(unit.get_top_DIE()) for x in addresses if x in span]
         if not own or not (table := dwarf.line_program_for_CU(unit)):
             continue
-        inlined = dict(_inlined(unit.get_top_DIE(), own))
+        inlined = [*_inlined(unit.get_top_DIE(), own)][::-1]
         for row, after in pairwise(x.state for x in table.get_entries() if x.state):
             for address in own if row.line and not row.end_sequence else ():
                 if row.address <= address < after.address:
-                    file = _file(unit, table, row.file)
-                    lines[address] = SourceLine(file, row.line, inlined.get(address))
+                    calls = [entry for held, entry in inlined if held == address]
+                    lines[address] = _source_line(unit, table, row, calls)
     return lines

@@ -105,7 +105,8 @@ class LeakRun:
         """Return one for each line, or for each branch where there are no lines."""
         leaks: dict[object, Leak] = {}
         for leak in self._placed(command):
-            leaks.setdefault((leak.entry, leak.file, leak.line or leak.address), leak)
+            place = leak.file, leak.line or leak.address, *leak.inlined_at
+            leaks.setdefault((leak.entry, place), leak)
         return [*leaks.values()]
 
     def _placed(self, command: Sequence[str]) -> Iterator[Leak]:
@@ -127,6 +128,7 @@ class LeakRun:
                 symbol=place.symbol,
                 file=place.file,
                 line=place.line,
+                inlined_at=place.inlined_at,
                 degenerate=found.comparison.is_degenerate,
                 joint=found.is_joint,
                 counted=counted,

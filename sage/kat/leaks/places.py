@@ -1,5 +1,6 @@
 """From an offset in a file to a function, and to a line of its source."""
 
+import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -7,6 +8,8 @@ from typing import Any, NamedTuple
 from isokat.kat.leaks.counting import Branch
 from isokat.kat.leaks.dwarf import SourceLine, source_lines
 from isokat.kat.library.symbols import source_name
+
+_SUFFIX = re.compile(r"\..*|::h[0-9a-f]{16}$")  # as in f.part.0, and Rust's hash
 
 
 class SourcePlace(NamedTuple):
@@ -21,6 +24,7 @@ class SourcePlace(NamedTuple):
     caller: str | None
     file: str | None
     line: int | None
+    inlined_at: Sequence[str]
 
 
 def _places_in(path: str, offsets: Sequence[int]) -> list[SourcePlace]:
@@ -47,10 +51,10 @@ def _places_in(path: str, offsets: Sequence[int]) -> list[SourcePlace]:
         # Assembly gives no sizes. In a stripped file, the nearest name may be another function's.
         around = [x for x in before if address < x[0] + x[1]] or (before if full else [])
         symbol = f"{around[-1][2]}+{address - around[-1][0]:#x}" if around else None
-        outer = source_name(around[-1][2]).partition(".")[0] if around else None
-        source, line, inlined = lines.get(address, SourceLine())
+        outer = _SUFFIX.sub("", source_name(around[-1][2])) if around else None
+        source, line, inlined, calls = lines.get(address, SourceLine())
         function, caller = (inlined, outer) if inlined else (outer, None)
-        places.append(SourcePlace(address, symbol, function, caller, source, line))
+        places.append(SourcePlace(address, symbol, function, caller, source, line, calls))
     return places
 
 

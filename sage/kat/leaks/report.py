@@ -59,6 +59,7 @@ class Leak:
     symbol: str | None
     file: str | None
     line: int | None
+    inlined_at: Sequence[str]
     degenerate: bool
     joint: bool
     counted: str
@@ -78,6 +79,7 @@ class Leak:
 
     def _lines(self, with_inputs: bool) -> Iterator[str]:
         yield f"{self.op}: {self.place}"
+        yield from (f"  Inlined at {place}" for place in self.inlined_at)
         if self.joint:
             yield "  Several counts differ together, and this one weighs most."
         yield f"  {self.counted.capitalize()}, on {self.public}:"

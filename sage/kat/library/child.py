@@ -177,14 +177,14 @@ class _Loaded:
         return [[call.result(*result) for result in seen[call]] for call in calls]
 
 
-def main() -> None:
+def main(holder: type[_Loaded] = _Loaded) -> None:
     """Answer on private copies of the pipes, so that the library may print and read freely."""
     requests, replies = map(json.loads, os.fdopen(os.dup(0))), os.fdopen(os.dup(1), "w", 1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # probing crashes it on purpose
     try:
-        loaded = _Loaded(**next(requests))
+        loaded = holder(**next(requests))
     except OSError as error:
         replies.write(json.dumps({"error": str(error)}) + "\n")
         return

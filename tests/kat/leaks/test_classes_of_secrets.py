@@ -81,7 +81,10 @@ def test_a_kem_with_its_own_randomness_must_have_one_count(more, status, tmp_pat
 
 
 @needs_counting
-@pytest.mark.parametrize("more, status", [("", 0), ("if (sk[SK - 1] == 2) result[0] = 0", 1)])
+@pytest.mark.parametrize(
+    "more, status",
+    [pytest.param("", 0, marks=pytest.mark.slow), ("if (sk[SK - 1] == 2) result[0] = 0", 1)],
+)
 def test_dctidh(more, status, tmp_path):
     text = f"""#define toy_CTIDH_derive(...) static shared(__VA_ARGS__)
 #include "dctidh.c"

@@ -1,7 +1,8 @@
-"""Whole runs on the toy CTIDH. A clean run fails with probability below 1e-6."""
+"""Whole runs on the toy CTIDH."""
 
 import json
 import shlex
+import shutil
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -42,11 +43,20 @@ def test_a_leak_is_placed_at_its_line(leak, function, tmp_path):
     assert (report.status, first.function, first.file) == (1, function, str(TOY))
     assert first.line == line_of(TOY.read_text(), f"{leak} shows here")
     assert first.degenerate == (leak == "ZERO_CURVE") == ("only at a degenerate" in str(report))
+    assert bool(first.shares) == (leak == "UNPADDED_LADDER") == ("% of its" in str(report))
 
 
 def test_points_that_follow_from_the_curve_leak_on_one_curve(tmp_path):
     report = run(toy(tmp_path / "toy.so", "FIXED_POINTS"))
     assert "one random curve" in {leak.public for leak in report.leaks if not leak.degenerate}
+
+
+@slow
+def test_shares_are_drawn(tmp_path):
+    pytest.importorskip("matplotlib")
+    first = run(toy(tmp_path / "toy.so", "UNPADDED_LADDER"), calls=64).leaks[0]
+    [axes] = pictures.branch_counts(first).figure.axes
+    assert "percentage" in axes.get_xlabel() and all(0 < x.get_x() < 100 for x in axes.patches)
 
 
 @slow
@@ -79,14 +89,27 @@ def test_other_builds(name, flags, tmp_path):
     assert first.line == due
 
 
+@slow
+@pytest.mark.skipif(not shutil.which("clang"), reason="needs Clang")
+@pytest.mark.parametrize("flags", ["-O0 -gdwarf-4", "-O2 -gdwarf-5 -ffunction-sections"])
+def test_builds_by_clang(flags, tmp_path):
+    library = tmp_path / "toy.so"
+    command = ["clang", "-shared", "-fPIC", *flags.split(), "-DLEAK=SKIPPED_DUMMY", "-o", library]
+    subprocess.run([*command, TOY], check=True)
+    first = run(library).leaks[0]
+    due = line_of(TOY.read_text(), "SKIPPED_DUMMY shows")
+    assert (first.function, first.file, first.line) == ("action", str(TOY), due)
+
+
 def test_the_command_its_files_and_its_rerun(tmp_path, capsys):
     archive, junit = tmp_path / "my lib.a", tmp_path / "report.xml"
     subprocess.run(["ar", "rc", archive, toy(tmp_path / "toy.o", "SKIPPED_DUMMY")], check=True)
-    words = ["leaks", "ctidh-toy", "--library", str(archive), "--calls", "8", "--json"]
+    words = ["leaks", "ctidh-toy", "--library", str(archive), "--calls=8", "--seed=test", "--json"]
     assert main([*words, "--junit", str(junit)]) == 1
     first = json.loads(capsys.readouterr().out)["leaks"][0]
     line = line_of(TOY.read_text(), "SKIPPED_DUMMY shows")
     assert (first["op"], first["line"], first["library"]) == ("action", line, "my lib.a")
+    assert first["inlined_at"] == [f"{TOY}:{line_of(TOY.read_text(), 'mul(action(')}"]
     assert sorted(map(set, first["counts"]), key=min) == [{0}, {4}]
     assert [x["priv"] for x in first["inputs"]] == ["01000000000000", "00fe00ff00ffff"]
     suite = ElementTree.parse(junit).find("testsuite")
@@ -96,6 +119,7 @@ def test_the_command_its_files_and_its_rerun(tmp_path, capsys):
     assert f"toy_ctidh.c:{line}" in capsys.readouterr().out
 
 
+@slow
 def test_a_stripped_library_behind_another_is_followed(tmp_path):
     inner = toy(tmp_path / "libinner.so", "SIGN_BRANCH", "-O0 -s -Dcsidh=work")
     text = "_Bool work(); _Bool csidh(void *a, void *b, void *c) { return work(a, b, c); }"
@@ -111,7 +135,7 @@ def test_a_stripped_library_behind_another_is_followed(tmp_path):
 
 
 def test_a_leak_at_one_value_of_one_exponent_is_found(tmp_path):
-    report = run(behind(tmp_path, "if (key[0] == -1 && key[1] == 0) sink = 1;"), calls=None)
+    report = run(behind(tmp_path, "if (key[0] == -1 && key[1] == 0) sink = 1;"), calls=64)
     assert report.leaks and not report.leaks[0].degenerate
 
 
@@ -147,6 +171,8 @@ def test_a_smaller_key_space_and_the_fixture(tmp_path, isokat_leaks):
     assert isokat_leaks("ctidh-toy", library, op="action", key_space=space, calls=4).status == 0
     with pytest.raises(pytest.fail.Exception, match="INCOMPLETE"):
         isokat_leaks("ctidh-toy", library, calls=4)
+    with pytest.raises(InputError, match="only one key"):
+        run(library, key_space={"max": 0})
 
 
 def test_a_library_for_another_processor_is_incomplete(tmp_path):
