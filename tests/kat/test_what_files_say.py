@@ -9,6 +9,7 @@ from isokat.families.csidh.oracle import textbook_action
 from isokat.families.sidh import oracle
 from isokat.kat import generate, stored_vectors
 from isokat.kat.crosscheck import crosscheck
+from isokat.kat.field.selected import FIRST_NUMBER
 from isokat.kat.flags import Bug
 from isokat.kat.table import scheme_for, table_of
 from isokat.kat.wire import write_fields
@@ -88,7 +89,9 @@ def test_a_program_may_refuse_the_marked_cases_and_no_others(name):
     assert report and report.counts["policy"] + report.counts["unsupported"] >= len(marked) > 10
     assert report.counts["policy"] > 10
     report = crosscheck(name, Refusing(name, needed.keys()))
-    assert report.counts["failed"] + report.counts["unsupported"] >= len(needed)
+    # The further cases of a field stop coming once an operation has only been refused.
+    own = [test for test in needed.values() if test["tcId"] < FIRST_NUMBER]
+    assert report.counts["failed"] + report.counts["unsupported"] >= len(own)
 
 
 def sourced(name):
