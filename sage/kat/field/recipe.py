@@ -86,6 +86,11 @@ def _word_tables(width: int) -> list[list[int]]:
 
 
 @cache
+def _minus_inverse(p: int, bits: int) -> int:
+    return pow(-p, -1, 1 << bits)
+
+
+@cache
 def _families(op: str, degree: int) -> list[str]:
     return [family for family, share in SHARES[op, degree].items() for _ in range(share)]
 
@@ -246,7 +251,7 @@ class OperandRecipe:
         s = self._below(i + 1) if self._below(3) else 0
         x = self._any() % (1 << w * max(1, i - s + self._bits(1))) | 1
         low, row, room = x << w * s, 1 << w * i, 1 << self.L - 1 - w * (i + 1)
-        inverse = int(gmpy2.invert(-p, row << w))
+        inverse = _minus_inverse(p, w * self.n) & (row << w) - 1
         T = (low * low + low * low * inverse % row * p) >> w * i
         t = (
             self._cancelling(T * inverse % (1 << w))

@@ -22,6 +22,7 @@ from isokat.kat.library.field.routines import Routine, StoredOperands, over_inte
 from isokat.kat.library.host import Host
 from isokat.kat.library.names import listed
 from isokat.kat.library.probing import initializers
+from isokat.kat.library.symbols import source_name
 from isokat.kat.table import Operation
 from isokat.kat.wire import INTEGER, PAIR, Json
 
@@ -129,7 +130,8 @@ class ArithmeticCheck:
             arguments = ", ".join(routine.order.split())
             half = "" if routine.half is None else f", {('real', 'imaginary')[routine.half]} part"
             yield (
-                f"  {routine.label}({arguments}): {self._op(routine)}{half}, {routine.limbs}, "
+                f"  {source_name(routine.name.symbol)}({arguments}){routine.origin}: "
+                f"{self._op(routine)}{half}, {routine.limbs}, "
                 f"R = 2^{routine.shift}, results below {card.reach if card.reach > 1 else ''}p; "
                 f"{outcome}{card.cases} cases"
             )

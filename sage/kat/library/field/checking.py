@@ -83,45 +83,56 @@ def operands_for(routine: Routine, seed: str) -> Iterator[StoredOperands]:
                 yield plain_operands(p, op, limbs.degree, random)[1]
 
 
-def _slips(card: Scorecard, cases: Sequence[StoredOperands], sweep: Sweep) -> list[Slip]:
-    routine, slips, largest = card.routine, [], 0
-    for operands, result in zip(cases, sweep.results, strict=False):
-        if c := routine.right_value(operands, result):
-            largest = max(largest, *c)
-        else:
-            slips.append(Slip(operands, result))
-    card.reach = max(card.reach, largest // routine.p + 1)
-    if sweep.incident:
-        slips.append(Slip(cases[min(len(sweep.results), len(cases) - 1)], b"", sweep.incident))
-    return slips
+class _Batch:
+    """Cases for routines of one form. Results that several routines give are judged once."""
+
+    def __init__(self, model: Routine, cases: Sequence[StoredOperands], timeout: float) -> None:
+        self._cases, self._records, self._timeout = cases, model.pack(cases), timeout
+        self._judged: list[tuple[int | None, Sequence[bytes], list[Slip], int]] = []
+
+    def _judge(self, routine: Routine, results: Sequence[bytes]) -> tuple[list[Slip], int]:
+        """Return the wrong results, and the largest integer of the right ones."""
+        for half, earlier, slips, largest in self._judged:
+            if half == routine.half and earlier == results:
+                return slips, largest
+        slips, largest = [], 0
+        for operands, result in zip(self._cases, results, strict=False):
+            if c := routine.right_value(operands, result):
+                largest = max(largest, *c)
+            else:
+                slips.append(Slip(operands, result))
+        self._judged.append((routine.half, results, slips, largest))
+        return slips, largest
+
+    def _run(self, routine: Routine) -> tuple[Sweep, list[Slip], int]:
+        sweep = routine.sweep(self._records, self._timeout)
+        slips, largest = self._judge(routine, sweep.results)
+        if sweep.incident:
+            last = self._cases[min(len(sweep.results), len(self._cases) - 1)]
+            slips = [*slips, Slip(last, b"", sweep.incident)]
+        return sweep, slips, largest
+
+    def score(self, card: Scorecard) -> bool:
+        """Add the cases to a card, and tell whether its routine can take more."""
+        routine = card.routine
+        sweep, slips, largest = self._run(routine)
+        if slips and not card.first:
+            routine.host.close()
+            sweep, slips, largest = self._run(routine)
+            card.first, card.is_unsteady = next(iter(slips), None), not slips
+        card.cases += len(sweep.results) + bool(sweep.incident)
+        card.wrong += len(slips)
+        card.reach = max(card.reach, largest // routine.p + 1)
+        return not (sweep.incident or card.is_unsteady)
 
 
 def check(portion: Portion, seed: str, timeout: float) -> list[Scorecard]:
     """Run a portion. A routine's first slip counts if it happens again in a new process."""
     cards, model = [Scorecard(routine) for routine in portion.routines], portion.routines[0]
-    source = operands_for(model, seed)
+    source, running = operands_for(model, seed), cards
     size = _BATCH_OF_POWERS if model.name.op in ("invert", "sqrt") else _BATCH
-    running = [*cards]
     for start in range(0, portion.cases, size):
-        cases = [*islice(source, min(size, portion.cases - start))]
-        records, right = model.pack(cases), dict[object, tuple[Sequence[bytes], int]]()
-        for card in [*running]:
-            routine = card.routine
-            sweep = routine.sweep(records, timeout)
-            results, reach = right.get(routine.half, (None, 0))
-            if sweep.results == results:  # those of another routine, which were checked
-                card.cases, card.reach = card.cases + len(cases), max(card.reach, reach)
-                continue
-            if (slips := _slips(card, cases, sweep)) and not card.first:
-                routine.host.close()
-                slips = _slips(card, cases, sweep := routine.sweep(records, timeout))
-                card.first, card.is_unsteady = next(iter(slips), None), not slips
-            if not slips:
-                right[routine.half] = sweep.results, card.reach
-            card.cases += len(sweep.results) + bool(sweep.incident)
-            card.wrong += len(slips)
-            if sweep.incident or card.is_unsteady:
-                running.remove(card)
-        if not running:
+        batch = _Batch(model, [*islice(source, min(size, portion.cases - start))], timeout)
+        if not (running := [card for card in running if batch.score(card)]):
             break
     return cards
