@@ -31,6 +31,7 @@ EVERY_BIT_FROM = 100
 _FALSE_ALARM = 1e-9
 _BLOCK_BITS = 100
 _MESSAGE_BYTES = 200
+_REFUSALS = 10
 
 _WEAK_SEED = Cause("weak-seed", "Its keys depend on too few bits of their seed.")
 _REUSED = Cause("reused-commitment", "It uses a commitment twice, which gives its key away.")
@@ -148,7 +149,7 @@ class SignerTests:
         for trial in requests.key_probes():
             last, pair = self._key(session, trial)
             if not pair:
-                return None if last.outcome is Outcome.UNSUPPORTED else last
+                return _if_asked(session, last)
             keys.append(pair["public"])
         first, rows, columns = keys.pop(0), len(requests.bytes), len(requests.columns)
         live_bytes = len({*keys[:rows]} - {first}) + len(requests.seed) - rows
@@ -161,8 +162,7 @@ class SignerTests:
         return self._fault(last, _WEAK_SEED, remark)
 
     def _signatures(self, session: Session, requests: SignerRequests) -> Observation | None:
-        """Have one key sign, and look at the commitments and at the scheme's own statistic."""
-        rules, facts = requests.rules, requests.facts
+        """Have one key sign: the program's own, if it can make one and be asked again."""
         pair: Values = {}
         if session.can_shrink:
             key, pair = self._key(session, requests.key("a seed", requests.seed, SIGNATURES))
@@ -171,10 +171,16 @@ class SignerTests:
         elif self._official.has_other_secrets:
             self.unshown.append("sign was not checked, since a file cannot hold its own secrets")
             return None
-        secret, public = (
-            (pair["secret"], pair["public"]) if pair else rules.scheme.keygen(requests.seed)
-        )
-        may_refuse_ours = rules.signs_in_its_own_way and not pair and self._official.kind is None
+        rules = requests.rules
+        keys = (pair["secret"], pair["public"]) if pair else rules.scheme.keygen(requests.seed)
+        return self._signed_by(session, requests, *keys)
+
+    def _signed_by(
+        self, session: Session, requests: SignerRequests, secret: bytes, public: bytes
+    ) -> Observation | None:
+        """Look at the commitments of a key's signatures, and at the scheme's own statistic."""
+        rules, facts = requests.rules, requests.facts
+        may_refuse_secret = rules.signs_in_its_own_way and self._official.kind is None
         commitments, statistics = _Commitments(facts.commitment_bits), list[float]()
         passed, refusals, rounds = None, 0, list[Hashable]()
 
@@ -184,36 +190,30 @@ class SignerTests:
 
         for number, trial in enumerate(requests.signatures(secret)):
             last, outputs = checked(session, trial, require)
-            if (
-                rejects(last.reply)
-                and may_refuse_ours
-                and not passed
-                and number >= facts.may_fail * 7
-            ):
-                return None
-            if (
-                rejects(last.reply)
-                and facts.may_fail
-                and (refusals := refusals + 1) < 10 + number / 8
-            ):
+            refusals += rejects(last.reply)
+            if rejects(last.reply) and facts.may_fail and refusals < _REFUSALS + number / 8:
                 continue
-            if last.outcome is Outcome.UNSUPPORTED or _is_abridged(last):
+            if rejects(last.reply) and may_refuse_secret and not passed:
+                self.unshown.append("sign refuses our secret, so its commitments were not tested")
                 return None
             if not outputs:
-                return last
+                return None if _is_abridged(last) else _if_asked(session, last)
             passed = last
-            if (earlier := commitments.repeated(number, rounds)) is not None:
-                where = (
-                    "two rounds of this signature"
-                    if earlier == number
-                    else f"messages {earlier} and {number}"
-                )
-                return self._fault(last, _REUSED, f"one commitment serves {where}")
+            if (earlier := commitments.repeated(number, rounds)) == number:
+                return self._fault(last, _REUSED, "one commitment serves two of its rounds")
+            if earlier is not None:
+                remark = f"one commitment serves messages {earlier} and {number}"
+                return self._fault(last, _REUSED, remark)
             if (statistic := rules.statistic(public, outputs["signature"])) is not None:
                 statistics.append(statistic)
         if passed and statistics and (skew := rules.skew(statistics)):
             return self._fault(passed, _SKEWED, skew)
         return passed
+
+
+def _if_asked(session: Session, observation: Observation) -> Observation | None:
+    """An answer of `unsupported` counts, but a file of an earlier release asks for none."""
+    return observation if session.can_shrink or not session.obstacle(observation.trial) else None
 
 
 def _is_abridged(observation: Observation) -> bool:

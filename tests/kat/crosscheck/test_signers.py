@@ -9,6 +9,7 @@ import pytest
 
 from isokat.base.randomness import Stream
 from isokat.families.sqisign.crosscheck import skew_of_degrees
+from isokat.kat import stored_vectors
 from isokat.kat.crosscheck import Library, crosscheck, grade, write_requests
 from isokat.kat.crosscheck.in_process import InProcess
 from isokat.kat.table import scheme_for, table_of
@@ -19,7 +20,7 @@ from support.library import build, compile_to, needs_a_compiler, source
 from support.signers import Signer
 
 TOY, slow = SQIsign("sqisign-toy"), pytest.mark.slow
-TOYS = ["sqisign-toy", "csi-fish-toy", "csi-fish-merkle-toy", "yoo-toy"]
+TOYS = ["sqisign-toy", "csi-fish-toy", "csi-fish-merkle-toy", pytest.param("yoo-toy", marks=slow)]
 
 
 def ours(name):
@@ -176,3 +177,14 @@ def test_a_library_gets_its_roots_from_us(macros, result, words, tmp_path):
     report = crosscheck("sqisign-1", library, ops=["keygen", "sign"])
     assert report.result == result and words in str(report)
     assert macros or report.confirmed["sign"] > 15 < report.confirmed["keygen"]
+
+
+def test_a_signer_that_passes_over_the_tests_is_incomplete(check):
+    def sign(secret, message, seed):
+        if len(message) > 200:
+            raise NotImplementedError
+        return TOY.sign(secret, message, seed)
+
+    short = next(t["tcId"] for g, t in stored_vectors("sqisign-toy") if g["op"] == "sign")
+    report = check("sqisign-toy", program(sign=sign), cases=[short, "signatures"])
+    assert report.result == "INCOMPLETE" and "sign gave unsupported" in str(report)
