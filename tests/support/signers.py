@@ -12,6 +12,7 @@ from hashlib import shake_256
 from unittest.mock import patch
 
 from isokat.deuring.ideals import Ideal
+from isokat.families.sqisign.operations import signing
 from isokat.kat.table import table_of
 from isokat.protocols import SQIsign
 from isokat.protocols.sqisign.sampling import Sampler
@@ -53,7 +54,10 @@ FAULTS = {
     ],
     "14a": [(Sampler, "box", "if n < 0 else", "if False else")],
     "14b": [(Sampler, "response", "box.X[::-1]][::-1]", "box.X]")],
-    "15": [(SIGNER, "represent", "*xy, z, t", "*(xy if xy[0] % 2 else xy[::-1]), z, t")],
+    "15": [
+        (user, "represent", "*xy, z, t", "*(xy if xy[0] % 2 else xy[::-1]), z, t")
+        for user in (SIGNER, signing)
+    ],
     "16": [(OfficialSigner, "respond", "gamma * rho * delta.conjugate()", "gamma * rho")],
     "17": [
         (Sampler, "box", "2 * self.R", "4 * self.R"),

@@ -1,14 +1,18 @@
 """The planted faults of docs/sqisign-signing.md, and the verdicts on other bytes than ours."""
 
 import re
+from functools import cache
 
 import pytest
 
 from isokat.families.sqisign.operations import signing
 from isokat.kat import generate, stored_vectors, verify
 from isokat.kat.crosscheck import crosscheck
+from isokat.kat.crosscheck.in_process import InProcess
 from isokat.kat.nist import rsp_format_of
+from isokat.kat.selection import smoke_test
 from isokat.kat.serving import respond
+from isokat.kat.table import table_of
 from isokat.protocols import SQIsign
 from isokat.protocols.drbg import NistGenerator
 from support.faulty import Ours, program
@@ -17,6 +21,7 @@ from support.signers import FAULTS, Signer, hashed
 
 NAME = "sqisign-toy"
 TOY, slow = SQIsign(NAME), pytest.mark.slow
+QUICK = ("1", "3", "4", "7b", "10", "12", "13", "16", "22")
 LAYERS = [op.name for op in signing.LAYERS]
 ROWS = [
     [cell.strip() for cell in line.replace("`", "").split("|")[1:-1]]
@@ -45,7 +50,7 @@ def test_the_manual_lists_every_fault():
 
 
 @pytest.mark.parametrize(
-    "row", [pytest.param(r, id=r[0], marks=[slow] * (r[0] == "6")) for r in ROWS]
+    "row", [pytest.param(r, id=r[0], marks=[slow] * (r[0] not in QUICK)) for r in ROWS]
 )
 def test_the_bytes_show_it_and_the_trace_names_it(row):
     fault, _, value, _ = row
@@ -63,6 +68,22 @@ def test_a_layer_shows_it_at_full_size(row):
     fault, _, _, layer = row
     name = "sqisign-5" if fault == "6" else "sqisign-1"
     assert crosscheck(name, Signer(name, fault, LAYERS), ops=layer).result == "FAIL"
+
+
+@cache
+def smoke(name):
+    few = smoke_test(SQIsign(name).parameters, list(stored_vectors(name)))
+    return [(group["op"], test) for group, test in few if group["op"] in ("keygen", "sign")]
+
+
+@slow
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_smoke_test_catches_it(fault):
+    name = "sqisign-5" if fault == "6" else "sqisign-1"
+    signer = InProcess(Signer(name, fault))
+    operation = table_of(SQIsign(name).parameters).operation
+    replies = ((signer.ask(name, operation(op), x["input"]), x) for op, x in smoke(name))
+    assert any(reply.get("output") != test["output"] for reply, test in replies)
 
 
 @pytest.mark.parametrize(("fault", "value"), [("9", "key.ideal"), ("13", "q"), ("15", "A_aux")])

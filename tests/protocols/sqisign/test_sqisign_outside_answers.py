@@ -74,10 +74,13 @@ def test_a_trace_is_the_stated_one_in_its_order(number, backend):
     assert list(reply["trace"].items()) == list(stated.items())
 
 
-def test_an_official_file_follows_from_its_seeds():
-    for path in shared_data("sqisign").glob("*.rsp"):
-        result = verify(path)
-        assert result and result.checked == 10 and "follow from the seed" in str(result)
+@pytest.mark.parametrize(
+    "size", [270, *(pytest.param(size, marks=pytest.mark.slow) for size in (417, 549))]
+)
+def test_an_official_file_follows_from_its_seeds(size):
+    [path] = shared_data("sqisign").glob(f"PQCsignKAT_{size}_*.rsp")
+    result = verify(path)
+    assert result and result.checked == 10 and "follow from the seed" in str(result)
     assert lookup("SQIsign_p324_3").name == "sqisign-1"
 
 
