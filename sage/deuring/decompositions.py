@@ -28,7 +28,7 @@ from isokat.deuring.quaternions import Quaternion, combination, quaternion
 
 MAX_COFACTOR = 2**20
 _MAX_COLLIDING = 32  # the largest f at which collisions are sought
-_DETOURS, _DRAWS = 64, 10_000
+_DETOURS, _EXTENSIONS, _DRAWS = 32, 8, 10_000
 
 
 class Detour(NamedTuple):
@@ -109,9 +109,10 @@ def _by_collisions(J: Ideal, f: int, stream: Stream) -> tuple[Quaternion, Quater
 
 
 def _box(bounds: list[int], size: int, stream: Stream) -> Iterator[tuple[int, ...]]:
-    """Yield all vectors within the bounds or, if they are too many, so many random ones."""
-    if prod(2 * bound + 1 for bound in bounds) <= min(size, 2**12):
-        return product(*(range(-bound, bound + 1) for bound in bounds))
+    """Yield all vectors within the bounds, up to units, or else so many random ones."""
+    ranges = [range(-n if k < 2 else 0, n + 1) for k, n in enumerate(bounds)]
+    if prod(map(len, ranges)) <= size:
+        return product(*ranges)
     uniform = Random(stream.take(16)).random
     return (tuple(int(uniform() * (2 * n + 1)) - n for n in bounds) for _ in range(size))
 
@@ -128,8 +129,9 @@ def _detour(I: Ideal, stream: Stream) -> Detour:
             continue
         J, halves = I.equivalent(g), []
         for m in m1, m2:
-            longer = J.intersection(generated(represent(p, m * M, stream.between), m))
-            if (half := _direct(longer, stream)) is None:
+            gammas = (represent(p, m * M, stream.between) for _ in range(_EXTENSIONS))
+            found = (_direct(J.intersection(generated(gamma, m)), stream) for gamma in gammas)
+            if (half := next(filter(None, found), None)) is None:
                 break
             halves.append(half)
         else:

@@ -97,7 +97,9 @@ def test_matrices_against_the_definition_over_an_extension(p):
 
 
 PRIMES = [(15, 10), (3, 34), *(pytest.param(*x, marks=slow) for x in [(27, 8), (39, 24), (57, 26)])]
-PRIMES += [pytest.param(*x, marks=slow) for x in [(87, 32), (287, 64), (4185, 64), (5, 248)]]
+PRIMES += [
+    pytest.param(*x, marks=slow) for x in [(8189, 24), (87, 32), (287, 64), (4185, 64), (5, 248)]
+]
 
 
 @pytest.mark.parametrize(("c", "f"), PRIMES)
