@@ -23,7 +23,7 @@ PAGES = [
 # isokat has inner names that are these words, but in the manual they mean something else.
 NOT_OURS = {
     *("gen", "is_square", "is_zero", "modulus", "parent", "scalar_multiplication", "sqrt"),  # Sage
-    *("class_group", "ideal"),  # Sage too
+    *("class_group", "ideal", "intersection", "norm"),  # Sage too
     *("items", "label", "legend", "model", "text", "title"),  # Python, Sage and matplotlib
     *("Exchange", "Surface", "failed", "flags", "hello", "invalid", "nodes", "policy"),  # JSON
     *("schema", "schemas", "plain", "proved", "radical", "validation"),  # JSON too, and values
