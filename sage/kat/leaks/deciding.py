@@ -23,6 +23,7 @@ TwoClasses = tuple[list[BranchCounts], list[BranchCounts]]
 
 # Values of Student's t: to become a suspect, to do so by a single call, and to remain one.
 _SUSPECT, _SUSPECT_AT_ONCE, _STILL_SUSPECT = 3.3, 8.0, 3.0
+_LOSING, _STILL_SUSPECT_IF_LOSING = -2.5, 4.5  # a log of wealth, and the t that is needed below it
 _LEAST_VARIANCE = 1e-9  # of a number that is scaled to variance 1 over both classes
 _MOST_STAKED = 0.99
 _PATIENCE = 8
@@ -132,7 +133,10 @@ class Suspicion:
         log_wealth = np.zeros(values[0].shape[1])
         goal, has_won = log(len(log_wealth) / chance), np.zeros(len(log_wealth), dtype=bool)
         made, last = 0, _PATIENCE * most
-        while made < last and (~has_won & (abs(_student(*values)) > _STILL_SUSPECT)).any():
+        while made < last:
+            least = np.where(log_wealth < _LOSING, _STILL_SUSPECT_IF_LOSING, _STILL_SUSPECT)
+            if (has_won | (abs(_student(*values)) <= least)).all():
+                break
             low, high, variance = _moments(*values)
             coin, counts = fresh_call()
             scaled = self._scaled(self._raw(counts))
