@@ -221,7 +221,7 @@ def test_the_limits_of_both_files(requests, monkeypatch):
     assert graded(requests, lines(replies) + '{"id"\n' * 1000).passed
     with pytest.raises(LimitError, match="not valid JSON"):
         graded(requests, lines(replies) + '{"id"\n' * 1001)
-    with pytest.raises(LimitError, match="1800000 fresh cases"):
+    with pytest.raises(LimitError, match="6300000 fresh cases"):
         write_requests("csurf-toy", requests, count=900_000)
     for name, most in ("MAX_REQUESTS", len(replies)), ("MAX_FILE_BYTES", len(text)):
         monkeypatch.setattr(f"isokat.kat.crosscheck.requests.{name}", most - 1)
