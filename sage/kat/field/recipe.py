@@ -123,8 +123,7 @@ class OperandRecipe:
             return family, self._pairs(op, family)
         if op == "square":
             return family, [(self._squared(family),)]
-        a, b = self._factors(family)
-        return family, [(a,), (b,)]
+        return family, [(x,) for x in self._factors(family)]
 
     # Single values
 

@@ -15,6 +15,7 @@ from isokat.kat.process import IncidentError
 DEFAULT_CASES = 200_000
 
 _BATCH, _BATCH_OF_POWERS = 2000, 50
+_COSTLY_BITS = 1024
 
 
 class Slip(NamedTuple):
@@ -68,6 +69,7 @@ def operands_for(routine: Routine, seed: str) -> Iterator[StoredOperands]:
     """Yield operands without end. They depend on the seed, the operation and the form alone.
 
     Words of 64 bits may be pairs of 32, and plain bytes or words may be converted inside.
+    A large prime's pairs take long to draw, so each serves in both orders.
     """
     p, op, limbs, shift = routine.p, routine.name.op, routine.limbs, routine.shift
     random = Random(f"{seed} {op} {limbs.degree}".encode(errors="surrogatepass"))
@@ -78,7 +80,9 @@ def operands_for(routine: Routine, seed: str) -> Iterator[StoredOperands]:
     may_convert = shift == 0 and limbs.is_saturated and not is_mersenne(p)
     while True:
         for recipe in recipes:
-            yield recipe.draw(op, limbs.degree)[1]
+            yield (operands := recipe.draw(op, limbs.degree)[1])
+            if len(operands) == 2 and p.bit_length() > _COSTLY_BITS:
+                yield operands[::-1]
             if may_convert:
                 yield plain_operands(p, op, limbs.degree, random)[1]
 
