@@ -10,7 +10,7 @@ from typing import Any
 
 from isokat import _sage
 from isokat.backends.groups import Groups, from_completed
-from isokat.curves.weierstrass import Point, WeierstrassCurve
+from isokat.curves.weierstrass import WeierstrassCurve
 from isokat.deuring.quaternions import Quaternion
 from isokat.fields.ring import Element
 
@@ -26,8 +26,7 @@ class OrderAction:
         self._modulus = pari.Pol([1, 0, -self._delta])
 
     def _conjugate(self, a: Element) -> Element:
-        real, *_ = *a.polynomial().list(), 0
-        return 2 * a.parent()(real) - a
+        return 2 * a.parent()(a.polynomial()[0]) - a
 
     def _root(self, a: Element) -> tuple[Any, Any]:
         """Return a square root in F_p^4, and its image under Frobenius."""
@@ -62,7 +61,8 @@ class OrderAction:
     def images(self, gammas: Sequence[Quaternion], R: Any, scales: Sequence[int]) -> list[Any]:
         """Return [scale] gamma(R) for each gamma and scale."""
         omega_R = self.omega(R)
-        points, items = (R, self.i(R), omega_R, self.i(omega_R)), []
+        points = R, self.i(R), omega_R, self.i(omega_R)
+        items: list[tuple[int, Any]] = []
         for gamma, scale in zip(gammas, scales, strict=True):
             a, b, c, d = gamma.parts  # i omega is (k - 1) / 2
             multipliers = (scale * m % (self._p + 1) for m in ((a + d) // 2, (b - c) // 2, c, d))
@@ -71,7 +71,7 @@ class OrderAction:
         return [sum(terms[k + 1 : k + 4], terms[k]) for k in range(0, len(terms), 4)]
 
 
-def _half(x: Element, roots: Sequence[Element]) -> Point:
+def _half(x: Element, roots: Sequence[Element]) -> tuple[Element, Element]:
     """Halve the point (x, r1 r2 r3), where the r^2 are x minus each root of the cubic."""
     r1, r2, r3 = roots
     return x + r1 * r2 + r1 * r3 + r2 * r3, (r1 + r2) * (r1 + r3) * (r2 + r3)
