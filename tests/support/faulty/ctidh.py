@@ -74,7 +74,8 @@ class C1(Ctidh):
 
 class C2(Ctidh):
     def check_key(self, exponents):
-        if any(e not in r for e, r in zip(exponents, self.schedule.key_space, strict=True)):
+        ranges = self.schedule.keys.ranges
+        if any(e not in r for e, r in zip(exponents, ranges, strict=True)):
             raise ValueError("out of bounds")
 
 
