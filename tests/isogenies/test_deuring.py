@@ -69,7 +69,7 @@ def every_cyclic_kernel(D):
         P, Q = 2 * P, 2 * Q
 
 
-@pytest.mark.parametrize("p", [7, 47, *(pytest.param(p, marks=slow) for p in (23, 31, 79, 191))])
+@pytest.mark.parametrize("p", [7, 23, *(pytest.param(p, marks=slow) for p in (31, 47, 79, 191))])
 def test_every_cyclic_kernel(p):
     for K in every_cyclic_kernel(deuring(p)):
         require_kernel(deuring(p), K)

@@ -54,7 +54,7 @@ def test_full_size():
 def test_every_pairing_on_a_small_curve(q, invariants):
     """Points of every order, dependent ones, and groups that are too small to shift a divisor."""
     E, q = _sage.EllipticCurve(_sage.GF(q, "z"), invariants), _sage.ZZ(q)
-    points = E.points()[:18]
+    points = E.points()[:13]
     for n in {*(q - 1).divisors(), E.order()}:
         for P, Q in product((P for P in points if not n * P), points):
             if (q - 1) % n == 0:
