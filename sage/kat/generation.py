@@ -89,9 +89,12 @@ def split(order: Order, format: str) -> list[Order]:
 
 
 def in_writing_order(orders: Iterable[Order]) -> list[Order]:
-    """Put files that are there first: each is only compared, so a refusal finds nothing written."""
-    by_path = {order.path: order for order in orders}
-    return sorted(by_path.values(), key=lambda order: not (order.force or is_stored(order.path)))
+    """Put files that are there first: each is only compared, so a refusal finds nothing written.
+
+    A field's file, which several sets may ask for, comes once.
+    """
+    distinct = {(order.path, order.parameters): order for order in orders}
+    return sorted(distinct.values(), key=lambda order: not (order.force or is_stored(order.path)))
 
 
 def checked(order: Order) -> Order:
