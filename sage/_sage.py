@@ -39,15 +39,6 @@ def _top_level() -> ModuleType:
     raise SageMissingError(f"this needs Sage: {HOW_TO_GET_IT}")
 
 
-def is_installed() -> bool:
-    """Tell whether Sage is there, by loading it."""
-    try:
-        _top_level()
-    except SageMissingError:
-        return False
-    return True
-
-
 def load(module: str) -> Any:
     """Import one of Sage's modules, for a name that is not at the top level."""
     _top_level()

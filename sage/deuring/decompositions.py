@@ -27,6 +27,7 @@ from isokat.deuring.norm_equations import (
 from isokat.deuring.quaternions import Quaternion, combination, quaternion
 
 MAX_COFACTOR = 2**20
+MAX_PRIME_BITS = 4096
 _MAX_COLLIDING = 32  # the largest f at which collisions are sought
 _DETOURS, _EXTENSIONS, _DRAWS = 32, 8, 10_000
 
@@ -43,6 +44,8 @@ class Detour(NamedTuple):
 
 def require_in_range(p: int) -> None:
     """Refuse a prime at which 2^f is too small a part of p + 1 for the searches to end."""
+    if p.bit_length() > MAX_PRIME_BITS:
+        raise LimitError(f"p has more than {MAX_PRIME_BITS} bits")
     f = two_power(p)
     c = (p + 1) >> f
     is_enough = 2**f >= max(8, c**2 // 4) if f <= _MAX_COLLIDING else 2**f >= 2**12 * c**3

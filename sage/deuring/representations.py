@@ -37,6 +37,7 @@ def element_of_norm(p: int, n: int, stream: Stream) -> Quaternion:
         return imprimitive * power_of_j
     raise LimitError(
         f"no element of norm {brief(n)} was found; there may be none unless n is well above p"
+        + (" without its factors p" if rest != n else "")
     )
 
 

@@ -1,5 +1,6 @@
 """A user's kernel as an argument: generators, an x, or a polynomial."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from isokat import _sage
@@ -8,7 +9,7 @@ from isokat.base.integers import characteristic
 from isokat.fields.finite import Field
 from isokat.fields.ring import Element
 from isokat.isogenies.extensions import degree_over, descend, field_over
-from isokat.isogenies.models import read_point, read_x
+from isokat.isogenies.models import read_point, read_x, unwrapped
 
 NOT_RATIONAL = (
     "the kernel is not defined over the curve's field, since Frobenius moves it; "
@@ -38,19 +39,22 @@ class KernelPolynomial(NamedTuple):
 
 def read_kernel(E: Any, K: Any) -> KernelPoints | KernelX | KernelPolynomial:
     """Tell the forms of a kernel apart. Two field elements are always a point's coordinates."""
-    F = E.base_ring()
+    F, K = E.base_ring(), unwrapped(K)
     if _is_polynomial(K):
         return KernelPolynomial(read_polynomial(F, K))
     if hasattr(K, "curve"):
         return _generators(E, [K])
     if not isinstance(K, list | tuple):
+        if isinstance(K, Iterator | set | frozenset) or hasattr(K, "gens"):
+            raise InputError(f"give the kernel's generators as a list, not as {brief(K)}")
         if not characteristic(K) or F.has_coerce_map_from(K.parent()):
             return KernelX(read_x(F, K, "the kernel's x"))
         degree_over(F, K.parent(), "the kernel's x")
         x = descend(F, K)
         return KernelPoints([lift(E, K)], [None]) if x is None else KernelX(x)
-    if not K or any(hasattr(P, "curve") or isinstance(P, list | tuple) for P in K):
-        return _generators(E, K)
+    points = [unwrapped(P) for P in K]
+    if not K or any(hasattr(P, "curve") or isinstance(P, list | tuple) for P in points):
+        return _generators(E, points)
     if len(K) == 2:
         return _generators(E, [K])
     try:

@@ -37,11 +37,20 @@ def read_x(F: Field, x: Any, name: str) -> Element:
     return F(x)
 
 
+def unwrapped(P: Any) -> Any:
+    """Return the point inside an element of `E.abelian_group()` or of a subgroup, and else P."""
+    module = _sage.load("sage.groups.additive_abelian.additive_abelian_wrapper")
+    return P.element() if isinstance(P, module.AdditiveAbelianGroupWrapperElement) else P
+
+
 def read_point(E: Any, P: Any, name: str) -> Any:
     """Return a point of E, given as a Sage point, as its coordinates, or as 0."""
+    P = unwrapped(P)
     if hasattr(P, "curve") and P.curve() == E:
         return P
     if hasattr(P, "curve") and P.curve().a_invariants() != E.a_invariants():
+        if not E.base_ring().has_coerce_map_from(L := P.curve().base_ring()):
+            raise InputError(f"{name} lies on another curve, over another field: {brief(L)}")
         raise InputError(f"{name} lies on another curve")
     try:
         return E(P)

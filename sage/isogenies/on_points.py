@@ -4,7 +4,25 @@ from collections.abc import Callable
 from typing import Any
 
 from isokat import _sage
+from isokat.base.errors import InputError
 from isokat.isogenies.models import read_point
+
+_POINTS_COMPARED = 128
+
+
+def outline(f: Any) -> tuple[Any, Any, Any]:
+    """Return the domain, the codomain and the degree."""
+    return f.domain(), f.codomain(), f.degree()
+
+
+@_sage.own_settings()
+def agree_on_points(f: Any, g: Any, draw: Callable[[], Any]) -> bool:
+    """Tell whether two isogenies have one outline, and the same values over their field.
+
+    False is proved. True is probable: homomorphisms that differ do so on half of all points.
+    """
+    points = (draw() for _ in range(_POINTS_COMPARED))
+    return f is g or (outline(f) == outline(g) and all(f(R) == g(R) for R in points))
 
 
 class IsogenyOnPoints:
@@ -35,5 +53,17 @@ class IsogenyOnPoints:
         with _sage.without_primality_proofs():
             return self._image(read_point(self._domain, R, "the point"))
 
+    def __eq__(self, other: object) -> bool:
+        hom = _sage.load("sage.schemes.elliptic_curves.hom").EllipticCurveHom
+        if not isinstance(other, IsogenyOnPoints | hom):
+            return NotImplemented
+        return agree_on_points(self, other, self._domain.random_point)
+
+    def __hash__(self) -> int:
+        return hash(outline(self))
+
+    def __mul__(self, other: object) -> Any:
+        raise InputError("this isogeny is known only on points, so compose by calls: f(g(R))")
+
     def __repr__(self) -> str:
-        return f"Isogeny of degree {self._degree} from {self._domain} to {self._codomain}"
+        return f"Isogeny of degree {self.degree()} from {self._domain} to {self._codomain}"

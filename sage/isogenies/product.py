@@ -10,8 +10,8 @@ from isokat.base.errors import InputError, brief
 from isokat.base.integers import as_integer
 from isokat.curves.theta.errors import NotIsotropicError
 from isokat.fields.ring import Element
-from isokat.isogenies.models import read_curve, read_point
-from isokat.isogenies.on_points import IsogenyOnPoints
+from isokat.isogenies.models import read_curve, read_point, unwrapped
+from isokat.isogenies.on_points import IsogenyOnPoints, agree_on_points, outline
 from isokat.isogenies.product_links import (
     Couple,
     DiagonalLink,
@@ -120,6 +120,14 @@ class ProductIsogeny:
     def _on_factor(self, k: int, R: Any) -> Any:
         return couple_image(self._links, (R, self._domain[1](0)))[k]
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, ProductIsogeny):
+            return NotImplemented
+        return agree_on_points(self, other, lambda: [E.random_point() for E in self._domain])
+
+    def __hash__(self) -> int:
+        return hash(outline(self))
+
     def __reduce__(self) -> tuple[Any, ...]:
         e, P, Q, *_ = self._kernel
         return partial(ProductIsogeny, backend=self.backend), ((P, Q), e)
@@ -144,7 +152,7 @@ def _read_couple(curves: tuple[Any, Any], R: Any, name: str) -> Couple:
 
 def _read_generators(kernel: Any) -> tuple[Couple, Couple]:
     shape = "the kernel must be two pairs of Sage points, ((P1, P2), (Q1, Q2))"
-    P, Q = (_read_two(R, shape) for R in _read_two(kernel, shape))
+    P, Q = ([*map(unwrapped, _read_two(R, shape))] for R in _read_two(kernel, shape))
     E1, E2 = (next((R[j].curve() for R in (P, Q) if hasattr(R[j], "curve")), None) for j in (0, 1))
     if E1 is None or E2 is None:
         raise InputError(f"{shape}, not {brief(kernel)}")

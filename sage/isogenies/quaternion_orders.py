@@ -57,7 +57,10 @@ def read_ideal(p: int, I: Any) -> Ideal:
     _require_algebra(I.quaternion_algebra(), p, "the ideal")
     basis = [gamma for alpha in I.basis() if (gamma := _in_order(p, alpha)) and any(gamma.parts)]
     if len(basis) != 4:
-        raise RefusedError(f"the ideal is not a lattice of rank 4 within the order {_STANDARD}")
+        raise RefusedError(
+            f"the ideal is not a lattice of rank 4 within the order {_STANDARD}; scale a "
+            "fractional ideal, and make ideals from D.order, not from maximal_order()"
+        )
     index = abs(determinant([gamma.parts for gamma in basis])) // 4
     norm = isqrt(index)
     if index and norm**2 == index and all(gamma.norm() % norm == 0 for gamma in basis):
@@ -84,7 +87,8 @@ def represent_integer(order: Any, n: Any, seed: Seed = "") -> Any:
 
     Those are `Deuring(p).order` and <1, i, (1 + j)/2, (i + k)/2>, for any prime p = 3 mod 4. The
     same seed gives the same element, and a primitive one is preferred. The search is all but sure
-    from n = 2^8 p on. Below that there may be no element, and it raises `LimitError`.
+    once n without its factors p is 2^8 p or more. Below that there may be no element, and it raises
+    `LimitError`.
 
     >>> order = standard_order(431)
     >>> gamma = represent_integer(order, 2**20)

@@ -19,7 +19,7 @@ from isokat.base.randomness import Seed, Stream
 from isokat.curves.montgomery_models import completed_square
 from isokat.fields.finite import chosen_root
 from isokat.fields.ring import Element
-from isokat.isogenies.models import read_curve, read_point
+from isokat.isogenies.models import read_curve, read_point, unwrapped
 from isokat.isogenies.orders import MAX_COUNTED_BITS, smooth_part
 
 _TRIES = 256
@@ -42,7 +42,7 @@ def _factors(n: int) -> Factors:
 
 def _read_points(points: dict[str, Any], backend: str | None) -> tuple[Groups, dict[str, Any]]:
     """Return the backend and the named points, which lie on the curve of the first."""
-    name, first = next(iter(points.items()))
+    name, first = next((name, unwrapped(P)) for name, P in points.items())
     if not hasattr(first, "curve"):
         raise InputError(f"{name} must be a point of a Sage curve, not {brief(first)}")
     groups = groups_for(read_curve(first.curve()), backend)
@@ -118,7 +118,7 @@ def coordinates(R: Any, P: Any, Q: Any, n: Any, *, backend: str | None = None) -
 
 
 def _is_point(item: Any) -> bool:
-    return hasattr(item, "curve") or isinstance(item, list | tuple)
+    return hasattr(unwrapped(item), "curve") or isinstance(item, list | tuple)
 
 
 def _logarithms(groups: Groups, values: Sequence[Element], factors: Factors) -> list[int] | None:
