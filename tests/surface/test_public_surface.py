@@ -79,6 +79,15 @@ def test_a_released_secret_signs_for_its_key(scheme):
     assert again == signature or scheme is SQIsign  # whose signer has changed
 
 
+def test_an_official_secret_gives_its_stored_signature():
+    stored = json.loads((FILES / "signatures-2-sqisign.json").read_text())
+    sqisign, message = SQIsign(stored.pop("set")), stored.pop("message")
+    data = {name: bytes.fromhex(text) for name, text in stored.items()}
+    assert sqisign.keygen(data["key_root"]) == (data["secret"], data["public"])
+    assert sqisign.sign(data["secret"], message, data["root"]) == data["signature"]
+    assert sqisign.verify(data["public"], message, data["signature"])
+
+
 PICKLES = json.loads((FILES / "pickles-1.json").read_text())
 
 

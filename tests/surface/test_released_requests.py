@@ -1,4 +1,4 @@
-"""Files of requests that release 0.1.0 wrote, with the replies that it gave."""
+"""Files of requests that releases wrote, with the replies that they gave."""
 
 import json
 from pathlib import Path
@@ -41,6 +41,17 @@ def test_each_request_is_graded_against_its_right_answer(tmp_path, kind):
 def test_a_file_that_lost_lines_is_incomplete(tmp_path, kind, kept):
     report = graded(tmp_path, kept(read(f"requests-1{kind}")), kept(read(f"replies-1{kind}")))
     assert report.result == "INCOMPLETE"
+
+
+def test_a_signers_requests_are_graded_with_the_tests_of_signers(tmp_path):
+    requests, replies = read("requests-1-sqisign"), read("replies-1-sqisign")
+    report = graded(tmp_path, requests, replies)
+    assert report.passed
+    assert report.counts["passed"] == len({request["case"] for request in requests})
+    seeded = [k for k, request in enumerate(requests) if request["case"] == "seed-bits"]
+    for k in seeded:
+        replies[k] = replies[seeded[0]] | {"id": replies[k]["id"]}
+    assert "weak-seed" in graded(tmp_path, requests, replies).diagnoses
 
 
 def test_refusing_the_start_curve_needs_new_requests(tmp_path):
