@@ -200,7 +200,16 @@ class CSIFiSh(SchemeBase):
         nodes = cut(data[2 * SEED_BYTES :], NODE_BYTES)
         if nodes and tree.nodes(nodes[tree.first_leaf :]) != nodes:
             raise InvalidKeyError("damaged secret: its nodes are not the hashes of their children")
+        if nodes:
+            self._require_leaves(data[:SEED_BYTES], tree, nodes[tree.first_leaf :])
         return data[:SEED_BYTES], tree, nodes
+
+    def _require_leaves(self, secret: bytes, tree: Tree, leaves: list[bytes]) -> None:
+        """A damaged seed changes every leaf, so recompute the first. A small group takes more."""
+        indices = range(min(len(leaves), 1 + 64 // self.class_number.bit_length()))
+        curves = self.actions((0, s_i) for s_i in self._secrets(secret, indices))
+        if any(self._leaf(tree, i, A) != leaves[i] for i, A in enumerate(curves)):
+            raise InvalidKeyError("damaged secret: its seed does not give its leaves")
 
     def _read_key(self, public: bytes) -> list[int]:
         """Return the curves of a simple key. Each must be valid, challenged or not."""

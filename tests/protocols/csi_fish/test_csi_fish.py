@@ -142,7 +142,7 @@ def test_a_simple_key_may_change_only_in_a_valid_unchallenged_curve():
 def test_no_bit_of_a_merkle_key_may_change():
     fish, secret, public, signature = signed("csi-fish-merkle-toy")
     assert not any(fish.verify_many((key, b"abc", signature) for key in flips(public)))
-    for damaged in flips(secret)[128::61]:
+    for damaged in flips(secret)[::61]:
         with pytest.raises(InvalidKeyError, match="damaged"):
             fish.sign(damaged, b"abc")
 
