@@ -10,7 +10,7 @@ from random import Random
 import pytest
 
 from isokat.base.errors import InputError
-from isokat.kat import generate, stored_vectors, verify
+from isokat.kat import building, generate, stored_vectors, verify
 from isokat.kat.crosscheck import crosscheck, grade, write_requests
 from isokat.kat.field import selected
 from isokat.kat.field.recipe import ARITY, SHARES, OperandRecipe, Storage
@@ -157,6 +157,26 @@ def test_a_count_draws_field_cases_that_their_names_repeat():
     assert len(stored) > 600 and fresh[:-5] == stored and len({*fresh[-5:]} - {*stored}) == 5
     assert run(count=5, seed="one", cases="fresh-field_mul-2") == [fresh[-4]]
     assert run(count=5, seed="two", cases="fresh-field_mul-2") != [fresh[-4]]
+
+
+@pytest.mark.parametrize(("name", "op"), [("csidh-toy", "action"), ("sidh-toy", "shared_secret")])
+def test_a_narrowed_count_computes_no_other_operation(name, op, tmp_path, monkeypatch):
+    def fresh(**options):
+        write_requests(name, tmp_path / "requests", count=2, seed="x", **options)
+        lines = map(json.loads, (tmp_path / "requests").read_text().splitlines()[::-1])
+        return {x["case"]: x["input"] for x in lines if x["op"] == op and "fresh" in x["case"]}
+
+    def counted(*arguments, **options):
+        for vector in building.build_vectors(*arguments, **options):
+            computed.add(vector.group["op"])
+            yield vector
+
+    whole = building.build_vectors(lookup(name), seed="x", count=2, random_only=True)
+    due = {f"fresh-{x['tcId']}": x["input"] for group, x in whole if group["op"] == op}
+    computed, last = set(), [*due][-1]
+    monkeypatch.setattr("isokat.kat.crosscheck.plan.build_vectors", counted)
+    assert fresh(ops=[op]) == due and fresh(cases=[last]) == {last: due[last]}
+    assert computed == {op}
 
 
 def test_a_program_with_no_field_gets_none_of_them():

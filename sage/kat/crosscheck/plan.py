@@ -12,7 +12,8 @@ from isokat.kat.building import Scope, build_field_vectors, build_vectors, unsto
 from isokat.kat.crosscheck.questions import Questions
 from isokat.kat.field.groups import drawn_groups
 from isokat.kat.format import Vector, by_layer, open_stored, stored_field_vectors
-from isokat.kat.table import RandomGroup
+from isokat.kat.key_spaces import keys_of
+from isokat.kat.table import Group, RandomGroup
 from isokat.kat.transcoding import byte_vectors, key_space_vectors
 from isokat.kat.workers import Workers
 from isokat.parameters import built_in_sets
@@ -90,7 +91,7 @@ class Plan:
                 for vector in by_layer(parameters, vectors, extra.values())
                 if vector.test["tcId"] not in extra or not ignores(vector.group["op"])
             )
-            total += len(extra) + len(own) + self.fresh_total(questions)
+            total += len(extra) + len(own) + self.fresh_total(questions, self.ops)
             fresh = stack.enter_context(closing(self._fresh(questions)))
             ops = [group.op for group in drawn]
             fresh_field = stack.enter_context(closing(self._fresh_field(questions, ops, ignores)))
@@ -112,27 +113,44 @@ class Plan:
         drawn = drawn_groups(questions.scheme.parameters)
         groups = [*questions.rules.table.groups(questions.scheme)]
         groups += [group for group in drawn if self._is_offered(questions, group.op)]
-        chosen = (group for group in groups if ops is None or group.op in ops)
-        sizes = (group.count for group in chosen if isinstance(group, RandomGroup))
+        return self._size(group for group in groups if ops is None or group.op in ops)
+
+    def _size(self, groups: Iterable[Group | RandomGroup]) -> int:
+        sizes = (group.count for group in groups if isinstance(group, RandomGroup))
         return sum(size if self.count is None else self.count for size in sizes)
 
     def _fresh(self, questions: Questions) -> Generator[Planned]:
+        """Compute only the operations that are asked for. A case has its number in a whole run."""
         if self.seed is None:
             return
-        key_space = questions.rules.key_space
+        scheme, table, key_space = (
+            questions.scheme,
+            questions.rules.table,
+            questions.rules.key_space,
+        )
         if key_space is None and questions.encoding:
             key_space = questions.encoding.key_space
-        for group, test in build_vectors(
-            questions.scheme.parameters,
-            seed=self.seed,
-            count=self.count,
-            random_only=True,
-            key_space=key_space,
-            backend=self.backend,
-            workers=self.workers,
-        ):
-            heading = group | {"comment": FRESH_GROUP + group["comment"]}
-            yield Planned(f"{FRESH}{test['tcId']}", Vector(heading, test))
+        groups = [
+            *(table.groups(scheme) if key_space is None else keys_of(scheme, key_space).groups())
+        ]
+        last = 0
+        for op in (operation.name for operation in table.operations):
+            after, last = last, last + self._size(group for group in groups if group.op == op)
+            if not any(self.wants_case(op, f"{FRESH}{n + 1}") for n in range(after, last)):
+                continue
+            for group, test in build_vectors(
+                scheme.parameters,
+                seed=self.seed,
+                count=self.count,
+                random_only=True,
+                key_space=key_space,
+                ops=[op],
+                after=after,
+                backend=self.backend,
+                workers=self.workers,
+            ):
+                heading = group | {"comment": FRESH_GROUP + group["comment"]}
+                yield Planned(f"{FRESH}{test['tcId']}", Vector(heading, test))
 
     def _fresh_field(
         self, questions: Questions, ops: Collection[str], ignores: Callable[[str], bool]
