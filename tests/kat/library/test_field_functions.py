@@ -109,6 +109,17 @@ def test_lookalikes_never_fail(tmp_path):
     assert "results below 3p" in str(report)
 
 
+@pytest.mark.parametrize(
+    ("symbol", "body"),
+    [("fp_sub", "minus(c, a, b)"), ("fp2_mul", "pair_product(c, a, b, N), c[1] ^= a[0] & 1")],
+)
+def test_a_field_alone_does_not_pass_with_a_plainly_wrong_function(tmp_path, symbol, body):
+    text = f"{MUL} void {symbol}(word *c, word *a, word *b) {{ {body}; }}"
+    report = checked(tmp_path, field(text), cases=20)
+    assert report.result == "INCOMPLETE" and f"by name, {symbol} should" in str(report)
+    assert crosscheck(SET, Library(tmp_path / "field.so"), field_cases=20, ops="base_mul")
+
+
 def test_a_crash_on_a_rare_operand_is_a_failure(tmp_path):
     text = MUL.replace("{", "{ if (a[1] == 2 && a[2] == 1) __builtin_trap();")
     report = checked(tmp_path, field(text), cases=4000)

@@ -30,6 +30,7 @@ CASE = "field-"
 """With a function's symbol after it, the name of that function's cases."""
 
 _LAYERS = ("base", "field", "quadratic")
+_RING = ("add", "sub", *PRODUCTS)
 _ADVICE = (
     "To have it checked, give --library an archive, an object or an unstripped library in which "
     "functions such as fp_mul(c, a, b) are not inlined, or answer field_mul in an adapter."
@@ -152,6 +153,20 @@ class ArithmeticCheck:
         has_product = any(card.routine.name.op in PRODUCTS for card in self._cards)
         if products and not (self._bound.tried or has_product or is_narrowed):
             yield f"none of {listed(products)} multiplies modulo this set's prime"
+        elif not (self._bound.tried or is_narrowed) and (gaps := [*self._gaps()]):
+            yield (
+                f"by name, {listed(gaps)} should belong to this field, but gave too few right "
+                "answers to be recognised. Mend that, or choose the other functions with --op"
+            )
+
+    def _gaps(self) -> Iterator[str]:
+        """Name the kin of checked functions that may be plainly wrong, and have no stand-in."""
+        routines = [card.routine for card in self._cards]
+        checked = {(x.name.op, x.name.is_quadratic) for x in routines}
+        for name in self._unrecognised:
+            is_needed = name.op in _RING and (name.op, name.is_quadratic) not in checked
+            if is_needed and any(name.is_kin_of(x.name) for x in routines):
+                yield name.symbol
 
     def _entry(self, card: Scorecard) -> Json:
         routine, limbs = card.routine, card.routine.limbs

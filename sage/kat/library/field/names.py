@@ -53,6 +53,11 @@ class FieldName(NamedTuple):
         """The words that may tell one prime's functions from another's."""
         return frozenset(re.findall(r"\d{3,}|lvl\d", self.stem))
 
+    def is_kin_of(self, other: "FieldName") -> bool:
+        """Tell whether the names differ only in the operation, or as fp and fp2 do."""
+        ours, theirs = (_QUADRATIC.sub(lambda word: word[0][:-1], x.stem) for x in (self, other))
+        return ours == theirs
+
 
 def read_name(symbol: str) -> FieldName | None:
     """Return what a name suggests, if that is arithmetic.
