@@ -9,7 +9,7 @@ from isokat.families.sidh.cases import exchanges, layers, validation
 from isokat.families.sidh.cases import extremes as sidh_extremes
 from isokat.families.sidh.cases.samples import combination
 from isokat.families.sidh.cases.validation import Spoilt, spoilt_keys
-from isokat.families.sike.cases import extremes, near_misses
+from isokat.families.sike.cases import cancelling, extremes, near_misses
 from isokat.families.sike.oracle import unchecked_j
 from isokat.fields.encoding import Pair
 from isokat.kat import forgeries
@@ -164,4 +164,4 @@ def groups(sike: SIKE) -> list[Group | RandomGroup]:
         *extremes.zero_byte_groups(sike),
         *extremes.one_byte_groups(sike),
     ]
-    return near_misses.with_near_misses(sike, found, _near_misses)
+    return [*near_misses.with_near_misses(sike, found, _near_misses), *cancelling.groups(sike)]
