@@ -14,6 +14,7 @@ generates_and_verifies() {
     cmp "out/$set.json" "$root/vectors/$set.json"
     "$isokat" verify "out/$set.json" | tail -n 1
   done
+  cmp out/field-csidh-512.json.bz2 "$root/vectors/field-csidh-512.json.bz2"
   "$isokat" crosscheck csidh-toy -- "$isokat" serve | tail -n 1
 }
 
