@@ -81,6 +81,7 @@ def own_random_state() -> Iterator[None]:
             if current_thread() is main_thread():  # to which PARI belongs
                 pari = __getattr__("pari")
                 stack.callback(pari.setrand, pari.getrand())
+                pari.setrand(1)
         yield
 
 

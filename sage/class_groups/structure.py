@@ -85,7 +85,8 @@ def _out_of_reach(form: Form) -> Row:
 def _computed(D: int, primes: Row) -> Structure:
     """Z[pi] has conductor 2, and as (Z/2)* is trivial, its classes are the ray classes modulo 2."""
     pari, p = _sage.pari, characteristic(D)
-    field = pari.Pol([1, -1, (p + 1) // 4], "y").bnfinit(1)  # y = (1 + pi) / 2
+    polynomial = pari.Pol([1, -1, (p + 1) // 4], "y")  # of y = (1 + pi) / 2
+    field = polynomial.bnfinit(1, precision=256)  # with 64 bits, PARI 2.17 sometimes gives up
     rays = field.bnrinit(1 if D % 2 else 2)
     invariants = tuple(map(int, pari("(group) -> group.cyc")(rays)))
     coordinates = partial(_ray_class, field, rays)

@@ -3,7 +3,7 @@
 import pytest
 
 from isokat import _sage
-from isokat.checks import supersingularity_checks
+from isokat.checks import check, search, supersingularity_checks
 from isokat.curves.glv import glv_curve
 from isokat.curves.hasegawa import smith_curve
 from isokat.fields import quadratic_field, square_root
@@ -27,6 +27,7 @@ def compare_and_invert():
         lambda: supersingularity_checks(curve()),
         lambda: square_root(_sage.GF((10009, 3), "z").gen() ** 2),
         compare_and_invert,
+        lambda: check(search("csidh", 24)),
     ],
 )
 def test_the_state_is_left_as_it_was(call):
@@ -37,3 +38,12 @@ def test_the_state_is_left_as_it_was(call):
             return _sage.ZZ.random_element(2**64), _sage.pari.getrand() == before
 
     assert draws(call) == draws(list)
+
+
+def test_our_own_draws_do_not_depend_on_the_users_state():
+    def draw(seed):
+        _sage.pari.setrand(seed)
+        with _sage.own_random_state():
+            return _sage.pari.random(2**64), _sage.ZZ.random_element(2**64)
+
+    assert draw(55) == draw(56)

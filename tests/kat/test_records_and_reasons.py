@@ -39,7 +39,7 @@ def fields(result):
     return {difference.field for finding in result.wrong for difference in finding.differences}
 
 
-@pytest.mark.parametrize("name", ["csidh-toy", "csidh-512"])
+@pytest.mark.parametrize("name", ["csidh-toy", pytest.param("csidh-512", marks=pytest.mark.slow)])
 def test_repeated_cases(check, name):
     document = stored(name)
     first, second, *_ = document["testGroups"][0]["tests"]

@@ -56,7 +56,8 @@ def test_a_list_of_primes_stands_for_its_set():
     assert in_products(expected_cost(primes, "mcr", bounds=0).total) == 0
 
 
-@pytest.mark.parametrize("algorithm", [pytest.param("mcr", marks=pytest.mark.slow), "onuki"])
+@pytest.mark.slow
+@pytest.mark.parametrize("algorithm", ["mcr", "onuki"])
 def test_the_search_beats_the_authors_parameters(algorithm):
     found = search_schedule("csidh-512", algorithm)
     assert prod(map(len, found.key_space)) >= 2**256

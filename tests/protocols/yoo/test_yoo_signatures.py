@@ -128,6 +128,7 @@ def test_rounds_of_a_full_signature_agree_with_sage(name):
         assert agrees_with_sage(yoo.parameters, int.from_bytes(secret, "little"), run)
 
 
+@pytest.mark.slow
 def test_a_full_signature_in_both_forms():
     yoo = Yoo("yoo-p751")
     secret, public = yoo.keygen("full")

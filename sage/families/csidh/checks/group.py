@@ -71,6 +71,7 @@ def _walk(csidh: CSIDH, what: str, relation: Row) -> list[Check]:
     return [proved(f"{what} acts trivially", passed, "isogenies", evidence)]
 
 
+@_sage.own_random_state()
 def _computed_structure(group: ClassGroup) -> list[Check]:
     second = tuple(map(int, _sage.pari(group.discriminant).quadclassunit()[1]))
     agrees = second == group.invariants

@@ -121,7 +121,8 @@ def class_number(parameters: XLineParameters, *, slow: bool) -> Iterator[Check]:
         )
     name = f"the class number is {stored}" if factors else "the class number is above 10^7"
     if slow:
-        h = int(_sage.pari.quadclassunit(D)[0])
+        with _sage.own_random_state():
+            h = int(_sage.pari.quadclassunit(D)[0])
         passed = h == stored if factors else h > _CLASS_NUMBER_BOUND
         method = "PARI's quadclassunit"
         yield Check(name, passed, Standing.CONDITIONAL, method, f"it gives {h}", condition="GRH")
