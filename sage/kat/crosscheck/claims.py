@@ -33,7 +33,7 @@ def unshown(session: Session, plan: Plan, tally: Ledger, sent: Collection[str]) 
         is_named, progress = op in plan.named_ops, tally.progress.get(op)
         if progress is None:
             if is_named:
-                why = "this run has no case of it" if session.offers(op) else "hello leaves it out"
+                why = "this run has no case of it" if session.offers(op) else session.why_lacking
                 yield f"{op} was not sent, since {why}"
             continue
         is_listed = session.ops is not None or plan.cases is not None

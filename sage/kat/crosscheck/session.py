@@ -23,6 +23,7 @@ class Session(Questions):
 
     name: str
     """What a report calls the program, unless it names itself."""
+    why_lacking = "hello leaves it out"
     can_shrink = True
     """Whether the program can be asked what no plan holds."""
 

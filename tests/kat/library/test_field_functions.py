@@ -117,7 +117,10 @@ def test_a_field_alone_does_not_pass_with_a_plainly_wrong_function(tmp_path, sym
     text = f"{MUL} void {symbol}(word *c, word *a, word *b) {{ {body}; }}"
     report = checked(tmp_path, field(text), cases=20)
     assert report.result == "INCOMPLETE" and f"by name, {symbol} should" in str(report)
-    assert crosscheck(SET, Library(tmp_path / "field.so"), field_cases=20, ops="base_mul")
+    narrowed = crosscheck(
+        SET, Library(tmp_path / "field.so"), ops=["base_mul", "base_sub"], field_cases=20
+    )
+    assert narrowed.unshown == ["base_sub was not sent, since no function was recognised for it"]
 
 
 def test_a_crash_on_a_rare_operand_is_a_failure(tmp_path):

@@ -37,6 +37,7 @@ class Binding(Session):
     This class itself serves a library that has field functions alone.
     """
 
+    why_lacking = "no function was recognised for it"
     interface: ClassVar[type[Interface]] = NoInterface
 
     def __init__(
