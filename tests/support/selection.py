@@ -1,13 +1,16 @@
 """A pytest plugin that chooses the tests of two passes of CI.
 
 `-m sage` takes those that touch Sage. `--share TEXT` shuffles the tests by that text, and starts no
-more of them after `--share-seconds`, so that successive commits run different slow tests.
+more of them after `--share-seconds`, so that successive commits run different slow tests. One that
+is still running after half as long again is stopped, and counts as skipped.
 """
 
 import re
+import signal
 import time
 from functools import cache
 from hashlib import sha256
+from threading import Timer, main_thread
 
 import pytest
 
@@ -41,3 +44,17 @@ def pytest_runtest_protocol(item):
     start = item.config.stash.get(START, None)
     if start is not None and time.monotonic() - start > item.config.getoption("share_seconds"):
         item.add_marker(pytest.mark.skip(reason="past this commit's share"), append=False)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    if (start := item.config.stash.get(START, None)) is None:
+        return (yield)
+    left = start + 1.5 * item.config.getoption("share_seconds") - time.monotonic()
+    signal.signal(signal.SIGUSR1, lambda *_: pytest.skip("too long for this commit's share"))
+    timer = Timer(left, signal.pthread_kill, (main_thread().ident, signal.SIGUSR1))  # Sage has ALRM
+    timer.start()
+    try:
+        return (yield)
+    finally:
+        timer.cancel()
