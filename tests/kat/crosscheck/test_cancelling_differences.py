@@ -6,6 +6,7 @@ from operator import add, or_, sub, xor
 
 import pytest
 
+from isokat.kat import stored_vectors
 from isokat.kat.crosscheck import crosscheck
 from isokat.protocols.sike.scheme import SIKE, masked
 
@@ -26,7 +27,8 @@ def test_only_a_sound_comparison_passes(join, difference):
             differs = reduce(join, map(difference, c0, ct)) % 256
             return shake_256((s if differs else m) + ct).digest(16)
 
-    cases = [f"decapsulate-{n}" for n in (1, 2, 3)]
+    stored = stored_vectors("sike-p434")
+    cases = [test["tcId"] for group, test in stored if "that cancel" in group["comment"]]
     report = crosscheck("sike-p434", Program(), cases=cases, repeats=1)
     assert report.result == ("PASS" if join is or_ else "FAIL")
     assert report.counts["passed"] >= 2

@@ -23,7 +23,7 @@ _FOLDS: Mapping[str, Callable[[bytes, bytes], int]] = {
 
 def groups(sike: SIKE) -> list[Group]:
     """Return the group of a plain set."""
-    group = Group("decapsulate", "differences that cancel", partial(_cases, sike), stored=False)
+    group = Group("decapsulate", "differences that cancel", partial(_cases, sike))
     return [group] if sike.parameters.e2 >= LEAST_E2 else []
 
 
