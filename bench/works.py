@@ -227,7 +227,7 @@ def works() -> list[Work]:
                sidh.parameters.p, needs_ifma=True)
           for batch, targets in ((False, (0.29, 0.55, 0.49)), (True, (0.13, 0.27, 0.24)))
           for name, target in zip(("keygen", "encapsulate", "decapsulate"), targets, strict=True)),
-        Work("Compressed SIKE p434 exchange, against a plain one", "isokat", "", 2.0, 8,
+        Work("Compressed SIKE p434 exchange, against a plain one", "isokat", "", 2.2, 8,
              partial(_kem_exchanges, *kems, 8), sidh.parameters.p),
         Work("SIDH p434 public key, side b", "CIRCL", "sidh-p434", 1.0, 32,
              partial(_sidh_keys, sidh, 32, False), sidh.parameters.p, ifma_target=0.45),
