@@ -35,8 +35,10 @@ $(VENV)/built: setup.py $(NATIVE) | $(VENV)/installed
 	@test -e $@ -a -z "$$(find $^ -newer $@ 2>&1)" || $(BIN)/python setup.py --quiet build_ext --inplace
 	touch $@
 
+# A whole set on each core, since one set's longest group would leave the others idle.
 vectors: setup
-	$(BIN)/isokat generate --out vectors --force
+	sets=$$($(BIN)/python -c 'import isokat.parameters as p; print(*(s.name for s in p.built_in_sets()))') && \
+	  echo $$sets | xargs -n 1 -P $$(getconf _NPROCESSORS_ONLN) $(BIN)/isokat generate --jobs 1 --out vectors --force
 
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist worksteal
 
