@@ -1,6 +1,7 @@
 # Other people's implementations, each in its own environment; see docs/peers.md.
 PEERS := build/peers
 HIGHCTIDH_VERSION := 1.0.2026101300
+HIGHCTIDH_SOURCE := $(PEERS)/highctidh-source
 SIBC_VERSION := 1.0.4
 # highctidh builds its assembly only when asked. It needs MULX and ADX; 1 gives portable C.
 HIGHCTIDH_PORTABLE ?= $(shell grep -qsw adx /proc/cpuinfo && echo 0 || echo 1)
@@ -19,6 +20,11 @@ $(PEERS)/highctidh/installed: | $(VENV)/route
 	HIGHCTIDH_PORTABLE=$(HIGHCTIDH_PORTABLE) $(@D)/bin/python -m pip install --quiet \
 	  --no-cache-dir --no-binary highctidh highctidh==$(HIGHCTIDH_VERSION)
 	touch $@
+
+$(HIGHCTIDH_SOURCE)/csidh.c: | $(VENV)/installed
+	$(BIN)/python -m pip download --quiet --no-deps --no-binary highctidh --dest $(@D) \
+	  highctidh==$(HIGHCTIDH_VERSION)
+	tar -xzmf $(@D)/highctidh-$(HIGHCTIDH_VERSION).tar.gz -C $(@D) --strip-components=1
 
 $(PEERS)/sibc/installed: | $(VENV)/route
 	$(BIN)/python -m venv --clear $(@D)
