@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 from isokat.kat.building import Scope, build_field_vectors, build_vectors, unstored_vectors
 from isokat.kat.crosscheck.questions import Questions
@@ -138,19 +138,8 @@ class Plan:
             after, last = last, last + self._size(group for group in groups if group.op == op)
             if not any(self.wants_case(op, f"{FRESH}{n + 1}") for n in range(after, last)):
                 continue
-            for group, test in build_vectors(
-                scheme.parameters,
-                seed=self.seed,
-                count=self.count,
-                random_only=True,
-                key_space=key_space,
-                ops=[op],
-                after=after,
-                backend=self.backend,
-                workers=self.workers,
-            ):
-                heading = group | {"comment": FRESH_GROUP + group["comment"]}
-                yield Planned(f"{FRESH}{test['tcId']}", Vector(heading, test))
+            options = {"random_only": True, "key_space": key_space, "after": after}
+            yield from self._drawn(questions, op, FRESH, **options)
 
     def _fresh_field(
         self, questions: Questions, ops: Collection[str], ignores: Callable[[str], bool]
@@ -162,17 +151,23 @@ class Plan:
             is_named = self.cases is None or any(x.startswith(FRESH + op) for x in self.cases)
             if not is_named or ignores(op):
                 continue
-            for group, test in build_vectors(
-                questions.scheme.parameters,
-                seed=self.seed,
-                count=self.count,
-                scope=Scope.DRAWN_FIELD,
-                ops=[op],
-                backend=self.backend,
-                workers=self.workers,
-            ):
-                heading = group | {"comment": FRESH_GROUP + group["comment"]}
-                yield Planned(f"{FRESH}{op}-{test['tcId']}", Vector(heading, test))
+            yield from self._drawn(questions, op, f"{FRESH}{op}-", scope=Scope.DRAWN_FIELD)
+
+    def _drawn(
+        self, questions: Questions, op: str, prefix: str, **options: Any
+    ) -> Generator[Planned]:
+        """Yield one operation's fresh cases, each named by the prefix and its number."""
+        for group, test in build_vectors(
+            questions.scheme.parameters,
+            seed=cast(str, self.seed),
+            count=self.count,
+            ops=[op],
+            backend=self.backend,
+            workers=self.workers,
+            **options,
+        ):
+            heading = group | {"comment": FRESH_GROUP + group["comment"]}
+            yield Planned(f"{prefix}{test['tcId']}", Vector(heading, test))
 
 
 def _own(questions: Questions) -> Iterator[Planned]:
