@@ -3,7 +3,6 @@
 import os
 import signal
 import socket
-import tracemalloc
 from functools import partial
 from itertools import islice
 
@@ -15,6 +14,7 @@ from isokat.kat import Workers, building, generate, journal, verify
 from isokat.kat import workers as workers_module
 from isokat.kat.answers import answer
 from isokat.kat.journal import Journal
+from support.memory import peak
 
 
 def many(folder, count=130, **options):
@@ -90,14 +90,14 @@ def test_a_cache_that_cannot_be_written_does_not_stop_the_run(tmp_path):
 
 
 @pytest.mark.slow
-def test_ten_times_the_cases_need_no_more_memory(tmp_path):
-    peaks = []
-    for count in 1, 200, 2000:
-        tracemalloc.start()
-        verify(many(tmp_path, count))
-        peaks.append(tracemalloc.get_traced_memory()[1])
-        tracemalloc.stop()
-    assert peaks[2] < 1.2 * peaks[1]
+def test_the_cases_of_a_long_file_are_not_held_in_memory(tmp_path):
+    """Held cases would take several times their text. Buffers fill too, but by under a megabyte."""
+    peaks, sizes = [], []
+    verify(many(tmp_path, 1))  # imports and caches
+    for count in 200, 2000:
+        peaks.append(peak(lambda n: verify(many(tmp_path, n)), count))
+        sizes.append((tmp_path / "heo-toy.json").stat().st_size)
+    assert peaks[1] - peaks[0] < 0.75 * (sizes[1] - sizes[0])
 
 
 def test_a_dask_cluster_gives_the_same_bytes_though_a_worker_dies(tmp_path, expected):

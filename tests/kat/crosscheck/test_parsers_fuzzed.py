@@ -1,7 +1,6 @@
 """Every parser gives a result or an `IsokatError`, and nothing else; and memory stays flat."""
 
 import json
-import tracemalloc
 from contextlib import suppress
 
 import pytest
@@ -18,6 +17,7 @@ from isokat.kat.identification import identify
 from isokat.kat.identification.typed import parse_hex, read_key
 from isokat.parameters import built_in_sets, lookup
 from isokat.parameters.key_spaces import read_key_space
+from support.memory import peak
 from support.toy_csidh import ToyCsidh
 
 WORDS = "id output refused error unsupported A valid min max parity batches 0x1 00 ff circl a b"
@@ -183,15 +183,6 @@ def test_toml_sets(scratch, name, data):
     scratch.write_bytes(with_one_edit(text.encode(), data))
     with suppress(IsokatError):
         assert lookup(scratch).p
-
-
-def peak(function, *arguments, **options):
-    tracemalloc.start()
-    try:
-        assert function(*arguments, **options) is not None
-        return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
 
 
 @pytest.mark.slow
