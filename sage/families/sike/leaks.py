@@ -1,7 +1,7 @@
 """The secrets that `isokat leaks` compares, for SIKE.
 
-A library may branch on a ciphertext's c0, to validate or decompress it. So the classes of one
-comparison always share their c0.
+A library may branch on a ciphertext, or on the public key inside a secret key, to validate or
+decompress it. So the classes of one comparison share those, or draw them alike.
 """
 
 from collections.abc import Iterator, Mapping
@@ -69,29 +69,49 @@ class SikeSecrets(Secrets):
             return self._decapsulation(stream, calls)
         return self._drawing(function, stream, calls)
 
-    def _opening(self, name: str, sk: bytes, ct: bytes) -> SecretClass:
+    def _opening(self, sk: bytes, ct: bytes) -> Specimen:
         call = self._calls.call("decapsulate", {"sk": sk, "ct": ct})
-        return SecretClass.fixed(name, Specimen.giving(call, ss=self._sike.decapsulate(sk, ct)))
+        return Specimen.giving(call, ss=self._sike.decapsulate(sk, ct))
+
+    def _fresh_openings(self, name: str, keys: _KeyBytes, index: int | None) -> SecretClass:
+        """Return a class of new ciphertexts, with a changed byte if there is an `index`.
+
+        Only the key shows a change in c1, which is masked and so looks random either way.
+        """
+
+        def draw(stream: Stream, n: int) -> list[Specimen]:
+            messages = [stream.take(self._sizes.message_bytes) for _ in range(n)]
+            sent = self._sike.encapsulations((keys["pk"], m) for m in messages)
+            changed = (ct if index is None else _flipped(ct, index) for ct, _ in sent)
+            return [self._opening(keys["sk"], ct) for ct in changed]
+
+        return SecretClass(name, draw)
 
     def _decapsulation(self, stream: Stream, calls: int) -> Iterator[Comparison]:
         own, bits, size = self._random_keys(stream), self._sizes.key_bits, self._sizes.message_bytes
         ct = self._sike.encapsulate(own["pk"], stream.take(size)).ct
 
         def under(scalars: Mapping[str, int], ct: bytes) -> list[SecretClass]:
-            return [self._opening(k, x["sk"], ct) for k, x in self._keys(scalars, stream).items()]
+            """Each key holds the same pk, on which a rejection's answer does not depend."""
+            return [
+                SecretClass.fixed(name, self._opening(x["sk"].replace(x["pk"], own["pk"]), ct))
+                for name, x in self._keys(scalars, stream).items()
+            ]
 
         classes = under(_numbers("scalar", bits, stream, calls), ct)
         yield Comparison("one ciphertext, made for another key", classes[:2], calls, classes[2:])
 
         classes = [
-            self._opening("an honest ciphertext", own["sk"], ct),
-            self._opening("its last byte changed", own["sk"], _flipped(ct, -1)),
-            self._opening("the first byte of its c1 changed", own["sk"], _flipped(ct, -size)),
+            self._fresh_openings("an honest ciphertext", own, None),
+            self._fresh_openings("its last byte changed", own, -1),
+            self._fresh_openings("the first byte of its c1 changed", own, -size),
         ]
-        yield Comparison("one key", classes[:2], calls, classes[2:])
+        public = "one key, and a fresh ciphertext in each call"
+        yield Comparison(public, classes[:2], calls, classes[2:])
 
         damaged = _flipped(ct, 0)
-        classes = [self._opening("the key for which it was made", own["sk"], damaged)]
+        opening = self._opening(own["sk"], damaged)
+        classes = [SecretClass.fixed("the key for which it was made", opening)]
         classes += under(_numbers("scalar", bits, stream, calls // 8), damaged)
         public = "one ciphertext whose first byte is changed"
         yield Comparison(public, classes[:2], calls // 4, classes[2:])

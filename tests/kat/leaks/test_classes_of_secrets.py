@@ -56,6 +56,14 @@ def test_a_kem_may_branch_on_its_ciphertext(tmp_path):
 
 
 @needs_counting
+@pytest.mark.slow
+def test_a_kem_may_branch_on_its_masked_message_and_on_its_own_public_key(tmp_path):
+    public = "ct[CT - 1]", "ct[CT - SS]", "sk[60]"
+    text = kem(";".join(f"for (int k = 0; k < {byte}; k++) sink = k" for byte in public))
+    assert run(tmp_path, "sike-p434", text, ops="decapsulate")
+
+
+@needs_counting
 def test_memcmp_in_the_check_of_a_ciphertext(tmp_path):
     text = kem("sink = memcmp(ss, other, SS + sink * 0)")
     [leak] = run(tmp_path, "sike-p434", text, ops="decapsulate").leaks
