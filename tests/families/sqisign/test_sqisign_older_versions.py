@@ -3,7 +3,7 @@
 import pytest
 
 from isokat.base.errors import InputError, RefusedError
-from isokat.kat import verify
+from isokat.kat import identify, verify
 from isokat.kat.crosscheck import crosscheck
 from isokat.protocols import SQIsign
 from support.faulty import program
@@ -44,6 +44,8 @@ def test_a_key_a_signature_and_a_secret_are_named(name, words, public, signature
             sqisign.require_valid(bytes(key), b"", bytes(signature))
     with pytest.raises(RefusedError, match=words):
         sqisign.sign(bytes(secret), b"")
+    with pytest.raises(InputError, match=words):
+        identify(name, bytes(secret), bytes(public))
 
 
 def test_another_level_of_3_is_not_taken_for_version_2():
