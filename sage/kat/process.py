@@ -7,11 +7,14 @@ import subprocess
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from numbers import Real
 from typing import Any, NamedTuple, cast
 
 from isokat.base.errors import InputError, brief
 from isokat.base.files import MAX_LINE_LENGTH
 from isokat.kat.sanitizers import SanitizerLog
+
+DEFAULT_TIMEOUT = 60.0
 
 START_UP_SECONDS = 5.0
 """Added to the time-out for a process's first reply."""
@@ -24,6 +27,13 @@ CRASHED, TIMED_OUT, GARBLED = "crashed", "timed_out", "garbled"
 _EXIT_SECONDS = 1.0
 _POLL_SECONDS = 0.1
 _ERROR_BYTES = 400
+
+
+def read_timeout(seconds: Any) -> float:
+    """Return a user's time-out, which may be infinite."""
+    if not isinstance(seconds, Real) or not float(seconds) > 0:
+        raise InputError(f"the time-out must be a positive number of seconds, not {brief(seconds)}")
+    return float(seconds)
 
 
 class IncidentError(Exception):

@@ -14,13 +14,13 @@ from isokat.kat.generation import MAX_COUNT
 from isokat.kat.key_spaces import typed_key_space
 from isokat.kat.library.field.checking import DEFAULT_CASES
 from isokat.kat.library.loading import Library
+from isokat.kat.process import DEFAULT_TIMEOUT
 from isokat.kat.table import table_of
 from isokat.kat.wire import Json
 from isokat.kat.workers import Workers
 from isokat.parameters import ParameterSet, built_in_sets, lookup
 from isokat.parameters.registry import SetLike
 
-DEFAULT_TIMEOUT = 60.0
 MAX_REPEATS = 10**4
 MAX_FIELD_CASES = 10**9
 

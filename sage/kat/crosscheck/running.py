@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from contextlib import ExitStack, closing
 from typing import Any
 
-from isokat.base.errors import InputError, brief
+from isokat.base.errors import InputError
 from isokat.base.plugins import family_part
 from isokat.base.progress import Progress, silent
 from isokat.kat.crosscheck.claims import unshown
@@ -16,7 +16,6 @@ from isokat.kat.crosscheck.in_process import InProcess
 from isokat.kat.crosscheck.library.binding import Binding
 from isokat.kat.crosscheck.library.field_check import ArithmeticCheck, is_wanted
 from isokat.kat.crosscheck.options import (
-    DEFAULT_TIMEOUT,
     as_arguments,
     name_in_requests,
     read_field_cases,
@@ -33,6 +32,7 @@ from isokat.kat.crosscheck.traces import trace_of_failure
 from isokat.kat.crosscheck.trials import FAULTS, incident_of
 from isokat.kat.encoding import encoding_for
 from isokat.kat.library.loading import Library, load
+from isokat.kat.process import DEFAULT_TIMEOUT, read_timeout
 from isokat.kat.table import DEFAULT_REPEATS, scheme_for
 from isokat.kat.workers import Workers
 from isokat.parameters import lookup
@@ -78,8 +78,7 @@ def crosscheck(
     repeats, set_name = read_repeats(repeats), name_in_requests(parameters)
     operands = read_field_cases(field_cases, implementation)
     with_field = is_wanted(plan, operands)
-    if not timeout > 0:
-        raise InputError(f"the time-out must be a positive number of seconds, not {brief(timeout)}")
+    timeout = read_timeout(timeout)
     scheme, greeting = scheme_for(found, backend), dict[str, Any]()
     with ExitStack() as stack:
         if isinstance(implementation, Library):
@@ -88,11 +87,11 @@ def crosscheck(
                 declare.get("encoding"),
             )
             interface = binding.interface(scheme, layout and encoding_for(found, layout).name)
-            bound = stack.enter_context(load(implementation, interface, float(timeout), with_field))
+            bound = stack.enter_context(load(implementation, interface, timeout, with_field))
             binding = binding if bound.hosts else Binding
             session: Session = binding(implementation, bound, declare, set_name, repeats, plan.ops)
         else:
-            peer = stack.enter_context(closing(_peer(implementation, float(timeout))))
+            peer = stack.enter_context(closing(_peer(implementation, timeout)))
             greeting = peer.hello()
             hello = greeting.get("output", {})
             session = PeerSession(peer, scheme, hello, declare, set_name, repeats)
@@ -103,7 +102,7 @@ def crosscheck(
         rerun = ["isokat", "crosscheck", set_name, *as_arguments(plan, declare, timeout)]
         if not (isinstance(session, Binding) and with_field):
             return report_of(run, rerun)
-        arithmetic = ArithmeticCheck(session, plan, operands, float(timeout))
+        arithmetic = ArithmeticCheck(session, plan, operands, timeout)
         arithmetic.count_in(run)
         option = [] if field_cases is None else [f"--field-cases={operands}"]
         return arithmetic.added_to(report_of(run, rerun), session, [*rerun, *option])

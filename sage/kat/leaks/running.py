@@ -7,8 +7,6 @@ from collections.abc import Collection, Sequence
 from contextlib import ExitStack
 from functools import partial
 from importlib.util import find_spec
-from math import inf
-from numbers import Real
 from typing import Any
 
 from isokat.base.errors import InputError, brief, unknown
@@ -22,13 +20,13 @@ from isokat.kat.leaks.classes import Secrets
 from isokat.kat.leaks.machines import foreign_file, unfit_machine
 from isokat.kat.leaks.report import FALSE_ALARM, LeakReport
 from isokat.kat.library.loading import Library, load
+from isokat.kat.process import DEFAULT_TIMEOUT, read_timeout
 from isokat.kat.table import scheme_for
 from isokat.parameters import built_in_sets, lookup
 from isokat.parameters.registry import SetLike
 
 DEFAULT_CALLS, MIN_CALLS, MAX_CALLS = 64, 2, 4096
 TOY_CALLS, TOY_BITS = 512, 64
-DEFAULT_TIMEOUT = 60.0
 _EXTRA = ("iced_x86", "numpy", "threadpoolctl")
 
 
@@ -68,8 +66,7 @@ def find_leaks(
     calls = usual if calls is None else as_integer(calls, "calls")
     if not MIN_CALLS <= calls <= MAX_CALLS:
         raise InputError(f"calls must lie between {MIN_CALLS} and {MAX_CALLS}, not {brief(calls)}")
-    if not isinstance(timeout, Real) or not 0 < float(timeout) < inf:
-        raise InputError(f"the time-out must be a positive number of seconds, not {brief(timeout)}")
+    timeout = read_timeout(timeout)
     scheme = scheme_for(found, "native")
     if (key_space := typed_key_space(key_space)) is not None:
         keys_of(scheme, key_space)
@@ -84,9 +81,6 @@ def find_leaks(
     from isokat.kat.leaks.examining import LeakRun
 
     options = [
-        *(("library", path) for path in library.paths),
-        *(("link", flag) for flag in library.flags),
-        ("symbols", library.symbols),
         ("encoding", layout),
         ("key-space", None if key_space is None else json.dumps(key_space, default=int)),
         ("calls", None if calls == usual else calls),
@@ -95,15 +89,16 @@ def find_leaks(
     ]
     is_file = found not in built_in_sets() and isinstance(parameters, str | os.PathLike)
     command = ["isokat", "leaks", str(parameters) if is_file else found.name]
+    command += library.as_arguments()
     command += [f"--{name}={value}" for name, value in options if value is not None]
     interface = family_part(found.family, "library").interface(scheme, layout)
     with ExitStack() as stack:
         try:
-            bound = stack.enter_context(load(library, interface, float(timeout)))
+            bound = stack.enter_context(load(library, interface, timeout))
         except InputError:
             if obstacle := foreign_file(library.paths):
                 return report(unshown=[obstacle])
             raise
-        run = LeakRun(family(bound, key_space), calls, seed, float(timeout), progress)
+        run = LeakRun(family(bound, key_space), calls, seed, timeout, progress)
         run.examine_all(chosen)
         return report(run.examined, run.leaks(command), run.unshown, [*dict.fromkeys(run.notes)])

@@ -54,6 +54,15 @@ class Library:
         """
         return [self.link] if isinstance(self.link, str) else [*map(str, self.link)]
 
+    def as_arguments(self) -> list[str]:
+        """Return the options of the command line that name it.
+
+        :meta private:
+        """
+        options = [f"--library={path}" for path in self.paths]
+        options += [f"--link={flag}" for flag in self.flags]
+        return [*options, f"--symbols={self.symbols}"] if self.symbols else options
+
     def __str__(self) -> str:
         return ", ".join(Path(os.path.abspath(path)).name for path in self.paths)  # noqa: PTH100
 

@@ -159,11 +159,7 @@ class Binding(Session):
         return [x for x in self.bound.functions if self._ops is None or self.op_of(x) in self._ops]
 
     def replay(self, failure: Observation, rerun: list[str], cases: list[str]) -> Replay:
-        library = self.library
-        options = [f"--library={path}" for path in library.paths]
-        options += [f"--link={flag}" for flag in library.flags]
-        options += [f"--symbols={library.symbols}"] if library.symbols else []
-        return shlex.join([*rerun, *options]), None
+        return shlex.join([*rerun, *self.library.as_arguments()]), None
 
     def notes(self) -> Iterator[str]:
         if self.bound.hosts:
