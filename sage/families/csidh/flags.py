@@ -1,11 +1,12 @@
 """What the flags of CSIDH's cases mean."""
 
-from isokat.kat import zero_bytes
+from isokat.kat import lone_primes, zero_bytes
 from isokat.kat.flags import EXCHANGE, FIELD_FLAGS, WRONG_KERNEL, Bug, Flag, Flags, invalid
 
 FLAGS: Flags = {
     **FIELD_FLAGS,
     zero_bytes.FLAG: zero_bytes.MEANING,
+    lone_primes.FLAG: lone_primes.MEANING,
     "Exceptional": Flag(
         Bug.EDGE_CASE, "x is 0 or infinity, or the multiple is: the plain ladder may give (0 : 0)."
     ),

@@ -10,7 +10,7 @@ from isokat.curves import minus_model, radical
 from isokat.families.csurf.operations import radical_degrees
 from isokat.fields.encoding import byte_length, coordinates, encode
 from isokat.fields.plain import PlainField
-from isokat.kat import layers, zero_bytes
+from isokat.kat import layers, lone_primes, zero_bytes
 from isokat.kat.layers import line_of
 from isokat.kat.table import Case, Group, RandomGroup
 from isokat.kat.wire import INTEGER
@@ -153,6 +153,12 @@ def _chosen(csurf: CSURF, stream: Stream) -> Iterator[Case]:
         yield replace(named, inputs={**named.inputs, "algorithm": algorithm})
 
 
+def _lone_primes(csurf: CSURF, stream: Stream) -> Iterator[Case]:
+    primes = csurf.parameters.primes
+    for i, e in lone_primes.exponents(csurf.parameters.p, len(primes)):
+        yield _case(csurf, f"{e:+} at {primes[i]}", _key(csurf, e, at=i), 0, lone_primes.FLAG)
+
+
 def _exchange(csurf: CSURF, stream: Stream) -> Iterator[Case]:
     alice, bob = (csurf.random_secret(stream.take(16)) for _ in range(2))
     a, b = csurf.public_key(alice), csurf.public_key(bob)
@@ -211,6 +217,8 @@ def groups(csurf: CSURF) -> list[Group | RandomGroup]:
         every = partial(_every_coefficient, csurf)
         found.append(Group("validate", "every coefficient", every, stored=False))
         found.append(Group("action", "every step", partial(_every_step, csurf)))
+    else:
+        found.append(Group("action", "two steps at one prime", partial(_lone_primes, csurf)))
     if zero_bytes.has_zero_byte_cases(csurf.parameters):
         found.append(Group("action", "curves with zero bytes", partial(_zero_bytes, csurf)))
     return found

@@ -1,11 +1,12 @@
 """What the flags of CSURF's cases mean."""
 
-from isokat.kat import zero_bytes
+from isokat.kat import lone_primes, zero_bytes
 from isokat.kat.flags import EXCHANGE, FIELD_FLAGS, Bug, Flag, Flags, invalid
 
 FLAGS: Flags = {
     **FIELD_FLAGS,
     zero_bytes.FLAG: zero_bytes.MEANING,
+    lone_primes.FLAG: lone_primes.MEANING,
     "SingleStep": Flag(
         Bug.CONVENTION, "One isogeny: fixes the sign, the order of the primes and the model."
     ),

@@ -103,6 +103,14 @@ class A14(ToyCsidh):
         return 256 * (image**2 - 3) ** 3 * pow(image**2 - 4, -1, self.p) % self.p
 
 
+class A15(OnOurs):
+    def action(self, A, exponents):
+        """The last prime gets only the rounds that the others of its sign need, or one."""
+        *others, last = exponents or [0]
+        rounds = max([1, *(2 * abs(e) for e in others if e * last > 0)])
+        return self.ours.action(A, [*others, max(-rounds, min(rounds, last))][: len(exponents)])
+
+
 class OnlyValidates:
     action = None
 

@@ -2,7 +2,7 @@
 
 from isokat.curves import minus_model, radical
 from isokat.fields.plain import PlainField
-from support.faulty import OnOurs
+from support.faulty import OnOurs, csidh
 
 
 class R1(OnOurs):
@@ -64,3 +64,7 @@ class R4(OnOurs):
 class R5(OnOurs):
     def validate(self, A):
         return 0 <= A < self.p and pow(A * A + 4, self.p // 2, self.p) == 1
+
+
+class R6(csidh.A15):
+    pass

@@ -13,6 +13,7 @@ _REPEATED_PRIMES = ("ctidh-511", "ctidh-512", "ctidh-1024")
 _LONG_GROUPS = (
     "each degree, from the curve and the twist",
     "one step at each prime, each way",
+    "two steps at one prime",
     "constant time: mcr",
     "constant time: onuki",
 )

@@ -17,6 +17,7 @@ from isokat.families.csidh.cases.samples import (
     sparse_key,
     valid_curves,
 )
+from isokat.kat import lone_primes
 from isokat.kat.table import Case, Group, RandomGroup, Values
 from isokat.parameters.key_spaces import CTIDH_BATCHES, KeySet
 from isokat.protocols.csidh import CSIDH
@@ -56,6 +57,8 @@ def groups(csidh: CSIDH, space: KeySet | None = None) -> list[Group | RandomGrou
     ]
     if is_toy(csidh):
         found.append(Group("action", "every small key, and cycles", partial(_every_key, csidh)))
+    else:
+        found.append(Group("action", "two steps at one prime", partial(_lone_primes, csidh)))
     if csidh.parameters.on_surface:
         comment = "the two-torsion point as the key"
         found.append(Group("two_torsion_action", comment, partial(_two_torsion, csidh)))
@@ -96,6 +99,13 @@ def _single_steps(csidh: CSIDH, stream: Stream) -> Iterator[Case]:
         [start, *others], enumerate(csidh.parameters.primes), (1, -1)
     ):
         yield Case(f"{sign:+} at {ell}", _walk(A, single(csidh, index, sign)), ["SingleStep"])
+
+
+def _lone_primes(csidh: CSIDH, stream: Stream) -> Iterator[Case]:
+    parameters = csidh.parameters
+    for index, e in lone_primes.exponents(parameters.p, len(parameters.primes)):
+        inputs = _walk(parameters.start, single(csidh, index, e))
+        yield Case(f"{e:+} at {parameters.primes[index]}", inputs, [lone_primes.FLAG])
 
 
 def _edges(csidh: CSIDH, stream: Stream) -> Iterator[Case]:
