@@ -7,6 +7,7 @@ decompress it. So the classes of one comparison share those, or draw them alike.
 from collections.abc import Iterator, Mapping
 from typing import Any, cast
 
+from isokat.base.byte_strings import flipped
 from isokat.base.randomness import Stream
 from isokat.families.sike.library import KemInterface
 from isokat.kat.leaks.classes import Comparison, SecretClass, Secrets
@@ -34,12 +35,6 @@ def _degenerate(noun: str, bits: int, stream: Stream) -> dict[str, int]:
         f"the {noun} 0": 0,
         f"a {noun} of all ones": 2**bits - 1,
     }
-
-
-def _flipped(data: bytes, index: int) -> bytes:
-    changed = bytearray(data)
-    changed[index] ^= 1
-    return bytes(changed)
 
 
 class SikeSecrets(Secrets):
@@ -82,7 +77,7 @@ class SikeSecrets(Secrets):
         def draw(stream: Stream, n: int) -> list[Specimen]:
             messages = [stream.take(self._sizes.message_bytes) for _ in range(n)]
             sent = self._sike.encapsulations((keys["pk"], m) for m in messages)
-            changed = (ct if index is None else _flipped(ct, index) for ct, _ in sent)
+            changed = (ct if index is None else flipped(ct, 8 * index) for ct, _ in sent)
             return [self._opening(keys["sk"], ct) for ct in changed]
 
         return SecretClass(name, draw)
@@ -103,13 +98,13 @@ class SikeSecrets(Secrets):
 
         classes = [
             self._fresh_openings("an honest ciphertext", own, None),
-            self._fresh_openings("its last byte changed", own, -1),
-            self._fresh_openings("the first byte of its c1 changed", own, -size),
+            self._fresh_openings("its last byte changed", own, len(ct) - 1),
+            self._fresh_openings("the first byte of its c1 changed", own, len(ct) - size),
         ]
         public = "one key, and a fresh ciphertext in each call"
         yield Comparison(public, classes[:2], calls, classes[2:])
 
-        damaged = _flipped(ct, 0)
+        damaged = flipped(ct, 0)
         opening = self._opening(own["sk"], damaged)
         classes = [SecretClass.fixed("the key for which it was made", opening)]
         classes += under(_numbers("scalar", bits, stream, calls // 8), damaged)
