@@ -166,6 +166,11 @@ KEYS = "KEYPAIR(crypto_sign_keypair) "
 KEYPAIR = (
     "SIGN(crypto_sign) int crypto_sign_keypair(u8 *pk, u8 *sk) {{ keygen(pk, sk); {}; return 0; }}"
 )
+# Two random toy keys may share most of their bytes, and the report then has another wording.
+FIXED_KEYS = (
+    "memset(sk, 7, SK); "
+    "for (int i = 0; i < CURVES; i++) memcpy(pk + 2 * i, &(uint16_t){act(0, secret(sk, i))}, 2)"
+)
 OPENER = "OPEN(sound) int crypto_sign_open(u8 *m, length *n, u8 *sm, length size, u8 *pk) {{ {}; }}"
 
 
@@ -178,7 +183,7 @@ OPENER = "OPEN(sound) int crypto_sign_open(u8 *m, length *n, u8 *sm, length size
         (KEYS + SIGNER.format(f"{SIGNED}; TOUCH(sk[SK])"), "sign-1", "past the end of sk"),
         (KEYS + SIGNER.format("*smlen = sign(sm, m, mlen, sk) + mlen"), "sign-1", "does not end"),
         (KEYPAIR.format("pk[PK - 2] ^= 1"), "keygen-1", "not what follows from their seed"),
-        (KEYPAIR.format("sk[0] ^= 1"), "keygen-1", "signs wrongly with a key of"),
+        (KEYPAIR.format(f"{FIXED_KEYS}; sk[0] ^= 1"), "keygen-1", "signs wrongly with a key of"),
         (OPENER.format("int x = sound(m, n, sm, size, pk); return --*n, x"), "verify", "wrong m"),
         (OPENER.format("return !sound(m, n, sm, size, pk)"), "verify", "in crypto_sign_open"),
     ],
